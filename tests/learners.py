@@ -15,8 +15,12 @@ _EXPRESSIONS = {"ScikitLearner": "ScikitLearner(OneVsRestClassifier(GaussianNB()
 NAMES = sorted(name for name, cls in own_estimators().items() if issubclass(cls, Learner))
 
 
+def expression(name):
+    return _EXPRESSIONS.get(name, f"{name}()")
+
+
 def make(name):
-    return pm.make_learner(_EXPRESSIONS.get(name, f"{name}()"))
+    return pm.make_learner(expression(name))
 
 
 def kind_of(learner):

@@ -1,22 +1,27 @@
 """Model files of every released format still open, and predict what they predicted then.
 
 `tests/formats/model-N/` is written once, by `python -m tests.test_released_formats`, which adds
-files for learners that have none and never replaces one.
+files for learners that have none and never replaces one. `parts/` in it holds what is no learner,
+and `java/` what needs Java.
 """
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import pymulan as pm
 from pymulan._persistence import FORMAT_VERSION
 from tests import learners
 
 FOLDER = Path(__file__).parent / "formats"
-FILES = sorted(FOLDER.glob("model-*/*.pymulan"))
+FILES = sorted(FOLDER.glob("model-*/**/*.pymulan"))
+TRUSTED = ["pymulan_interop._java_model.JavaModel"]
 
 # The defaults cover J48 and dense rows; these cover the other fitted states.
 VARIANTS = [
@@ -34,6 +39,20 @@ VARIANTS = [
         "ScikitLearner(make_pipeline(BinaryRelevanceSelector(k=4), BinaryRelevance(n_jobs=2)))",
     )
 ]
+VARIANTS += [
+    *((f"Resampled({name}())", "outings") for name in ("MLRUS", "MLSMOTE", "MLSOL", "MLUL")),
+    ("Resampled(REMEDIAL())", "outings"),
+    ("Resampled(MLROS())", "outings"),
+    ("HMC()", "instruments"),
+    ("HMC(BinaryRelevance(NaiveBayes()), corrected=True)", "instruments"),
+    ("HOMER(LabelPowerset(NaiveBayes()), corrected=True)", "outings"),
+    ("BRkNN(extension='b')", "topics"),
+    ("BinaryRelevance(FixedThresholdClassifier(GaussianNB(), threshold=0.01))", "outings"),
+]
+PARTS = [
+    *("J48", "NaiveBayes", "SMO", "BagSummary"),
+    *("BinaryRelevanceSelector", "LabelPowersetSelector", "MultiClassSelector"),
+]
 
 
 def new_rows(record):
@@ -42,13 +61,37 @@ def new_rows(record):
     return [np.array(example) for example in record["X"]]
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_a_released_file_predicts_as_it_did(path):
-    record = json.loads(path.with_suffix(".json").read_text())
-    parts = learners.parts(pm.load_model(path).make_prediction(new_rows(record)))
+def answers(model, record):
+    rows = new_rows(record)
+    if hasattr(model, "make_prediction"):
+        return learners.parts(model.make_prediction(rows))
+    method = next(
+        name for name in ("transform", "predict_proba", "predict") if hasattr(model, name)
+    )
+    return {method: getattr(model, method)(rows)}
+
+
+def assert_answers_as_recorded(model, record):
+    found = answers(model, record)
     for name, expected in record["output"].items():
-        np.testing.assert_allclose(parts[name], expected, rtol=0, atol=1e-9)
+        np.testing.assert_allclose(found[name], expected, rtol=0, atol=1e-9)
+
+
+def released_files():
+    for path in FILES:
+        marks = [pytest.mark.java] if path.parent.name == "java" else []
+        yield pytest.param(path, id=str(path.relative_to(FOLDER).with_suffix("")), marks=marks)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize("path", list(released_files()))
+def test_a_released_file_predicts_as_it_did_and_can_be_cloned_and_saved(path, tmp_path):
+    record = json.loads(path.with_suffix(".json").read_text())
+    model = pm.load_model(path, trusted=TRUSTED)
+    assert_answers_as_recorded(model, record)
+    assert repr(clone(model)) == repr(model)
+    pm.save(model, tmp_path / "again")
+    assert_answers_as_recorded(pm.load_model(tmp_path / "again", trusted=TRUSTED), record)
 
 
 def test_every_learner_has_a_file_of_the_current_format():
@@ -56,26 +99,55 @@ def test_every_learner_has_a_file_of_the_current_format():
     assert set(learners.NAMES) <= kept
 
 
-def keep(stem, learner, train, record):
+def keep(stem, model, record):
     path = FOLDER / f"model-{FORMAT_VERSION}" / f"{stem}.pymulan"
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
-        parts = learners.parts(learner.build(train).make_prediction(new_rows(record)))
+        parts = answers(model, record)
         if "confidences" in parts:
             del parts["ranking"]
         output = {name: (1 * part).tolist() for name, part in parts.items()}
         path.with_suffix(".json").write_text(json.dumps({**record, "output": output}) + "\n")
-        learner.save(path)
+        pm.save(model, path)
+
+
+def examples(kind):
+    return {"X": [x.tolist() for x in learners.arrays(kind, n_rows=6, seed=1)[0]]}
+
+
+def keep_learners():
+    for name in learners.NAMES:
+        learner = learners.make(name)
+        keep(name, learner.build(learners.data_for(learner)), examples(learners.kind_of(learner)))
+    for expression, sample in VARIANTS:
+        words = re.findall(r"[A-Z]\w+|calibrate|corrected", expression.replace("True", ""))
+        train = pm.load(sample, split="train").take(slice(60))
+        keep(
+            "-".join([*words, sample]), pm.make_learner(expression).build(train), {"sample": sample}
+        )
+
+
+def keep_rare_states():
+    train, record = pm.load("outings", split="train").take(slice(60)), {"sample": "outings"}
+    with mock.patch("pymulan.singlelabel._naive_bayes._models._MOST_PARAMETERS", 1):
+        keep("DeferredTables", pm.RandomLabel(pm.NaiveBayes(), 16, 0.2).build(train), record)
+    with_gaps = replace(train, Y=np.where(np.eye(*train.Y.shape), -1, train.Y))
+    keep("RegroupedModels", pm.BinaryRelevance(pm.SMO()).build(with_gaps), record)
+    keep("java/WekaModels", pm.BinaryRelevance(pm.WekaClassifier("J48")).build(train), record)
+
+
+def keep_parts():
+    for name in PARTS:
+        kind = "bags" if name == "BagSummary" else "rows"
+        (X, Y), is_selector = learners.arrays(kind), name.endswith("Selector")
+        part = getattr(pm, name)(**{"k": 2} if is_selector else {})
+        keep(f"parts/{name}", part.fit(X, Y if is_selector else Y[:, 0]), examples(kind))
+    X, Y = learners.arrays("rows")
+    keep("java/WekaClassifier", pm.WekaClassifier("J48").fit(X, Y[:, 0]), examples("rows"))
+    keep("java/WekaRegressor", pm.WekaRegressor().fit(X, X[:, 0]), examples("rows"))
 
 
 if __name__ == "__main__":
-    for name in learners.NAMES:
-        learner = learners.make(name)
-        examples = learners.data_for(learner, n_rows=6, seed=1).X
-        keep(name, learner, learners.data_for(learner), {"X": [x.tolist() for x in examples]})
-    for expression, sample in VARIANTS:
-        stem = "-".join(
-            [*re.findall(r"[A-Z]\w+|calibrate", expression.replace("True", "")), sample]
-        )
-        train = pm.load(sample, split="train").take(slice(60))
-        keep(stem, pm.make_learner(expression), train, {"sample": sample})
+    keep_learners()
+    keep_rare_states()
+    keep_parts()
