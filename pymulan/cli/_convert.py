@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ._console import say
-from ._options import Data, Labels, Read, Xml, load_data, read_options
+from ._options import Data, Labels, Read, Write, Xml, load_data, write_options
 
 
 def convert(
@@ -18,22 +18,15 @@ def convert(
     xml: Xml = None,
     labels: Labels = None,
     read: Read = None,
-    write: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="KEY=VALUE",
-            help="An option for writing OUT, such as sparse=true or tags=genres (repeatable).",
-        ),
-    ] = None,
+    write: Write = None,
 ) -> None:
     """Convert between ARFF, CSV and LibSVM. ARFF gets its label XML beside it."""
     from ..data._loading import source_files
     from ..data._saving import save_data
 
-    if malformed := [setting for setting in write or [] if "=" not in setting]:
-        raise ValueError(f"--write takes KEY=VALUE, not {malformed[0]!r}")
+    writing = write_options(write)
     data = load_data(source, xml, labels, read)
-    written = save_data(data, out, source_files(source, xml), **read_options(write))
+    written = save_data(data, out, source_files(source, xml), **writing)
     targets = "labels" if data.task == "classification" else "targets"
     say(
         f"{' and '.join(map(str, written))}: {len(data)} {'bags' if data.is_bags else 'rows'}, "

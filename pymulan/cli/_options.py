@@ -43,6 +43,14 @@ Read = Annotated[
         help="How to read DATA, such as tags=genres, ignore=id or decimal=, (repeatable).",
     ),
 ]
+Write = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--write",
+        metavar="KEY=VALUE",
+        help="How to write, such as sparse=true, tags=genres or lossy=true (repeatable).",
+    ),
+]
 LearnerSpec = Annotated[
     str,
     typer.Option(
@@ -63,6 +71,13 @@ def read_options(read: list[str] | None) -> dict[str, Any]:
             raise ValueError(f"--read takes a reading option as KEY=VALUE, not {setting!r}")
         options[key.strip().replace("-", "_")] = value
     return options
+
+
+def write_options(write: list[str] | None) -> dict[str, Any]:
+    """The keywords for `save` that the `--write KEY=VALUE` options give."""
+    if malformed := [setting for setting in write or [] if "=" not in setting]:
+        raise ValueError(f"--write takes KEY=VALUE, not {malformed[0]!r}")
+    return read_options(write)
 
 
 def label_option(labels: str | None) -> int | list[str] | None:

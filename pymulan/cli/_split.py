@@ -1,5 +1,7 @@
 """`pymulan split`: folds as files."""
 
+import re
+import tempfile
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -13,10 +15,12 @@ from ._options import (
     Read,
     Seed,
     Stratify,
+    Write,
     Xml,
     check_protocol,
     load_data,
     splitter_for,
+    write_options,
 )
 
 
@@ -41,12 +45,18 @@ def split(
     repeats: Annotated[int | None, typer.Option(help="The number of holdout splits.")] = None,
     seed: Seed = 1,
     file_format: Annotated[FileFormat, typer.Option("--format")] = FileFormat.ARFF,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier files.")] = False,
+    write: Write = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace all folds of an earlier split.")
+    ] = False,
 ) -> None:
     """Write the folds that `evaluate` uses as files."""
     check_protocol(folds, stratify, holdout, repeats)
 
+    writing = write_options(write)
+    from .._files import protect_inputs
     from ..data._folds import holdout_splits, make_folds
+    from ..data._loading import source_files
 
     data = load_data(source, xml, labels, read)
     if holdout is None:
@@ -61,9 +71,23 @@ def split(
         for number, pair in enumerate(splits, start=1)
         for part, rows in zip(("train", "test"), pair, strict=True)
     }
-    if not overwrite and (existing := next((path for path in parts if path.exists()), None)):
-        raise FileExistsError(f"{existing} exists; choose another --out, or add --overwrite")
+    earlier = _folds_in(folder, name)
+    if earlier and not overwrite:
+        raise FileExistsError(f"{earlier[0]} exists; choose another --out, or add --overwrite")
+    protect_inputs(source_files(source, xml), earlier)
     folder.mkdir(parents=True, exist_ok=True)
-    for path, rows in parts.items():
-        data.take(rows).save(path)
+    # The earlier folds go only once all the new ones are whole.
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as staging:
+        for path, rows in parts.items():
+            data.take(rows).save(Path(staging, path.name), **writing)
+        for path in earlier:
+            path.unlink()
+        for path in list(Path(staging).iterdir()):
+            path.replace(folder / path.name)
     print_table(["file", "examples"], ([str(path), str(len(rows))] for path, rows in parts.items()))
+
+
+def _folds_in(folder: Path, name: str) -> list[Path]:
+    """The files of any split of this data set."""
+    pattern = re.compile(rf"{re.escape(name)}-\d+-(train|test)\.(arff|csv|xml)")
+    return sorted(path for path in folder.glob("*") if pattern.fullmatch(path.name))

@@ -64,7 +64,7 @@ def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
     >>> to_arff_dict(data)["data"]
     [[2.5, '0', '1']]
     """
-    if data.is_bags or (data.weights != 1).any():
+    if data.is_bags or data.is_weighted:
         raise DataError("liac-arff has neither bags nor row weights; save the data as ARFF instead")
     parts = [*text_features(data.extras), data.features, label_features(data)]
     columns = side_by_side(parts, data.column_order)

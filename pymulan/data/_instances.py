@@ -172,6 +172,10 @@ class MultiLabelInstances:
         return self.features.is_bags
 
     @property
+    def is_weighted(self) -> bool:
+        return bool((self.weights != 1).any())
+
+    @property
     def known(self) -> Bools:
         """Rows x labels: where the label or target is not missing."""
         return ~np.isnan(self.Y) if self.task == "regression" else self.Y != MISSING_LABEL

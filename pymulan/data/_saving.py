@@ -1,20 +1,20 @@
 """Saving a data set as ARFF, CSV or LibSVM."""
 
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .._files import PathLike, write_text
-from ._errors import DataError, DataWarning
+from .._files import PathLike, protect_inputs
+from ._errors import DataError
 from ._formats._arff_writer import arff_lines
 from ._formats._csv_writer import csv_lines
+from ._formats._label_file import must_write_xml, would_mislabel
 from ._formats._label_source import own_xml
-from ._formats._label_xml import label_xml, read_label_xml
+from ._formats._label_xml import label_xml
 from ._formats._libsvm_writer import libsvm_lines
 from ._formats._options import FORMAT_OF_SUFFIX, WriteOptions, uncompressed
-from ._formats._text import write_pieces
+from ._formats._text import write_texts
 from ._instances import MultiLabelInstances
 
 
@@ -23,74 +23,69 @@ def save_data(
 ) -> list[Path]:
     """Write a data set in the format that the suffix implies, gzipped after a further .gz.
 
-    ARFF gets its label XML beside it, and so does CSV when the labels have a hierarchy.
+    ARFF gets its label XML beside it. So does CSV, if the labels have a hierarchy or would
+    otherwise be taken from another data set's XML.
 
     Args:
         inputs: files that must not be replaced.
-        **options: `format`; for ARFF `sparse`; for CSV `delimiter`, `decimal`, `tags` and
-            `tag_separator`.
+        **options: `format` and `lossy`; for ARFF `sparse`; for CSV `delimiter`, `decimal`, `tags`
+            and `tag_separator`.
 
     Returns:
         The data file, then the label file if there is one.
     """
-    path, writing = Path(path).expanduser(), WriteOptions.parse(options)
-    suffix = uncompressed(path).suffix.lower()
-    format_name = writing.format or FORMAT_OF_SUFFIX.get(suffix)
-    if format_name is None or suffix == ".xml":
-        raise ValueError(f"end {path} in .arff, .csv, .tsv or .svm, or pass format=")
-    writing.check_format(format_name)
-    if suffix == ".tsv":
-        writing = replace(writing, delimiter=writing.delimiter or "\t")
+    path = Path(path).expanduser()
+    writing = _settled(WriteOptions.parse(options), path)
     if not len(data):
         raise DataError("there are no rows to write")
-    has_xml = format_name == "arff" or (format_name == "csv" and bool(data.parents))
-    xml_text = _new_xml(data, own_xml(path)) if has_xml else None
-    _protect(inputs, [path] if xml_text is None else [path, own_xml(path)])
-    write_pieces(path, _lines(data, format_name, writing))
-    if xml_text is not None:
-        write_text(own_xml(path), xml_text)
-    if losses := _losses(data, format_name):
-        message = f"{path} lacks {', '.join(losses)}; ARFF keeps everything"
-        warnings.warn(message, DataWarning, stacklevel=3)
+    if not writing.lossy and (losses := _losses(data, writing)):
+        raise DataError(
+            f"it cannot hold {' or '.join(losses)}, on which results depend; write ARFF, which "
+            "keeps everything, or pass lossy=True (--write lossy=true)",
+            path,
+        )
+    protect_inputs(inputs, [path])
+    files: dict[Path, Iterable[str]] = {path: _lines(data, writing)}
+    has_xml = _needs_xml(data, path, writing)
+    if has_xml and must_write_xml(data, path, inputs):
+        files[own_xml(path)] = [label_xml(data.label_names, data.hierarchy)]
+    write_texts(files)
     return [path, own_xml(path)] if has_xml else [path]
 
 
-def _lines(data: MultiLabelInstances, format_name: str, options: WriteOptions) -> Iterator[str]:
-    if format_name == "arff":
-        return arff_lines(
-            data, data.features.is_sparse if options.sparse is None else options.sparse
-        )
-    return csv_lines(data, options) if format_name == "csv" else libsvm_lines(data)
+def _settled(options: WriteOptions, path: Path) -> WriteOptions:
+    """The options with what the file's name implies."""
+    suffix = uncompressed(path).suffix.lower()
+    format_name = options.format or FORMAT_OF_SUFFIX.get(suffix)
+    if format_name is None or suffix == ".xml":
+        raise ValueError(f"end {path} in .arff, .csv, .tsv or .svm, or pass format=")
+    options.check_format(format_name)
+    delimiter = options.delimiter or ("\t" if suffix == ".tsv" else None)
+    return replace(options, format=format_name, delimiter=delimiter)
 
 
-def _new_xml(data: MultiLabelInstances, xml: Path) -> str | None:
-    """The label file's text, or None if the file is there and already says the same."""
-    if xml.exists():
-        try:
-            names, hierarchy = read_label_xml(xml)
-        except DataError:
-            cause = f"{xml} would be replaced, but it is not a label file"
-            raise FileExistsError(f"{cause}; move it, or choose another name") from None
-        if set(names) == set(data.label_names) and hierarchy == data.hierarchy:
-            return None
-    return label_xml(data.label_names, data.hierarchy)
+def _lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str]:
+    if options.format == "arff":
+        is_sparse = data.features.is_sparse if options.sparse is None else options.sparse
+        return arff_lines(data, is_sparse)
+    return csv_lines(data, options) if options.format == "csv" else libsvm_lines(data)
 
 
-def _protect(inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
-    for output in filter(Path.exists, outputs):
-        if any(output.samefile(source) for source in inputs if source.exists()):
-            raise FileExistsError(
-                f"{output} is an input and would be replaced; choose another name"
-            )
+def _needs_xml(data: MultiLabelInstances, path: Path, options: WriteOptions) -> bool:
+    if options.format != "csv":
+        return options.format == "arff"
+    return bool(data.parents) or (options.tags is None and would_mislabel(path, data))
 
 
-def _losses(data: MultiLabelInstances, format_name: str) -> list[str]:
+def _losses(data: MultiLabelInstances, options: WriteOptions) -> list[str]:
     """What the format has no place for, and that would change results."""
-    is_libsvm = format_name == "libsvm"
-    has_words = any(a.values not in ((), ("0", "1")) for a in data.features.attributes)
-    lost = {
-        "the row weights": format_name != "arff" and (data.weights != 1).any(),
-        "the label hierarchy": is_libsvm and data.parents,
-        "the nominal values, which are written as their codes": is_libsvm and has_words,
-    }
-    return [what for what, is_lost in lost.items() if is_lost]
+    losses = []
+    if options.format != "arff" and data.is_weighted:
+        losses.append("the row weights")
+    if options.format == "libsvm":
+        if data.parents:
+            losses.append("the label hierarchy")
+        # The codes of two values are an indicator; those of more would put them in an order.
+        if coded := [a.name for a in data.features.attributes if len(a.values) > 2]:
+            losses.append(f"the values of column {coded[0]!r}")
+    return losses

@@ -1,9 +1,9 @@
 """Writing a study's tables, figures and HTML report."""
 
+import io
 import re
 from base64 import b64encode
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .._csv_text import csv_text, write_csv
-from .._files import PathLike, atomic_path, write_text
+from .._csv_text import csv_text
+from .._files import PathLike
 from . import _score_tables as scores
 from ._comparisons import MOST_GROUPS_PAIRED, Comparison, compare
+from ._report_folder import FIGURE_MARK, replace_report
 from ._results import StudyResults, load_study
 from ._table import Bold, Table
 from ._verdict_tables import pairs_table, verdict_table
@@ -31,7 +32,6 @@ _USUALLY_DRAWN = (
     "Macro RelRMSE",
 )
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_CREATOR = "pymulan study: "
 
 
 def report_study(folder: PathLike) -> StudyResults:
@@ -43,7 +43,7 @@ def report_study(folder: PathLike) -> StudyResults:
 
 def write_report(results: StudyResults, folder: Path) -> None:
     plan, comparisons = results._plan, compare(results)
-    write_csv(results.to_frame(), folder / "results.csv")
+    texts = {"results.csv": csv_text(results.to_frame())}
     tables = {
         "summary": scores.score_tables(results),
         "tests": [verdict_table(comparison, plan.alpha) for comparison in comparisons],
@@ -59,19 +59,20 @@ def write_report(results: StudyResults, folder: Path) -> None:
         "choices": results.choices(),
     }
     for name, frame in frames.items():
-        _write_tables(folder / "tables" / name, frame, [t for t in tables[name] if t.rows])
-    page = _template().render(
+        texts |= _table_texts(name, frame, [table for table in tables[name] if table.rows])
+    figures = _FigureFiles()
+    texts["report.html"] = _template().render(
         plan=plan,
         results=results,
         tables=tables,
-        figures=_write_figures(results, comparisons, folder / "figures"),
+        figures=_draw_figures(results, comparisons, figures),
         failures=scores.failures_table(results),
         datasets=scores.datasets_table(plan),
         learners=scores.learners_table(plan),
         runs=[(run, timedelta(seconds=round(run.seconds))) for run in results._runs],
         versions=_versions(results),
     )
-    write_text(folder / "report.html", page)
+    replace_report(folder, {name: text.encode() for name, text in texts.items()} | figures.contents)
 
 
 def _template() -> Any:
@@ -97,36 +98,29 @@ def _stacked(comparisons: Sequence[Comparison], part: str) -> pd.DataFrame:
     return frame.astype(dict.fromkeys(whole_numbers & set(frame), "Int64"))
 
 
-def _write_tables(stem: Path, frame: pd.DataFrame, tables: Sequence[Table]) -> None:
-    """Write one kind of table in each format, or remove what an earlier study left of it."""
-    stem.parent.mkdir(exist_ok=True)
+def _table_texts(name: str, frame: pd.DataFrame, tables: Sequence[Table]) -> dict[str, str]:
+    """The files of one kind of table, in each format in which it has something to show."""
     texts = {
-        ".csv": "" if frame.empty else csv_text(frame),
-        ".md": "\n".join(table.to_markdown() for table in tables),
-        ".tex": "\n".join(table.to_latex() for table in tables),
+        "csv": "" if frame.empty else csv_text(frame),
+        "md": "\n".join(table.to_markdown() for table in tables),
+        "tex": "\n".join(table.to_latex() for table in tables),
     }
-    for suffix, text in texts.items():
-        if text:
-            write_text(stem.with_suffix(suffix), text)
-        else:
-            stem.with_suffix(suffix).unlink(missing_ok=True)
+    return {f"tables/{name}.{suffix}": text for suffix, text in texts.items() if text}
 
 
-def _write_figures(
-    results: StudyResults, comparisons: Sequence[Comparison], folder: Path
+def _draw_figures(
+    results: StudyResults, comparisons: Sequence[Comparison], files: "_FigureFiles"
 ) -> dict[str, Any]:
-    """Write each figure as SVG and PDF. Returns their titles and data addresses, by section."""
+    """Add each figure to `files`. Returns their titles and data addresses, by section."""
     import matplotlib
 
     from ._figures import STYLE, labels_figure, threshold_figure
 
-    folder.mkdir(exist_ok=True)
     wanted = {
         *results._plan.requested_measures(),
         *(() if results._plan.measures else _USUALLY_DRAWN),
     }
     drawn = [measure for measure in results.measures if measure in wanted]
-    files = _FigureFiles(folder)
     with matplotlib.rc_context(STYLE):
         ranks = [
             [
@@ -140,36 +134,26 @@ def _write_figures(
             kind: [files.add(figure, kind, m) for m in drawn if (figure := draw(results, m))]
             for kind, draw in (("threshold", threshold_figure), ("labels", labels_figure))
         }
-    files.remove_outdated()
     return {"ranks": ranks, **others}
 
 
 class _FigureFiles:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._stems: set[str] = set()
+    """Figures as SVG and PDF, by their paths within the study's folder."""
+
+    def __init__(self) -> None:
+        self.contents: dict[str, bytes] = {}
 
     def add(self, figure: "Figure", *words: str) -> dict[str, str]:
-        """Save a figure under a name made of the words, and return it as an image for the page."""
+        """Keep a figure under a name made of the words, and return it as an image for the page."""
         stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))[:100]
-        while stem in self._stems:
+        while f"figures/{stem}.svg" in self.contents:
             stem += "_"
-        self._stems.add(stem)
-        for suffix, metadata in _UNDATED.items():
-            with atomic_path(self._folder / f"{stem}.{suffix}") as path:
-                figure.savefig(path, metadata={"Creator": _CREATOR + stem, **metadata})
-                if suffix == "svg":
-                    encoded = b64encode(path.read_bytes()).decode()
+        for suffix, undated in _UNDATED.items():
+            file = io.BytesIO()
+            figure.savefig(file, format=suffix, metadata={"Creator": FIGURE_MARK + stem, **undated})
+            self.contents[f"figures/{stem}.{suffix}"] = file.getvalue()
+        encoded = b64encode(self.contents[f"figures/{stem}.svg"]).decode()
         return {"title": words[-1], "address": f"data:image/svg+xml;base64,{encoded}"}
-
-    def remove_outdated(self) -> None:
-        """Remove an earlier report's figures. Each holds its own name, so a user's copy stays."""
-        for path in self._folder.glob("*.svg"):
-            mark = f">{_CREATOR}{path.stem}<".encode()
-            with suppress(FileNotFoundError):  # Another run may be doing the same.
-                if path.stem not in self._stems and mark in path.read_bytes():
-                    path.unlink()
-                    path.with_suffix(".pdf").unlink()
 
 
 def _versions(results: StudyResults) -> list[str]:

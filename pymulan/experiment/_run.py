@@ -13,6 +13,7 @@ from ._cluster import dask_client, on_cluster
 from ._cores import on_cores
 from ._jobs import missing_jobs
 from ._report import write_report
+from ._report_folder import check_folder
 from ._results import StudyResults
 from ._store import Store
 from ._study_file import read_study
@@ -33,7 +34,8 @@ def run_study(
 
     Args:
         file: the study file. All of it is checked before any work starts.
-        out: the folder, which is made if need be.
+        out: the folder, which is made if need be. It is refused if the report would replace a
+            file that the study did not write.
         n_jobs: the number of local cores; -1 for all. It changes no result.
         scheduler: the address of a Dask scheduler, whose workers then do the work.
         progress: called with the number of folds done in this run and their total.
@@ -42,6 +44,7 @@ def run_study(
     if scheduler is not None and n_jobs not in (None, 1):
         raise ValueError("choose local jobs or a scheduler, not both")
     study = read_study(Path(file))
+    check_folder(Path(out))
     datasets = {dataset.name: dataset for dataset in study.datasets}
     report = progress or (lambda done, total: None)
     with ExitStack() as stack:

@@ -31,6 +31,8 @@ _TABLES = (
     )""",
     "plan (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL)",
 )
+# A store of format 1 may lack this table.
+_FILES = "IF NOT EXISTS files (name TEXT, sha256 TEXT, PRIMARY KEY (name, sha256))"
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Store:
             )
         with self._transaction(write=create) as database:
             if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                for table in _TABLES:
+                for table in (*_TABLES, _FILES):
                     database.execute(f"CREATE TABLE {table}")
                 database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -146,6 +148,19 @@ class Store:
         query = "SELECT started, workers, seconds, folds FROM runs WHERE folds > 0 ORDER BY id"
         with self._transaction() as database:
             return [Run(*row) for row in database.execute(query)]
+
+    def add_files(self, checksums: Iterable[tuple[str, str]]) -> None:
+        """Note the names and checksums of files that a report is about to write."""
+        with self._transaction(write=True) as database:
+            database.execute(f"CREATE TABLE {_FILES}")
+            database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?)", checksums)
+
+    def files(self) -> set[tuple[str, str]] | None:
+        """All that `add_files` noted, or None if this store has kept no such record."""
+        with self._transaction() as database:
+            if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone():
+                return None
+            return {(name, sha256) for name, sha256 in database.execute("SELECT * FROM files")}
 
     def plan(self) -> Plan:
         """The study that was last run here."""

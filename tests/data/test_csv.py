@@ -161,13 +161,10 @@ def test_round_trip(tmp_path, name, options):
     assert_same_cells(pm.load(tmp_path / "x.csv.gz", like=data, bag=bag, **options), data)
 
 
-def test_the_hierarchy_survives_and_lost_weights_are_reported(tmp_path):
+def test_the_hierarchy_survives(tmp_path):
     data = pm.load("instruments")
     data.save(tmp_path / "x.csv")
     assert pm.load(tmp_path / "x.csv").hierarchy == data.hierarchy
-    weighted = pm.MultiLabelInstances.from_arrays([[1]], [[0, 1]], weights=[2])
-    with pytest.warns(pm.DataWarning, match="row weights"):
-        weighted.save(tmp_path / "y.csv")
 
 
 def test_bags_from_a_long_table(tmp_path):

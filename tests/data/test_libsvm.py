@@ -32,8 +32,7 @@ def test_scikit_learn_reads_ours_and_we_read_its(tmp_path):
 
 def test_codes_and_missing_values_come_back_with_the_schema(tmp_path):
     data = pm.load("outings")
-    with pytest.warns(pm.DataWarning, match="written as their codes"):
-        data.save(tmp_path / "x.svm")
+    data.save(tmp_path / "x.svm", lossy=True)
     assert_same_cells(pm.load(tmp_path / "x.svm", like=data), data)
 
 

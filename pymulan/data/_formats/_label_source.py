@@ -97,14 +97,16 @@ def xml_beside(path: Path) -> Path | None:
     """The label file that goes with a data file: x.xml, also for x-train.arff."""
     if own_xml(path).is_file():
         return own_xml(path)
-    stem = own_xml(path).stem.lower()
-    matches = [
-        xml
-        for xml in path.parent.glob("*.[xX][mM][lL]")
-        if stem.startswith(xml.stem.lower())
-        and (len(stem) == len(xml.stem) or _PART.fullmatch(stem, len(xml.stem)))
-    ]
+    matches = [xml for xml in path.parent.glob("*.[xX][mM][lL]") if can_serve(xml, path)]
     return max(matches, key=lambda xml: (len(xml.stem), xml.name), default=None)
+
+
+def can_serve(xml: Path, path: Path) -> bool:
+    """Whether a label file is named after a data file, or after the set that it is part of."""
+    stem = own_xml(path).stem.lower()
+    if not stem.startswith(xml.stem.lower()):
+        return False
+    return len(stem) == len(xml.stem) or bool(_PART.fullmatch(stem, len(xml.stem)))
 
 
 def no_labels(

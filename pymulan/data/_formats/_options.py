@@ -61,6 +61,7 @@ def _header_line(value: Any) -> int:
     return int(value)
 
 
+_FLAG = _choice({"true": True, "false": False})
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "format": _choice({name: name for name in _OPTIONS_OF_FORMAT}),
     "delimiter": _character,
@@ -73,7 +74,8 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "blank_labels": _choice({"absent": "absent", "missing": "missing"}),
     "first_index": _choice({"0": 0, "1": 1}),
     "first_label": _choice({"0": 0, "1": 1}),
-    "sparse": _choice({"true": True, "false": False}),
+    "sparse": _FLAG,
+    "lossy": _FLAG,
 }
 
 
@@ -101,7 +103,7 @@ class _Options:
 
     def check_format(self, format_name: str) -> None:
         """Refuse an option that would have no effect."""
-        useful = _OPTIONS_OF_FORMAT[format_name] | {"format", "encoding"}
+        useful = _OPTIONS_OF_FORMAT[format_name] | {"format", "encoding", "lossy"}
         for field in fields(self):
             if field.name not in useful and getattr(self, field.name) != field.default:
                 raise ValueError(f"the option {field.name} does not apply to {format_name} files")
@@ -127,3 +129,4 @@ class WriteOptions(_Options):
     """See `save_data`."""
 
     sparse: bool | None = None
+    lossy: bool = False

@@ -3,10 +3,11 @@
 import codecs
 import gzip
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
-from ..._files import atomic_path
+from ..._files import atomic_paths
 from .._errors import DataError
 from . import _limits
 
@@ -104,13 +105,19 @@ def split_lines(text: str) -> list[str]:
     return text.split("\n")
 
 
-def write_pieces(path: Path, pieces: Iterable[str]) -> None:
-    """Write UTF-8 text atomically, gzipped if the name ends in .gz."""
-    with atomic_path(path) as temporary, temporary.open("wb") as file:
-        encoded = (piece.encode() for piece in pieces)
-        if path.suffix.lower() != ".gz":
-            file.writelines(encoded)
-            return
-        # With no name and no time in the header, the same data gives the same bytes.
-        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-            packed.writelines(encoded)
+def write_texts(files: Mapping[Path, Iterable[str]]) -> None:
+    """Write each file's pieces as UTF-8, gzipped after .gz. All are replaced, or none."""
+    with atomic_paths(list(files)) as temporaries:
+        for temporary, (path, pieces) in zip(temporaries, files.items(), strict=True):
+            with temporary.open("wb") as file:
+                _write_pieces(file, pieces, is_packed=path.suffix.lower() == ".gz")
+
+
+def _write_pieces(file: BinaryIO, pieces: Iterable[str], is_packed: bool) -> None:
+    encoded = (piece.encode() for piece in pieces)
+    if not is_packed:
+        file.writelines(encoded)
+        return
+    # With no name and no time in the header, the same data gives the same bytes.
+    with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+        packed.writelines(encoded)

@@ -1,0 +1,91 @@
+"""Putting a report's files into a folder that may hold the user's files too.
+
+A file is the study's own if the store has noted its name and checksum. No other is ever replaced
+or removed, so a table that the user has edited is safe as well.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from .._files import atomic_paths
+from ._store import FILE_NAME, Store
+
+FIGURE_MARK = "pymulan study: "
+_FIXED_NAMES = (
+    "results.csv",
+    "report.html",
+    *(
+        f"tables/{table}.{suffix}"
+        for table in ("summary", "tests", "pairs", "times", "choices")
+        for suffix in ("csv", "md", "tex")
+    ),
+)
+_RESULTS_HEADER = b"dataset,learner,fold,measure,value\n"
+
+
+def check_folder(folder: Path, names: Iterable[str] = _FIXED_NAMES) -> None:
+    """Raise if any of these files is there, and is not as the study wrote it."""
+    # In this order, because another run notes its files before it writes them.
+    present = _checksums(folder, names)
+    if foreign := sorted(present - _own_files(folder)):
+        raise FileExistsError(
+            f"{folder / foreign[0][0]} would be replaced, but the study did not write it, or it "
+            "was changed since; move it, or choose another folder"
+        )
+
+
+def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write the files, by their paths within the folder, and remove the study's other ones."""
+    check_folder(folder, files)
+    own = _own_files(folder)
+    Store(folder).add_files(own | {(name, _checksum(content)) for name, content in files.items()})
+    paths = [folder / name for name in files]
+    for subfolder in ("tables", "figures"):
+        (folder / subfolder).mkdir(exist_ok=True)
+    with atomic_paths(paths) as temporaries:
+        for temporary, content in zip(temporaries, files.values(), strict=True):
+            temporary.write_bytes(content)
+    # Only what a report can be called, whatever the store says.
+    outdated = {*_FIXED_NAMES, *_figure_names(folder)} - files.keys()
+    for name, _ in _checksums(folder, outdated) & own:
+        (folder / name).unlink(missing_ok=True)
+
+
+def _own_files(folder: Path) -> set[tuple[str, str]]:
+    if not (folder / FILE_NAME).is_file():
+        return set()
+    noted = Store(folder).files()
+    return _unnoted_report(folder) if noted is None else noted
+
+
+def _unnoted_report(folder: Path) -> set[tuple[str, str]]:
+    """The report beside a store that noted no files. Each SVG figure holds its own name."""
+    results = folder / "results.csv"
+    if not (results.is_file() and results.read_bytes().startswith(_RESULTS_HEADER)):
+        return set()
+    figures = [
+        f"figures/{path.stem}.{suffix}"
+        for path in folder.glob("figures/*.svg")
+        if f">{FIGURE_MARK}{path.stem}<".encode() in path.read_bytes()
+        for suffix in ("svg", "pdf")
+    ]
+    return _checksums(folder, [*_FIXED_NAMES, *figures])
+
+
+def _figure_names(folder: Path) -> list[str]:
+    return [f"figures/{path.name}" for path in folder.glob("figures/*") if path.is_file()]
+
+
+def _checksums(folder: Path, names: Iterable[str]) -> set[tuple[str, str]]:
+    """Those of the files that exist, each with its checksum."""
+    found = set()
+    for name in names:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            found.add((name, _checksum((folder / name).read_bytes())))
+    return found
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
