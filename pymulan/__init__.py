@@ -7,6 +7,7 @@ import lazy_loader as _lazy_loader
 __version__ = "0.1.0"
 
 _SUBPACKAGES = (
+    "catalogue",
     "classifier",
     "data",
     "evaluation",

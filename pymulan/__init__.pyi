@@ -2,6 +2,7 @@ from ._expressions import make_learner as make_learner
 from ._persistence import ModelFileError as ModelFileError
 from ._persistence import load_model as load_model
 from ._persistence import save as save
+from .catalogue import *
 from .classifier import *
 from .data import *
 from .evaluation import *

@@ -52,7 +52,7 @@ def make_learner(expression: str) -> Estimator:
 def expression_of(value: Any) -> str:
     """The expression that makes this estimator, without the parameters left at their defaults.
 
-    >>> expression_of(make_learner("LabelPowerset(estimator=SVC(C=2), confidence='winner')"))
+    >>> expression_of(make_learner("LabelPowerset(estimator=SVC(C=2), confidence=None)"))
     'LabelPowerset(SVC(C=2))'
     """
     if isinstance(value, np.ndarray | np.generic):

@@ -18,6 +18,7 @@ from . import __version__
 from ._expressions import expression_of
 from ._files import PathLike, atomic_path
 from ._typing import Estimator
+from .catalogue._history import add_missing_parameters
 from .data._features import Features
 
 FORMAT = "pymulan-model"
@@ -92,6 +93,7 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
         )
     if not hasattr(model, "get_params"):
         raise ModelFileError(f"{path} holds a {type(model).__name__}, not a model")
+    add_missing_parameters(model)
     return model
 
 

@@ -9,8 +9,11 @@ import pymulan as pm
 from pymulan._expressions import own_estimators
 from pymulan.classifier._base import Learner
 
-# Those that cannot be made without arguments.
-_EXPRESSIONS = {"ScikitLearner": "ScikitLearner(OneVsRestClassifier(GaussianNB()))"}
+# One needs an argument, and the other a hierarchy. HOMER runs the default HMC on the tree it makes.
+_EXPRESSIONS = {
+    "ScikitLearner": "ScikitLearner(OneVsRestClassifier(GaussianNB()))",
+    "HMC": "HMC(corrected=False)",
+}
 
 NAMES = sorted(name for name, cls in own_estimators().items() if issubclass(cls, Learner))
 

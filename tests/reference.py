@@ -11,6 +11,7 @@ import pymulan as pm
 
 FOLDER = Path(__file__).parent.parent / "resources" / "reference"
 SAMPLES = ("instruments", "outings", "topics")
+EVALUATOR = pm.as_mulan(pm.Evaluator())
 
 
 @cache
@@ -33,6 +34,10 @@ def all_runs(protocol):
 @cache
 def load(name, split=None):
     return pm.load(name, split=split)
+
+
+def learner_of(run):
+    return pm.as_mulan(pm.make_learner(run["learner"]))
 
 
 def recorded_bipartition(run):

@@ -1,6 +1,7 @@
 """Whole data sets to and from Weka's `Instances`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -9,10 +10,13 @@ from scipy import sparse
 
 from pymulan._typing import Array, Floats, Matrix
 from pymulan.data._attribute import Attribute
+from pymulan.data._date_patterns import ISO_PATTERN
 from pymulan.data._errors import DataError
 from pymulan.data._features import Features
 from pymulan.data._formats._labelling import labelled
 from pymulan.data._formats._layout import label_features
+from pymulan.data._formats._options import names_in
+from pymulan.data._formats._roles import ignoring, with_declared_roles
 from pymulan.data._formats._table import Table, find_columns
 from pymulan.data._instances import MultiLabelInstances, Task
 
@@ -39,7 +43,7 @@ def to_weka(data: MultiLabelInstances) -> Any:
             bag, cells = _bag_column(data.features, data.bag_name)
             attributes, inputs = [*attributes, bag], cells[:, None]
         else:
-            attributes += map(java_attribute, data.features.attributes)
+            attributes += map(_feature_attribute, data.features.attributes)
             inputs = data.features.matrix
         place = {str(attribute.name()): j for j, attribute in enumerate(attributes)}
         order = [place[name] for name in data.column_names]
@@ -48,6 +52,15 @@ def to_weka(data: MultiLabelInstances) -> Any:
     from weka.core.dataset import Instances
 
     return Instances(table)
+
+
+def _feature_attribute(feature: Attribute) -> Any:
+    """Free text gets its values in the order of their codes."""
+    attribute = java_attribute(feature)
+    if feature.kind == "string":
+        for text in feature.values:
+            attribute.addStringValue(text)
+    return attribute
 
 
 def _joined(left: Floats, right: Matrix) -> Matrix:
@@ -85,6 +98,8 @@ def from_weka(
     *,
     hierarchy: Mapping[str, str] | None = None,
     task: Task | None = None,
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
 ) -> MultiLabelInstances:
     """A copy of Weka's `Instances`, read by the rules that `load` applies to an ARFF file.
 
@@ -93,6 +108,7 @@ def from_weka(
         labels: the label columns' names, or the number of trailing ones.
         hierarchy: each child label's parent, by name.
         task: by default, regression if the targets are numeric and not all 0 or 1.
+        ignore, keep: as in `load`.
     """
     source = getattr(instances, "jobject", instances)
     if not isinstance(source, java_class(_INSTANCES)):
@@ -108,7 +124,16 @@ def from_weka(
         columns = list(range(width - int(labels), width))
     if not 0 < len(columns) < width:
         raise DataError(f"{width} columns can hold 1 to {width - 1} labels, not {labels}")
-    return labelled(table, columns, hierarchy, task)
+    table, ignored = ignoring(table, columns, names_in(ignore))
+    table = with_declared_roles(_with_exact_dates(table, ignored), columns, ignored, names_in(keep))
+    return labelled(table, columns, hierarchy, task, ignored)
+
+
+def _with_exact_dates(table: Table, ignored: set[int]) -> Table:
+    """Weka's numbers are in the cells already, and its texts are in the machine's time zone."""
+    dates = {j for j in table.texts if table.attributes[j].kind == "date"} - ignored
+    texts = {j: cells for j, cells in table.texts.items() if j not in dates}
+    return replace(table, texts=texts)
 
 
 def _table_of(source: Any) -> Table:
@@ -136,7 +161,8 @@ def _declaration(column: Any) -> Attribute:
         values = tuple(str(column.value(code)) for code in range(column.numValues()))
         return Attribute(name, "nominal", values)
     if column.isDate():
-        return Attribute(name, "date", date_format=str(column.getDateFormat()))
+        pattern = str(column.getDateFormat())
+        return Attribute(name, "date", date_format=None if pattern == ISO_PATTERN else pattern)
     return Attribute(name, "numeric" if column.isNumeric() else "string")
 
 

@@ -11,7 +11,7 @@ from pymulan._parameters import NONE, Constraint
 from pymulan._typing import Floats, Ints
 from pymulan.data._errors import DataError
 from pymulan.data._features import Features
-from pymulan.data._from_arrays import make_weights
+from pymulan.data._weights import make_weights
 from pymulan.singlelabel._base import MISSING_CLASS, SchemaClassifier, SchemaEstimator
 
 from ._models import WekaModels, fit_models

@@ -9,6 +9,7 @@ from sklearn.base import is_regressor
 from pymulan._files import PathLike
 from pymulan._parameters import NONE, check_parameters, check_value, integer, number
 from pymulan._typing import Array, Estimator, Floats, Ints
+from pymulan.catalogue._as_mulan import as_mulan
 from pymulan.classifier._output import MultiLabelOutput
 from pymulan.classifier._scikit import as_learner
 from pymulan.data._errors import DataError
@@ -45,7 +46,7 @@ def parity(
 
     Every J48, NaiveBayes and SMO within the learner, given or by default, is swapped for its Java
     original. The multi-label method around them is ours on both sides; `mulan_output` checks that
-    too, and needs no Java.
+    too, and needs no Java. The learner, the measures and the data all go through `as_mulan`.
 
     Args:
         test: train on `data` and test on this, instead of cross-validating.
@@ -62,11 +63,13 @@ def parity(
     check_parameters(as_learner(learner))
     if test is not None and folds is not None:
         raise ValueError("a test set and folds cannot be combined; choose one")
+    learner, data = as_mulan(learner), as_mulan(data)
+    test = None if test is None else as_mulan(test)
     n_folds = 1 if test is not None else folds or _DEFAULT_FOLDS
 
     def run(side: Estimator, measures: list[str], done: int, total: int) -> MultipleEvaluation:
         report = progress and (lambda fold, _: progress(done + fold, total))
-        evaluator = Evaluator(seed, n_jobs, measures, progress=report)
+        evaluator = Evaluator(seed, n_jobs, measures, progress=report, corrected=False)
         if test is None:
             return evaluator.cross_validate(side, data, n_folds)
         return MultipleEvaluation([evaluator.train_test(side, data, test)])
@@ -80,7 +83,7 @@ def parity(
     twin, replaced = on_java(learner)
     _warm_up(replaced, data.features)
     ours = run(learner, [DEFAULTS], 0, 2 * n_folds)
-    java = run(twin, [DEFAULTS], n_folds, 2 * n_folds)
+    java = run(as_mulan(twin), [DEFAULTS], n_folds, 2 * n_folds)
     if test is not None:
         return _against_java(ours, java, [np.arange(len(test))], tolerance)
     tested = [rows for _, rows in shuffled_folds(len(data), n_folds, seed)]

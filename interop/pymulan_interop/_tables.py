@@ -8,14 +8,13 @@ from scipy import sparse
 
 from pymulan._typing import Floats, Matrix
 from pymulan.data._attribute import Attribute
+from pymulan.data._date_patterns import ISO_PATTERN
 from pymulan.data._features import Features
 
 from ._bulk import each, java_array, method
 from ._jvm import java_class
 
 INSTANCE = "weka.core.Instance"
-
-_ISO_DATE = "yyyy-MM-dd'T'HH:mm:ss"
 
 
 def java_attribute(attribute: Attribute) -> Any:
@@ -24,7 +23,7 @@ def java_attribute(attribute: Attribute) -> Any:
     if attribute.is_nominal:
         return declare(attribute.name, java_class("java.util.ArrayList")(list(attribute.values)))
     if attribute.kind == "date":
-        return declare(attribute.name, attribute.date_format or _ISO_DATE)
+        return declare(attribute.name, attribute.date_format or ISO_PATTERN)
     return declare(attribute.name, attribute.kind == "string")
 
 

@@ -1,6 +1,7 @@
 """The lifecycle that every learner shares, with Mulan's face and scikit-learn's."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -15,7 +16,10 @@ from .._parameters import check_parameters
 from .._typing import Floats, Ints
 from ..data._errors import DataError
 from ..data._features import Features
+from ..data._frames import as_pandas, in_label_order, index_of
 from ..data._instances import MultiLabelInstances, Task
+from ..data._weights import make_weights
+from ..evaluation._inputs import label_cells
 from ..singlelabel._base import SchemaEstimator
 from ._output import MultiLabelOutput
 
@@ -43,7 +47,13 @@ class Learner(SchemaEstimator, ABC):
         return self._build(data, None)
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, categorical_features: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        categorical_features: Any = None,
+        *,
+        hierarchy: Mapping[Any, Any] | None = None,
     ) -> Self:
         """Learn from arrays or frames, as `MultiLabelInstances.from_arrays` reads them.
 
@@ -51,8 +61,14 @@ class Learner(SchemaEstimator, ABC):
         """
         if categorical_features is None:
             categorical_features = self._nested_categorical_features()
+        X = as_pandas(X)
         data = MultiLabelInstances.from_arrays(
-            X, y, weights=sample_weight, categorical_features=categorical_features, task=self._task
+            X,
+            y,
+            weights=sample_weight,
+            categorical_features=categorical_features,
+            hierarchy=hierarchy,
+            task=self._task,
         )
         return self._build(data, X)
 
@@ -60,7 +76,9 @@ class Learner(SchemaEstimator, ABC):
         """Predict every example of a data set, frame or array. Labels in it are not looked at."""
         features = self._conform(data)
         self._check_examples(features)
-        return replace(self._predict(features), label_names=tuple(self.label_names_))
+        row_names = data.row_names if isinstance(data, MultiLabelInstances) else index_of(data)
+        output = self._predict(features)
+        return replace(output, label_names=tuple(self.label_names_), row_names=row_names)
 
     def save(self, path: PathLike) -> None:
         """Write the fitted model to a file that `pymulan.load_model` reads."""
@@ -73,7 +91,7 @@ class Learner(SchemaEstimator, ABC):
         self._check_data(data)
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        self._fit(data)
+        self._fit(data.with_shares_as_rows())
         self._remember_inputs(data.features, X)
         if data.task == "regression":
             self.target_means_ = data.target_means
@@ -92,7 +110,14 @@ class Learner(SchemaEstimator, ABC):
                 f"{name} is for {self._task}, but the targets of {data.relation!r} make a "
                 f"{data.task} task; choose another learner, or load the data with task="
             )
+        if data.n_features == 0:
+            raise DataError(
+                f"{data.relation!r} has no features to learn from: the columns beside its labels "
+                "only name the rows. keep= or nominal= makes one a feature"
+            )
         self._check_examples(data.features)
+        if self._examples != "either":
+            data.features.check_no_text()
 
     def _check_examples(self, features: Features) -> None:
         name = type(self).__name__
@@ -177,6 +202,14 @@ class MultiLabelLearner(ClassifierMixin, Learner):
         if output.confidences is not None:
             return output.confidences
         return -np.asarray(output.ranking, dtype=np.float64)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The subset accuracy, over known cells. A frame of labels is matched by name."""
+        predicted = self.predict(X)
+        present, known, _ = label_cells(in_label_order(y, self.label_names_), predicted)
+        is_right = (~known | (present == predicted)).all(axis=1)
+        weights = make_weights(sample_weight, len(known)) * known.any(axis=1)
+        return float(np.average(is_right, weights=weights))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.ensemble import RandomForestRegressor
 
 from .._parameters import JOBS, NONE, SEED, integer, number, one_of
@@ -12,6 +13,7 @@ from ..singlelabel._encoding import PlainEncoding
 from ._base import MultiLabelLearner
 from ._forest_arrays import ForestArrays
 from ._output import MultiLabelOutput
+from ._training_rows import expected_labels, labelled_rows
 
 # Above this share of non-zero cells, scikit-learn grows trees faster on a dense table.
 _DENSE_SHARE = 0.1
@@ -25,8 +27,8 @@ class MultiLabelRandomForest(MultiLabelLearner):
     wrapper of Clus and does not repeat its draws. A confidence is the trees' mean frequency of
     the label, and one equal to the threshold predicts it.
 
-    Nominal features are one-hot encoded and missing ones replaced by the mean. Rows with a
-    missing label are left out.
+    Nominal features are one-hot encoded and missing ones replaced by the mean. A missing label is
+    first replaced by its confidence under a forest for that label alone.
 
     Args:
         n_estimators: the number of trees.
@@ -72,7 +74,8 @@ class MultiLabelRandomForest(MultiLabelLearner):
         self.n_jobs = n_jobs
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.fully_labelled()
+        data = labelled_rows(data)
+        labels = expected_labels(data, clone(self).build)
         self.encoding_ = PlainEncoding.imputing(data.features)
         inputs = self._inputs(data.features)
         # Content decides, not storage: the two splitters need not break ties alike.
@@ -86,8 +89,8 @@ class MultiLabelRandomForest(MultiLabelLearner):
             n_jobs=self.n_jobs,
         ).fit(
             inputs.toarray() if is_dense else inputs,
-            data.Y if data.n_labels > 1 else data.Y[:, 0],
-            sample_weight=None if (data.weights == 1).all() else data.weights,
+            labels if data.n_labels > 1 else labels[:, 0],
+            sample_weight=data.weights if data.is_weighted else None,
         )
         self.forest_ = ForestArrays.of(forest)
 

@@ -1,7 +1,7 @@
 """What a learner predicts for a batch of examples."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class MultiLabelOutput:
         values: the predictions of a regressor.
         label_names: the columns' names.
         probabilistic: False if the confidences are unbounded scores, such as an SVM's.
+        row_names: the index of the frame that was predicted, or the names of a data set's rows.
 
     >>> MultiLabelOutput(confidences=np.array([[0.2, 0.9, 0.2]])).ranking.tolist()
     [[3, 1, 2]]
@@ -36,6 +37,7 @@ class MultiLabelOutput:
     values: Floats | None = None
     label_names: tuple[str, ...] = ()
     probabilistic: bool = True
+    row_names: "pd.Index | None" = None
 
     @property
     def ranking(self) -> Ints | None:
@@ -52,10 +54,15 @@ class MultiLabelOutput:
 
     def take(self, rows: Array | slice) -> Self:
         """The predictions for some of the rows."""
-        return replace(self, **{name: a[rows] for name, a in self._arrays().items()})  # type: ignore[arg-type]
+        parts: dict[str, Any] = {name: array[rows] for name, array in self._arrays().items()}
+        names = None if self.row_names is None else self.row_names[rows]
+        return replace(self, **parts, row_names=names)
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A 0/1 (or value) column named after each label, then confidences or else ranks."""
+    def to_frame(self, index: bool = True) -> "pd.DataFrame":
+        """A 0/1 (or value) column named after each label, then confidences or else ranks.
+
+        The index holds `row_names`. Without those, or with `index=False`, rows count from 0.
+        """
         import pandas as pd
 
         decisions = self.values if self.bipartition is None else self.bipartition.astype(np.int8)
@@ -65,4 +72,5 @@ class MultiLabelOutput:
             if block is not None:
                 names = self.label_names or [f"y{j}" for j in range(block.shape[1])]
                 frames.append(pd.DataFrame(block, columns=[name + suffix for name in names]))
-        return pd.concat(frames, axis=1)
+        frame = pd.concat(frames, axis=1)
+        return frame.set_axis(self.row_names) if index and self.row_names is not None else frame

@@ -1,29 +1,36 @@
 """scikit-learn's multi-label estimators, pipelines and searches as pymulan learners."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import Constraint, is_estimator
 from .._typing import Estimator, Floats
+from ..data._conform import conform, decoded_column
 from ..data._errors import DataError
 from ..data._features import Features
 from ..data._instances import MultiLabelInstances
 from ..data._to_frames import features_frame, labels_frame
 from ..singlelabel._encoding import PlainEncoding
-from ..singlelabel._scikit import seeded_clone, weight_arguments
+from ..singlelabel._scikit import final_learner, is_search, seeded_clone, weight_arguments
 from ._base import Learner, MultiLabelLearner
 from ._output import MultiLabelOutput
+from ._training_rows import with_gaps_filled
 
 
 class ScikitLearner(MultiLabelLearner):
     """Gives Mulan's face to a scikit-learn estimator that predicts a matrix of labels.
 
     `Evaluator` and the commands apply it by themselves. A pipeline or search that starts with a
-    step of pymulan's, or a `ColumnTransformer`, gets frames; anything else gets one-hot arrays.
+    step of pymulan's, or a `ColumnTransformer`, gets frames; one that starts with a vectorizer gets
+    the texts of the only column; anything else gets one-hot arrays. For scikit-learn's own
+    classifiers, a missing label is first filled in by a copy that is fitted on that label alone.
 
     Args:
         estimator: a multi-label classifier, or a pipeline or search that ends in one.
@@ -77,17 +84,31 @@ class ScikitLearner(MultiLabelLearner):
         elif data.n_labels < 2:
             raise DataError("scikit-learn's multi-label estimators need at least two labels")
         else:
-            data = data.fully_labelled()
+            data = with_gaps_filled(data, partial(self._fit_one_label, n_labels=data.n_labels))
             labels = data.Y.astype(np.int64)
         self.encoding_ = None
-        if not (
-            type(first).__module__.startswith("pymulan") or isinstance(first, ColumnTransformer)
-        ):
+        if not (type(first).__module__.startswith("pymulan") or self._encodes_columns):
             self._refuse_bags(data.features, first)
             self.encoding_ = PlainEncoding.for_estimator(first, data.features)
         weights = weight_arguments(self.estimator, data.weights)
         inputs = self._inputs(data.features)
         self.estimator_ = seeded_clone(self.estimator).fit(inputs, labels, **weights)
+
+    def _fit_one_label(self, data: MultiLabelInstances, n_labels: int) -> Learner:
+        """A multi-label estimator needs two columns, or all if it has a setting for each."""
+        settings = self.estimator.get_params().values()
+        needs_all = any(isinstance(v, list | np.ndarray) and len(v) == n_labels for v in settings)
+        return clone(self).build(data.select_labels([0] * (n_labels if needs_all else 2)))
+
+    @property
+    def _encodes_columns(self) -> bool:
+        """Whether the first step turns values into numbers, and so says what a new one means."""
+        first = _first_step(self.estimator)
+        return isinstance(first, ColumnTransformer) or _takes_text(first)
+
+    def _conform(self, X: Any) -> Features:
+        check_is_fitted(self)
+        return conform(X, self.attributes_, type(self).__name__, new_values=self._encodes_columns)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         return output_of(self.estimator_, self._inputs(features))
@@ -95,7 +116,9 @@ class ScikitLearner(MultiLabelLearner):
     def _inputs(self, features: Features) -> Any:
         if self.encoding_ is not None:
             return self.encoding_.transform(features)
-        if features.is_bags and not features.n_values.any():
+        if _takes_text(first := _first_step(self.estimator)):
+            return _texts(features, first)
+        if features.is_bags and not (features.n_values.any() or features.text_names):
             return features.bags()
         return features_frame(features)
 
@@ -118,22 +141,13 @@ def as_learner(estimator: Estimator) -> Learner:
     return ScikitLearner(estimator)
 
 
-def final_learner(estimator: Estimator) -> Estimator:
-    """The estimator that makes the predictions, within any pipelines and searches."""
-    if isinstance(estimator, Pipeline):
-        return final_learner(estimator[-1])
-    if _is_search(estimator):
-        return final_learner(getattr(estimator, "best_estimator_", estimator.estimator))
-    return estimator
-
-
 def output_of(estimator: Estimator, X: Any) -> MultiLabelOutput:
     """All that a fitted estimator, pipeline or search predicts for X."""
     if isinstance(estimator, Learner):
         return estimator.make_prediction(X)
     if isinstance(estimator, Pipeline):
         return output_of(estimator[-1], estimator[:-1].transform(X) if len(estimator) > 1 else X)
-    if _is_search(estimator):
+    if is_search(estimator):
         return output_of(estimator.best_estimator_, X)
     predicted = estimator.predict(X)
     predicted = np.asarray(predicted.toarray() if hasattr(predicted, "toarray") else predicted)
@@ -149,19 +163,36 @@ def output_of(estimator: Estimator, X: Any) -> MultiLabelOutput:
 
 def plain_inputs(estimator: Estimator, features: Features) -> Any:
     """The features as an estimator that the user fitted saw them: `to_frames()`, or else `X`."""
+    if _takes_text(first := _first_step(estimator)):
+        return _texts(features, first)
     if hasattr(estimator, "feature_names_in_"):
         return features_frame(features)
     return features.bags() if features.is_bags else features.matrix
 
 
-def _is_search(estimator: Estimator) -> bool:
-    return hasattr(estimator, "refit") and hasattr(estimator, "estimator")
+def _takes_text(step: Estimator) -> bool:
+    """Whether it is a vectorizer, which wants one column of texts."""
+    if not is_estimator(step):
+        return False
+    accepts = step.__sklearn_tags__().input_tags
+    return bool(accepts.string and not accepts.two_d_array)
+
+
+def _texts(features: Features, vectorizer: Estimator) -> Any:
+    name = type(vectorizer).__name__
+    if features.is_bags or len(features.attributes) != 1 or not features.attributes[0].values:
+        example = features.text_names[0] if features.text_names else "COLUMN"
+        raise DataError(
+            f"{name} takes one column of text, and no other; say which, as in "
+            f"make_column_transformer(({name}(), {example!r}), remainder='passthrough')"
+        )
+    return decoded_column(features, 0).astype(object).fillna("").astype(str)
 
 
 def _first_step(estimator: Estimator) -> Estimator:
     if isinstance(estimator, Pipeline):
         return _first_step(estimator[0])
-    return _first_step(estimator.estimator) if _is_search(estimator) else estimator
+    return _first_step(estimator.estimator) if is_search(estimator) else estimator
 
 
 def _positive_probabilities(estimator: Estimator, X: Any) -> Floats:

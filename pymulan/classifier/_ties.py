@@ -1,7 +1,20 @@
-"""Settling exact ties by a draw, as Mulan does."""
+"""Settling exact ties: by how common the rivals were in training, or by Mulan's draws."""
+
+import numpy as np
 
 from .._java_random import JavaRandom
-from .._typing import Floats, Ints
+from .._typing import Array, Floats, Ints
+
+
+def commonest_first(frequencies: Array, seed: int) -> Ints:
+    """Positions by descending frequency; equal ones in an order that is drawn once."""
+    drawn = JavaRandom(seed).permutation(len(frequencies))
+    return drawn[np.argsort(-frequencies[drawn], kind="stable")]
+
+
+def highest_by_precedence(scores: Floats, precedence: Ints) -> Ints:
+    """Each row's highest column. Of equal ones, the first in `precedence` wins."""
+    return precedence[scores[:, precedence].argmax(axis=1)]
 
 
 def highest_with_drawn_ties(scores: Floats, random: JavaRandom) -> Ints:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ._console import print_json, print_table, say
-from ._options import Data, Labels, Read, Xml, load_options
+from ._options import AsMulan, Data, Labels, Read, Xml, load_options
 
 if TYPE_CHECKING:
     from ..data._instances import MultiLabelInstances
@@ -45,8 +45,9 @@ def describe(
             metavar="FILE", help="Draw label frequencies and co-occurrence: png, svg, pdf."
         ),
     ] = None,
+    as_mulan: AsMulan = False,
     output_format: Annotated[
-        Format, typer.Option("--format", help="'mulan' is Mulan's own layout.")
+        Format, typer.Option("--format", help="'mulan' is Mulan's layout, and implies --as-mulan.")
     ] = Format.TABLE,
 ) -> None:
     """Show a data set's statistics, and warn of its faults."""
@@ -58,6 +59,7 @@ def describe(
     from ..data import _loading
     from ..data._diagnosis import diagnose
     from ..data._statistics import statistics
+    from ._mends import each_as_mulan
 
     options = load_options(xml, labels, read)
     held_out: MultiLabelInstances | None
@@ -66,6 +68,8 @@ def describe(
     else:
         data = _loading.load(source, **options)
         held_out = None if test is None else _loading.load(test, like=data, **options)
+    if as_mulan or output_format is Format.MULAN:
+        data, held_out = each_as_mulan(data, held_out)
     if plot is not None:
         _save_plot(data, Path(source).name, plot)
     found, warnings = statistics(data), diagnose(data, folds, held_out)

@@ -10,6 +10,7 @@ import typer
 from ._console import print_json, print_table, progress_bar, say
 from ._options import (
     DEFAULT_FOLDS,
+    AsMulan,
     Data,
     Jobs,
     Labels,
@@ -65,11 +66,16 @@ def evaluate(
     ranking_tolerance: Annotated[
         float, typer.Option(help="1e-6 ranks near-equal confidences as Weka did up to 3.9.2.")
     ] = 0.0,
+    zero_division: Annotated[
+        float | None,
+        typer.Option(metavar="0|1|nan", help="The value of 0 / 0 in a measure, if not Mulan's."),
+    ] = None,
+    as_mulan: AsMulan = False,
     per_label: Annotated[
         bool, typer.Option("--per-label", help="Add each label's values to the table.")
     ] = False,
     output_format: Annotated[
-        Format, typer.Option("--format", help="'mulan' is Mulan's own layout.")
+        Format, typer.Option("--format", help="'mulan' is Mulan's layout, and implies --as-mulan.")
     ] = Format.TABLE,
 ) -> None:
     """Measure a learner by cross-validation, holdout or a test file."""
@@ -79,10 +85,14 @@ def evaluate(
     from ..data._diagnosis import diagnose
     from ..evaluation._evaluator import Evaluator
     from ..evaluation._results import MultipleEvaluation
+    from ._mends import each_as_mulan, say_mends
 
     model = make_learner(learner)
-    evaluator = Evaluator(seed, jobs, measure, ranking_tolerance)
+    evaluator = Evaluator(seed, jobs, measure, ranking_tolerance, zero_division=zero_division)
     data, held_out = load_parts(source, test, given_split, xml, labels, read)
+    if as_mulan or output_format is Format.MULAN:
+        model, evaluator, data, held_out = each_as_mulan(model, evaluator, data, held_out)
+    say_mends(model, data, evaluator, held_out)
     if held_out is None and holdout is None and folds is None:
         folds = DEFAULT_FOLDS
     for warning in diagnose(data, folds=folds, test=held_out):
@@ -126,8 +136,9 @@ def _print_result(
         sys.stdout.write(str(shown))
     else:
         _print_tables(result, "{learner} on {data}: {protocol}".format(**run), per_label)
-    for name, why in shown.notes.items():
-        say(f"note: {name}: {why}")
+    for why in dict.fromkeys(shown.notes.values()):
+        names = [name for name, note in shown.notes.items() if note == why]
+        say(f"note: {', '.join(names)}: {why}")
 
 
 def _print_tables(result: "MultipleEvaluation", title: str, per_label: bool) -> None:

@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 from ._console import say
-from ._options import Data, Labels, LearnerSpec, Read, Xml, check_output, load_data, read_options
+from ._options import (
+    AsMulan,
+    Data,
+    Labels,
+    LearnerSpec,
+    Read,
+    Xml,
+    check_output,
+    load_data,
+    read_options,
+)
 
 
 def train(
@@ -17,16 +27,21 @@ def train(
     xml: Xml = None,
     labels: Labels = None,
     read: Read = None,
+    as_mulan: AsMulan = False,
 ) -> None:
     """Fit a learner on all of DATA and save it."""
     from .._expressions import expression_of, make_learner
     from ..classifier._scikit import as_learner
     from ..data._diagnosis import diagnose
     from ..data._loading import source_files
+    from ._mends import each_as_mulan, say_mends
 
     check_output(out, *source_files(source, xml))
     model = make_learner(learner)
     data = load_data(source, xml, labels, read)
+    if as_mulan:
+        model, data = each_as_mulan(model, data)
+    say_mends(model, data)
     for warning in diagnose(data):
         say(f"warning: {warning}")
     as_learner(model).build(data).save(out)

@@ -57,6 +57,9 @@ LearnerSpec = Annotated[
         "--learner", "-l", metavar="SPEC", help='A learner, such as "BinaryRelevance(J48())".'
     ),
 ]
+AsMulan = Annotated[
+    bool, typer.Option("--as-mulan", help="Give Java Mulan's numbers, its faults included.")
+]
 Seed = Annotated[int, typer.Option("--seed", help="The seed of the shuffle that makes the folds.")]
 Stratify = Annotated[Stratification | None, typer.Option("--stratify", help="Stratify the folds.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", help="The cores to use; -1 for all.")]

@@ -49,7 +49,7 @@ def parity(
     ] = None,
     output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
 ) -> None:
-    """Check a learner's results against Java's. Exit status 1 if they differ."""
+    """Check a learner's results, as Mulan's, against Java's. Exit status 1 if they differ."""
     check_protocol(folds, None, None, None, test, given_split)
 
     from .. import interop

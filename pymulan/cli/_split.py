@@ -10,6 +10,7 @@ import typer
 
 from ._console import print_table
 from ._options import (
+    AsMulan,
     Data,
     Labels,
     Read,
@@ -46,6 +47,7 @@ def split(
     seed: Seed = 1,
     file_format: Annotated[FileFormat, typer.Option("--format")] = FileFormat.ARFF,
     write: Write = None,
+    as_mulan: AsMulan = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace all folds of an earlier split.")
     ] = False,
@@ -57,8 +59,11 @@ def split(
     from .._files import protect_inputs
     from ..data._folds import holdout_splits, make_folds
     from ..data._loading import source_files
+    from ._mends import each_as_mulan
 
     data = load_data(source, xml, labels, read)
+    if as_mulan:
+        [data] = each_as_mulan(data)
     if holdout is None:
         splits = make_folds(data, splitter_for(folds, stratify, seed), seed)
     else:

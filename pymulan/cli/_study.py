@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ._console import console, progress_bar, say
-from ._options import Jobs
+from ._options import AsMulan, Jobs
 
 if TYPE_CHECKING:
     from ..experiment._results import StudyResults
@@ -31,13 +31,16 @@ def run(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
+    as_mulan: AsMulan = False,
 ) -> None:
     """Compute the folds that DIR lacks, then write the report. Exit status 1 if any failed."""
     from ..experiment._run import run_study
 
     try:
         with _progress() as progress:
-            results = run_study(file, out, n_jobs=jobs, scheduler=scheduler, progress=progress)
+            results = run_study(
+                file, out, n_jobs=jobs, scheduler=scheduler, progress=progress, as_mulan=as_mulan
+            )
     except KeyboardInterrupt:
         say("stopped; the finished folds are kept, and the same command resumes")
         raise

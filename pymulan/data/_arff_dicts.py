@@ -16,7 +16,9 @@ from ._formats._arff_rows import read_rows
 from ._formats._arff_syntax import MISSING, quoted
 from ._formats._label_source import from_relation, given_labels, no_labels
 from ._formats._labelling import labelled
-from ._formats._layout import Wording, label_features, side_by_side, text_features
+from ._formats._layout import Wording, declared_extras, label_features, side_by_side, text_features
+from ._formats._options import names_in
+from ._formats._roles import ignoring, with_declared_roles
 from ._instances import MultiLabelInstances, Task
 
 
@@ -27,11 +29,13 @@ def from_arff_dict(
     task: Task | None = None,
     *,
     encode_nominal: bool = False,
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
 ) -> MultiLabelInstances:
     """A data set from what `arff.load` returns, in its dense, LOD or COO form.
 
-    `xml`, `labels` and `task` are as in `load`. `encode_nominal` must be what `arff.load` was
-    given: it says that nominal cells hold positions, not values.
+    `xml`, `labels`, `task`, `ignore` and `keep` are as in `load`. `encode_nominal` must be what
+    `arff.load` was given: it says that nominal cells hold positions, not values.
 
     >>> declared = [("size", "NUMERIC"), ("red", ["0", "1"]), ("ripe", ["1", "0"])]
     >>> from_arff_dict({"attributes": declared, "data": [[2.5, "0", "1"]]}, labels=2).Y.tolist()
@@ -54,11 +58,14 @@ def from_arff_dict(
     except DataError as error:
         raise DataError(f"row {error.line}: {error.cause}") from None
     table = replace(table, relation=relation, path=None, lines=None)
-    return labelled(table, source.columns(table.names, None), source.hierarchy, task)
+    columns = source.columns(table.names, None)
+    table, ignored = ignoring(table, columns, names_in(ignore))
+    table = with_declared_roles(table, columns, ignored, names_in(keep))
+    return labelled(table, columns, source.hierarchy, task, ignored)
 
 
 def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
-    """A data set as `arff.dump` takes it; sparse rows are dictionaries, and dates are strings.
+    """A data set as `arff.dump` takes it; sparse rows are dictionaries, and dates are numbers.
 
     >>> data = MultiLabelInstances.from_arrays([[2.5]], [[0, 1]])
     >>> to_arff_dict(data)["data"]
@@ -66,10 +73,9 @@ def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
     """
     if data.is_bags or data.is_weighted:
         raise DataError("liac-arff has neither bags nor row weights; save the data as ARFF instead")
-    parts = [*text_features(data.extras), data.features, label_features(data)]
+    parts = [*text_features(declared_extras(data)), data.features, label_features(data)]
     columns = side_by_side(parts, data.column_order)
     wording = Wording(columns.attributes, str, None, lambda cells: cells.astype(object))
-    kinds = {"numeric": "NUMERIC", "string": "STRING", "date": "STRING"}
     rows: list[Any]
     if data.features.is_sparse:
         rows = [dict(row) for row in wording.sparse_rows(columns.matrix)]
@@ -78,9 +84,17 @@ def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
     return {
         "description": "",
         "relation": data.relation,
-        "attributes": [(a.name, kinds.get(a.kind) or list(a.values)) for a in columns.attributes],
+        "attributes": [(attribute.name, _declared(attribute)) for attribute in columns.attributes],
         "data": rows,
     }
+
+
+def _declared(attribute: Attribute) -> str | list[str]:
+    """A date that is no feature is held as text."""
+    if attribute.is_nominal:
+        return list(attribute.values)
+    is_text = attribute.kind == "string" or (attribute.kind == "date" and attribute.values)
+    return "STRING" if is_text else "NUMERIC"
 
 
 def _attribute(name: str, kind: str | Sequence[str]) -> Attribute:

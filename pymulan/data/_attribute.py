@@ -10,7 +10,11 @@ class Attribute:
 
     A nominal column lists its `values`; its cells are stored as positions in that list, its
     *codes*. `from_numbers` says that those values were numbers in the user's array or frame, so
-    that a later plain array holds values too, not codes.
+    that a later plain array holds values too, not codes. `is_inferred` says that they were gathered
+    from one table's rows, so that another table's codes would mean other values.
+
+    As a feature, a date is its milliseconds since 1970 in UTC, and a string is free text, stored as
+    codes like a nominal value.
     """
 
     name: str
@@ -18,10 +22,18 @@ class Attribute:
     values: tuple[str, ...] = ()
     date_format: str | None = None
     from_numbers: bool = field(default=False, compare=False, repr=False)
+    is_inferred: bool = field(default=False, compare=False, repr=False)
 
     @property
     def is_nominal(self) -> bool:
         return self.kind == "nominal"
+
+    @property
+    def needs_values(self) -> bool:
+        """Whether its bare codes could be those of another table, and so must be refused."""
+        if self.from_numbers or not self.is_inferred:
+            return False
+        return any(value != str(code) for code, value in enumerate(self.values))
 
 
 def binary_attribute(name: str) -> Attribute:

@@ -1,34 +1,39 @@
 """Bringing new rows into the schema that a model was fitted on."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._suggestions import nearest
-from .._typing import Floats
+from .._typing import Floats, Matrix
 from ._attribute import Attribute
+from ._date_spellings import dates_as_trained
 from ._errors import DataError
 from ._features import Features
 from ._from_arrays import (
+    as_table,
     compact,
-    holds_bags,
     is_numeric,
     join_columns,
     numeric_cells,
     numeric_matrix,
-    stack_bags,
+    text_column,
     value_text,
 )
 from ._instances import MultiLabelInstances
 
 
-def conform(X: Any, attributes: tuple[Attribute, ...], owner: str = "the model") -> Features:
-    """The features in X, with exactly these attributes.
+def conform(
+    X: Any, attributes: tuple[Attribute, ...], owner: str = "the model", new_values: bool = False
+) -> Features:
+    """The features in X, with these attributes.
 
     Data sets and frames are matched by column name and nominal value, and other columns are
-    ignored. A plain array is taken by position. Whatever does not match is a DataError.
+    ignored. A plain array is taken by position. Whatever does not match is a DataError. Free text
+    may be new, and so with `new_values` may nominal values; the attributes then list them.
     """
     if isinstance(X, MultiLabelInstances):
         X = X.features
@@ -37,16 +42,17 @@ def conform(X: Any, attributes: tuple[Attribute, ...], owner: str = "the model")
             return X
         if X.names == _unnamed(len(X.attributes)) != tuple(a.name for a in attributes):
             return conform(X.bags() if X.is_bags else X.matrix, attributes, owner)
-        return _by_name(X.names, lambda j: decoded_column(X, j), attributes, X.offsets)
-    table, offsets = stack_bags(X) if holds_bags(X) else (X, None)
+        return _by_name(X.names, lambda j: decoded_column(X, j), attributes, X.offsets, new_values)
+    table, offsets = as_table(X)
     if isinstance(table, pd.DataFrame):
         names = [str(name) for name in table.columns]
         if _is_positional(names, attributes):
             _check_width(len(names), attributes, owner)
             names = [attribute.name for attribute in attributes]
-        return _by_name(names, lambda j: table.iloc[:, j], attributes, offsets)
+        return _by_name(names, lambda j: table.iloc[:, j], attributes, offsets, new_values)
     matrix = numeric_matrix(table)
     _check_width(matrix.shape[1], attributes, owner)
+    refuse_bare_codes(attributes)
     features = Features(matrix, attributes, offsets)
     if not features.n_values.any():
         return features
@@ -54,9 +60,21 @@ def conform(X: Any, attributes: tuple[Attribute, ...], owner: str = "the model")
     return Features(join_columns(columns), attributes, offsets)
 
 
+def refuse_bare_codes(attributes: Sequence[Attribute]) -> None:
+    """Raise if numbers alone cannot say what one of the columns holds."""
+    for attribute in attributes:
+        if attribute.needs_values or attribute.kind == "string":
+            raise DataError(
+                f"column {attribute.name!r} held text in training, and bare codes may stand for "
+                "other values in another table; give a frame or a data set instead"
+            )
+
+
 def decoded_column(features: Features, index: int) -> pd.Series:
-    """One column as pandas holds it: a categorical if it is nominal."""
+    """One column as pandas holds it: a categorical if it is nominal. A missing text is empty."""
     cells, attribute = features.column(index), features.attributes[index]
+    if attribute.kind == "string":
+        return pd.Series(np.array(attribute.values, dtype=object)[np.nan_to_num(cells).astype(int)])
     if not attribute.is_nominal:
         return pd.Series(cells)
     codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
@@ -89,6 +107,7 @@ def _by_name(
     column_at: Callable[[int], pd.Series],
     attributes: tuple[Attribute, ...],
     offsets: Any,
+    new_values: bool,
 ) -> Features:
     place = {name: position for position, name in enumerate(names)}
     wanted = {attribute.name for attribute in attributes}
@@ -102,8 +121,17 @@ def _by_name(
         if match := nearest(absent[0], place.keys() - wanted):
             message += f"; is it {match!r}?"
         raise DataError(message)
-    columns = (compact(_cells(column_at(place[a.name]), a)) for a in attributes)
-    return Features(join_columns(columns), attributes, offsets)
+    made = [_column(column_at(place[a.name]), a, new_values) for a in attributes]
+    return Features(join_columns(cells for _, cells in made), [a for a, _ in made], offsets)
+
+
+def _column(column: pd.Series, attribute: Attribute, new_values: bool) -> tuple[Attribute, Matrix]:
+    if attribute.kind == "string":
+        return text_column(attribute.name, column)
+    if attribute.is_nominal and new_values:
+        values = dict.fromkeys([*attribute.values, *map(value_text, column.dropna().unique())])
+        attribute = replace(attribute, values=tuple(values))
+    return attribute, compact(_cells(column, attribute))
 
 
 def _cells(column: pd.Series, attribute: Attribute) -> Floats:
@@ -111,12 +139,27 @@ def _cells(column: pd.Series, attribute: Attribute) -> Floats:
         return _codes(column, attribute)
     if column.isna().all():
         return np.full(len(column), np.nan)
+    if attribute.kind == "date" and column.dtype.kind != "f":
+        return _dates(column, attribute)
     if not (is_numeric(column) or column.dtype == bool):
         raise DataError(
             f"column {attribute.name!r} was numeric in training, but here it is not "
             f"(it holds {column.dropna().iloc[0]!r})"
         )
     return numeric_cells(attribute.name, column)
+
+
+def _dates(column: pd.Series, attribute: Attribute) -> Floats:
+    positions, present = pd.factorize(column)
+    texts = [str(value).strip() for value in present]
+    try:
+        dates = dates_as_trained(texts, attribute.date_format)
+    except DataError as error:
+        raise DataError(f"column {attribute.name!r} {error.cause}") from None
+    if np.isnan(dates).any():
+        text = texts[np.isnan(dates).argmax()]
+        raise DataError(f"column {attribute.name!r} held dates in training, but here {text!r}")
+    return np.append(dates, np.nan)[positions]
 
 
 def _codes(column: pd.Series, attribute: Attribute) -> Floats:

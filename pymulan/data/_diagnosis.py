@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from .._typing import Array, Bools, Floats, Ints
+from ._attribute import Attribute
 from ._features import Features
 from ._instances import MultiLabelInstances
 from ._ranges import column_ranges
@@ -45,7 +46,7 @@ def _feature_faults(features: Features) -> Iterator[str]:
         is_wide = high - low + 1 >= _DISTINCT_SHARE * n_rows
         candidates = is_wide & (n_nonzero + 1 >= _DISTINCT_SHARE * n_rows) & (high % 1 == 0)
         for j in np.flatnonzero(candidates).tolist():
-            if _is_identifier(features.column(j), names[j], features.attributes[j].is_nominal):
+            if _is_identifier(features.column(j), features.attributes[j]):
                 yield (
                     f"feature {names[j]!r} looks like an identifier, which says nothing about "
                     f"new rows; leave it out with ignore={names[j]} (--read ignore={names[j]})"
@@ -54,15 +55,17 @@ def _feature_faults(features: Features) -> Iterator[str]:
         yield _about(constant, names, "feature", "constant")
 
 
-def _is_identifier(cells: Floats, name: str, is_nominal: bool) -> bool:
+def _is_identifier(cells: Floats, attribute: Attribute) -> bool:
     """Nearly every row has its own value. Counts do too, so numbers must also look the part."""
+    if attribute.kind in ("date", "string"):
+        return False
     distinct = np.unique(cells[~np.isnan(cells)])
     if len(distinct) < _DISTINCT_SHARE * len(cells) or (distinct % 1).any():
         return False
     is_serial = len(distinct) == len(cells) and (
         np.ptp(distinct) < 1.1 * len(cells) or (np.diff(cells) > 0).all()
     )
-    return bool(is_nominal or is_serial or _IDENTIFIER_NAME.fullmatch(name))
+    return bool(attribute.is_nominal or is_serial or _IDENTIFIER_NAME.fullmatch(attribute.name))
 
 
 def _label_faults(data: MultiLabelInstances, folds: int | None) -> Iterator[str]:
@@ -103,10 +106,20 @@ def _count_repeated(train: MultiLabelInstances, test: MultiLabelInstances) -> in
 
 def _fingerprints(features: Features, Y: Array) -> Array:
     """64 bits for each example, the same for sparse and dense rows and for a bag in any order."""
-    prints = _mixed(_row_sums(features.matrix))
+    prints = _mixed(_row_sums(_with_texts_hashed(features).matrix))
     if features.offsets is not None:
         prints = _sums_between(prints, features.offsets)
     return _mixed(prints) + _row_sums(Y)
+
+
+def _with_texts_hashed(features: Features) -> Features:
+    """Each data set codes its free text in its own way."""
+    hashed = {}
+    for column, attribute in enumerate(features.attributes):
+        if attribute.kind == "string":
+            hashes = np.array([hash(text) for text in attribute.values], dtype=np.float64)
+            hashed[column] = attribute, hashes[np.nan_to_num(features.column(column)).astype(int)]
+    return features.with_columns(hashed)
 
 
 def _row_sums(matrix: Array) -> Array:

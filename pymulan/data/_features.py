@@ -1,7 +1,7 @@
 """The feature matrix with its schema, and the cache that learners on it share."""
 
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -75,11 +75,25 @@ class Features:
 
     @property
     def n_values(self) -> Ints:
-        """For each column its number of declared values, or 0 if it is numeric."""
-        return self.cached(
-            "n_values",
-            lambda: read_only(np.array([len(a.values) for a in self.attributes], dtype=np.int64)),
-        )
+        """For each column its number of declared values, or 0 if it is not nominal."""
+        counts = (len(a.values) if a.is_nominal else 0 for a in self.attributes)
+        return self.cached("n_values", lambda: read_only(np.fromiter(counts, np.int64)))
+
+    @property
+    def text_names(self) -> list[str]:
+        """The columns of free text."""
+        names = (a.name for a in self.attributes if a.kind == "string")
+        return self.cached("text_names", lambda: list(names))
+
+    def check_no_text(self) -> None:
+        """Raise unless every column is one that a learner can use as it is."""
+        if self.text_names:
+            name = self.text_names[0]
+            raise DataError(
+                f"column {name!r} holds text. Learn from its words, as in make_pipeline("
+                f"make_column_transformer((TfidfVectorizer(), {name!r})), learner), or leave it "
+                f"out (from a file, with ignore={name} or --read ignore={name})"
+            )
 
     @property
     def has_missing(self) -> bool:
@@ -126,6 +140,15 @@ class Features:
         else:
             matrix = np.hstack([self.matrix, columns])
         return Features(matrix, (*self.attributes, *attributes), self.offsets)
+
+    def with_columns(self, columns: Mapping[int, tuple[Attribute, Floats]]) -> "Features":
+        """These features with some columns, by position, declared and filled anew."""
+        if not columns:
+            return self
+        attributes, cells = zip(*columns.values(), strict=True)
+        order = np.arange(len(self.attributes))
+        order[list(columns)] = len(order) + np.arange(len(columns))
+        return self.extended(np.column_stack(cells), attributes).select(order)
 
     def bags(self) -> Array:
         """A one-dimensional object array with a matrix for each bag."""

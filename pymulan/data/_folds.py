@@ -14,6 +14,8 @@ from ._instances import MultiLabelInstances
 Split: TypeAlias = tuple[Ints, Ints]
 """The training rows and the test rows."""
 
+_INNER_SEED = 1
+
 
 def consecutive_folds(order: Ints, folds: int) -> list[Split]:
     """Cut `order` into blocks, the first ones a row longer; each is tested once."""
@@ -60,13 +62,50 @@ def shuffled_folds(n_rows: int, folds: int, seed: int) -> list[Split]:
     return consecutive_folds(JavaRandom(seed).permutation(n_rows), folds)
 
 
-def make_folds(data: MultiLabelInstances, folds: Any, seed: int) -> list[Split]:
+def inner_folds(n_rows: int, folds: int, shuffled: bool) -> list[Split]:
+    """A learner's own folds. Unshuffled ones, as Mulan has them, fail on a file that is sorted."""
+    if not shuffled:
+        return consecutive_folds(np.arange(n_rows), folds)
+    return [(np.sort(train), test) for train, test in shuffled_folds(n_rows, folds, _INNER_SEED)]
+
+
+def make_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any = None) -> list[Split]:
     """Mulan's folds if `folds` is a number, or else those of a scikit-learn splitter."""
+    if not (isinstance(folds, Integral) or hasattr(folds, "get_n_splits")):
+        raise ValueError(f"folds must be a whole number or a splitter, not {folds!r}")
+    if groups is not None:
+        return _grouped_folds(data, folds, seed, groups)
     if isinstance(folds, Integral):
         return shuffled_folds(len(data), int(folds), seed)
-    if not hasattr(folds, "get_n_splits"):
-        raise ValueError(f"folds must be a whole number or a splitter, not {folds!r}")
     return list(folds.split(data.X, data.Y))
+
+
+def _grouped_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any) -> list[Split]:
+    if isinstance(folds, Integral):
+        codes = group_codes(groups, len(data), int(folds))
+        of_groups = shuffled_folds(int(codes.max()) + 1, int(folds), seed)
+        return each_held_out([np.flatnonzero(np.isin(codes, tested)) for _, tested in of_groups])
+    codes, splits = group_codes(groups, len(data), 2), list(folds.split(data.X, data.Y, groups))
+    if any(np.isin(codes[test], codes[train]).any() for train, test in splits):
+        raise ValueError(
+            f"{type(folds).__name__} does not keep groups whole; use a number of folds, "
+            "IterativeStratification or GroupKFold"
+        )
+    return splits
+
+
+def group_codes(groups: Any, n_rows: int, folds: int) -> Ints:
+    """Each row's group, numbered from 0 in order of appearance."""
+    import pandas as pd
+
+    if np.shape(groups) != (n_rows,):
+        raise DataError(f"{n_rows} rows need {n_rows} groups, not shape {np.shape(groups)}")
+    codes, distinct = pd.factorize(np.asarray(groups, dtype=object))
+    if (codes < 0).any():
+        raise DataError(f"row {np.argmin(codes)} has no value in groups")
+    if len(distinct) < folds:
+        raise DataError(f"{folds} folds need at least {folds} groups, not {len(distinct)}")
+    return codes
 
 
 def holdout_splits(n_rows: int, test_share: float, repeats: int, seed: int) -> list[Split]:

@@ -12,8 +12,10 @@ from sklearn.utils import check_array
 from .._suggestions import unknown
 from .._typing import Array, Floats, Ints, Matrix
 from ._attribute import Attribute, binary_attribute
+from ._column_kinds import coded_text, is_free_text
 from ._errors import DataError
 from ._features import Features
+from ._frames import as_pandas
 from ._instances import MISSING_LABEL, Task
 
 _SPARSE_BELOW_DENSITY = 0.1
@@ -23,7 +25,7 @@ def make_features(
     X: Any, categorical_features: Any = None, names: Sequence[str] | None = None
 ) -> Features:
     """Features from a table or a list of bags, with the nominal columns' values fixed here."""
-    table, offsets = stack_bags(X) if holds_bags(X) else (X, None)
+    table, offsets = as_table(X)
     if isinstance(table, pd.DataFrame):
         if table.shape[1] == 0 or (len(table) == 0 and offsets is None):
             raise DataError(f"X is empty: its shape is {table.shape}")
@@ -47,18 +49,24 @@ def make_features(
     return Features(matrix, [attribute for attribute, _ in made], offsets)
 
 
-def holds_bags(X: Any) -> bool:
+def as_table(X: Any) -> tuple[Any, Ints | None]:
+    """X as one array or pandas frame and, if it holds bags, the offsets at which they start."""
+    return _stack_bags(X) if _holds_bags(X) else (as_pandas(X), None)
+
+
+def _holds_bags(X: Any) -> bool:
     """Whether X is a sequence of matrices rather than one matrix."""
     if isinstance(X, pd.Series):
         X = X.to_numpy()
     if isinstance(X, np.ndarray) and (X.dtype != object or X.ndim != 1):
         return X.ndim == 3
-    return isinstance(X, list | tuple | np.ndarray) and any(np.ndim(bag) == 2 for bag in X[:100])
+    is_sequence = isinstance(X, list | tuple | np.ndarray)
+    return is_sequence and any(np.ndim(as_pandas(bag)) == 2 for bag in X[:100])
 
 
-def stack_bags(X: Any) -> tuple[Any, Ints]:
+def _stack_bags(X: Any) -> tuple[Any, Ints]:
     """All the bags' instances as one table, and the offsets at which the bags start."""
-    bags = list(X)
+    bags = [as_pandas(bag) for bag in X]
     filled = [(index, bag) for index, bag in enumerate(bags) if np.shape(bag)[:1] != (0,)]
     if not filled:
         raise DataError("every bag is empty")
@@ -143,7 +151,9 @@ def _frame_column(name: str, column: pd.Series, nominal: bool) -> tuple[Attribut
         raise DataError(f"column {name!r} is of type {column.dtype}; drop it or make it numeric")
     if not nominal and (is_numeric(column) or (column.dtype == object and column.isna().all())):
         return Attribute(name), compact(numeric_cells(name, column))
-    if pd.api.types.is_bool_dtype(column) and not isinstance(column.dtype, pd.CategoricalDtype):
+    is_declared = isinstance(column.dtype, pd.CategoricalDtype)
+    is_flag = pd.api.types.is_bool_dtype(column) and not is_declared
+    if is_flag:
         categorical = pd.Categorical(column, categories=[False, True])
     else:
         categorical = pd.Categorical(column)
@@ -152,9 +162,21 @@ def _frame_column(name: str, column: pd.Series, nominal: bool) -> tuple[Attribut
         raise DataError(f"nominal column {name!r} has no values")
     if len(set(values)) < len(values):
         raise DataError(f"column {name!r} holds the same value both as text and as a number")
+    if not (nominal or is_declared) and is_free_text(values, column.count()):
+        return text_column(name, column)
     from_numbers = pd.api.types.is_any_real_numeric_dtype(categorical.categories)
     codes = np.where(categorical.codes < 0, np.nan, categorical.codes.astype(np.float64))
-    return Attribute(name, "nominal", values, from_numbers=from_numbers), compact(codes)
+    attribute = Attribute(
+        name, "nominal", values, from_numbers=from_numbers, is_inferred=not is_flag
+    )
+    return attribute, compact(codes)
+
+
+def text_column(name: str, column: pd.Series) -> tuple[Attribute, Matrix]:
+    """A frame's column as a feature of free text."""
+    texts = column.astype(object).map(str, na_action="ignore").to_numpy(object, na_value=None)
+    attribute, codes = coded_text(name, texts)
+    return attribute, compact(codes)
 
 
 def _names(names: Iterable[Any], count: int, kind: str) -> list[str]:
@@ -206,6 +228,7 @@ def make_targets(
         raise ValueError(unknown("task", str(task), ["classification", "regression"]))
     if Y is None:
         raise DataError("fitting requires y to be passed, but the target y is None")
+    Y = as_pandas(Y)
     if names is None and isinstance(Y, pd.DataFrame) and Y.columns.inferred_type == "string":
         names = list(Y.columns)
     try:
@@ -234,17 +257,3 @@ def make_targets(
         raise DataError("Y holds -1 but no 0. Here -1 means missing: write an absent label as 0")
     labels = np.nan_to_num(cells, nan=MISSING_LABEL).astype(np.int8)
     return labels, tuple(map(binary_attribute, names))
-
-
-def make_weights(weights: Any, n_rows: int) -> Floats:
-    """A checked copy of row weights; 1 for every row by default."""
-    if weights is None:
-        return np.ones(n_rows)
-    checked = np.array(weights, dtype=np.float64)
-    if checked.shape != (n_rows,):
-        raise DataError(f"{n_rows} rows need {n_rows} weights, not shape {checked.shape}")
-    if not (np.isfinite(checked) & (checked >= 0)).all():
-        raise DataError("row weights must be finite and not negative")
-    if not checked.any():
-        raise DataError("all row weights are zero; at least one must be positive")
-    return checked

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from ._errors import DataError
 from ._instances import NO_PARENT
 
 
-def parents_of(label_names: Sequence[str], hierarchy: Mapping[str, str]) -> tuple[int, ...]:
-    """Each label's parent index, from each child's parent name. Empty for flat labels."""
+def parents_of(label_names: Sequence[str], hierarchy: Mapping[Any, Any]) -> tuple[int, ...]:
+    """Each label's parent index, from names or positions. Empty for flat labels."""
+    name_at = dict(enumerate(label_names))
+    hierarchy = {name_at.get(child, child): name_at.get(up, up) for child, up in hierarchy.items()}
     index = {name: position for position, name in enumerate(label_names)}
     for name in (*hierarchy, *hierarchy.values()):
         if name not in index:
-            raise DataError(f"the hierarchy has an {unknown('label', name, label_names)}")
+            raise DataError(f"the hierarchy has an {unknown('label', str(name), label_names)}")
     try:
         TopologicalSorter({child: [parent] for child, parent in hierarchy.items()}).prepare()
     except CycleError as error:

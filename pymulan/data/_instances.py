@@ -12,6 +12,7 @@ from .._typing import Array, Bools, Floats, Ints, Matrix
 from ._attribute import Attribute
 from ._errors import DataError
 from ._features import Features, read_only
+from ._weights import are_shares, as_row_counts, make_weights
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,10 +37,11 @@ class MultiLabelInstances:
         weights: one for each row.
         parents: for each label the index of its parent, or -1. Empty without a hierarchy.
         column_order: every column's name in file order. Empty means: extras, features, labels.
-        extras: string and date columns and bag identifiers, as object arrays of text (None
-            where missing). They name rows and are written back, but are no features.
+        extras: identifiers, names and ignored columns, as object arrays of text (None where
+            missing). They name rows and are written back, but are no features.
         relation: the data set's name.
         bag_name: the name of the relational attribute, when the examples are bags.
+        index: that of the frame from which the rows came, if any.
 
     >>> data = MultiLabelInstances.from_arrays([[0.5], [2.0]], [[1, 0], [1, 1]])
     >>> data
@@ -55,6 +57,7 @@ class MultiLabelInstances:
     extras: Mapping[Attribute, Array] = field(default_factory=dict)
     relation: str = "data"
     bag_name: str = "bag"
+    index: "pd.Index | None" = None
 
     def __post_init__(self) -> None:
         dtype = np.float64 if self.Y.dtype.kind == "f" else np.int8
@@ -77,7 +80,7 @@ class MultiLabelInstances:
         feature_names: Sequence[str] | None = None,
         label_names: Sequence[str] | None = None,
         categorical_features: Any = None,
-        hierarchy: Mapping[str, str] | None = None,
+        hierarchy: Mapping[Any, Any] | None = None,
         task: Task | None = None,
         relation: str = "data",
     ) -> Self:
@@ -87,19 +90,21 @@ class MultiLabelInstances:
             X: rows x features, or for bags a list of instances x features arrays.
             Y: rows x labels, with NaN or -1 for a missing label.
             categorical_features: the nominal columns, as positions, names or a mask. A frame's
-                categorical, boolean and text columns are nominal anyway.
-            hierarchy: each child label's parent, by name.
+                categorical, boolean and text columns are nominal anyway, but for free text.
+            hierarchy: each child label's parent, by name or position.
             task: by default, classification if Y holds only 0, 1 and missing labels.
         """
-        from ._from_arrays import make_features, make_targets, make_weights
+        from ._frames import as_pandas, index_of
+        from ._from_arrays import make_features, make_targets
 
+        X, Y = as_pandas(X), as_pandas(Y)
         features = make_features(X, categorical_features, feature_names)
         notes = getattr(Y, "attrs", {}).get("pymulan", {})
         targets, labels = make_targets(Y, task or notes.get("task"), label_names)
         if len(targets) != len(features):
             raise DataError(f"X has {len(features)} examples but Y has {len(targets)}")
         weights = make_weights(weights, len(features))
-        data = cls(features, targets, labels, weights, relation=relation)
+        data = cls(features, targets, labels, weights, relation=relation, index=index_of(X))
         names = Counter(data.feature_names + data.label_names)
         if repeated := [name for name, count in names.items() if count > 1]:
             raise DataError(f"two columns are named {repeated[0]!r}; rename one")
@@ -123,8 +128,10 @@ class MultiLabelInstances:
 
         The options are those of `from_arrays`.
         """
+        from ._frames import as_pandas
         from ._from_arrays import label_columns
 
+        frame = as_pandas(frame)
         names = label_columns(frame, labels)
         data = cls.from_arrays(frame.drop(columns=names), frame[names], **options)
         order = tuple(map(str, frame.columns))
@@ -186,6 +193,12 @@ class MultiLabelInstances:
         return np.asarray(self.known.all(axis=1))
 
     @property
+    def has_empty_rows(self) -> bool:
+        """Whether some row that has weight and a known label has no true one."""
+        is_empty = (self.Y == 0).any(axis=1) & ~(self.Y == 1).any(axis=1)
+        return bool(self.weights[is_empty].any())
+
+    @property
     def cardinality(self) -> float:
         """The mean number of labels of a row, among rows whose labels are all known."""
         complete = self.Y[self.is_complete]
@@ -211,6 +224,13 @@ class MultiLabelInstances:
         place = {name: position for position, name in enumerate(self.column_order)}
         return sorted(names, key=lambda name: place.get(name, len(place)))
 
+    @property
+    def row_names(self) -> "pd.Index | None":
+        """The frame's index, or else the first of `extras` that tells every row from the others."""
+        from ._frames import naming_index
+
+        return naming_index(self.extras) if self.index is None else self.index
+
     def take(self, rows: Array | Sequence[int] | slice) -> Self:
         """The rows at some positions (or a mask, or a slice), in the order given."""
         chosen = np.arange(len(self))[rows]
@@ -220,6 +240,7 @@ class MultiLabelInstances:
             Y=self.Y[chosen],
             weights=self.weights[chosen],
             extras={extra: cells[chosen] for extra, cells in self.extras.items()},
+            index=None if self.index is None else self.index[chosen],
         )
 
     def select_labels(self, labels: Sequence[int] | Ints) -> Self:
@@ -228,14 +249,26 @@ class MultiLabelInstances:
         kept = tuple(self.labels[j] for j in chosen)
         return replace(self, Y=self.Y[:, chosen], labels=kept, parents=())
 
+    def with_shares_as_rows(self) -> Self:
+        """The data as learners see it: weights that are shares are scaled to sum to the rows."""
+        return (
+            replace(self, weights=as_row_counts(self.weights)) if are_shares(self.weights) else self
+        )
+
+    def without_weightless_rows(self) -> Self:
+        """The rows whose weight is above 0."""
+        if not self.weights.any():
+            raise DataError("all row weights are zero; at least one must be positive")
+        return self if self.weights.all() else self.take(self.weights > 0)
+
     def fully_labelled(self) -> Self:
         """The rows in which no label is missing."""
         complete = self.is_complete
         if not complete.any():
-            raise DataError("every row has a missing label, and whole labelsets are needed")
+            raise DataError("every row has a missing label")
         return self if complete.all() else self.take(complete)
 
-    def with_hierarchy(self, hierarchy: Mapping[str, str]) -> Self:
+    def with_hierarchy(self, hierarchy: Mapping[Any, Any]) -> Self:
         """The same data with a label tree, given as each child's parent."""
         from ._hierarchy import check_rows, parents_of
 

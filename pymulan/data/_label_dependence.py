@@ -1,8 +1,10 @@
-"""How strongly the labels depend on one another."""
+"""How strongly the labels depend on one another, and on the order of the rows."""
 
 import numpy as np
 
 from .._typing import Array, Floats
+
+_FEWEST_CHANGES_TO_TELL = 20
 
 
 def chi_squared(Y: Array) -> Floats:
@@ -24,3 +26,16 @@ def chi_squared(Y: Array) -> Floats:
     statistic = np.divide(excess, margins, out=np.zeros_like(excess), where=margins > 0)
     np.fill_diagonal(statistic, 0.0)
     return statistic
+
+
+def is_sorted_by_a_label(Y: Array) -> bool:
+    """Whether some label changes from row to row less than half as often as chance would have it.
+
+    >>> is_sorted_by_a_label(np.repeat([[0], [1]], 30, axis=0))
+    True
+    """
+    present = Y == 1
+    n_true = present.sum(axis=0)
+    expected = 2 * n_true * (len(Y) - n_true) / len(Y)
+    n_changes = (present[1:] != present[:-1]).sum(axis=0)
+    return bool(((expected >= _FEWEST_CHANGES_TO_TELL) & (2 * n_changes < expected)).any())

@@ -15,7 +15,7 @@ from ._formats._label_source import LabelSource, given_labels, xml_beside
 from ._formats._labelling import inputs_of, labelled
 from ._formats._options import ReadOptions, uncompressed
 from ._formats._reading import read_labelled, read_unlabelled
-from ._formats._table import Table, find_columns
+from ._formats._roles import ignoring, with_declared_roles, with_trained_roles
 from ._instances import MultiLabelInstances, Task
 from ._joining import concatenate
 from ._named import NamedSet, named_sets
@@ -50,9 +50,9 @@ def load(
             `x-test.arff` beside it.
         task: by default, numeric targets that hold only 0 and 1 are labels.
         like: the training data, whose labels, columns and types a test file takes over.
-        **options: `format`, `encoding` and `ignore`; for CSV `delimiter`, `decimal`, `header`,
-            `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator` and `bag`; for LibSVM
-            `first_index` and `first_label`. docs/formats.md describes them.
+        **options: `format`, `encoding`, `ignore` and `keep`; for CSV `delimiter`, `decimal`,
+            `day_first`, `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator` and
+            `bag`; for LibSVM `first_index` and `first_label`. docs/formats.md describes them.
 
     Raises:
         DataError: the file cannot be read for certain. The message names line, cause and remedy.
@@ -115,8 +115,8 @@ def load_unlabelled(
     else:
         path = found if split is None else _part_beside(found, split)
         read = read_unlabelled(_existing(path), label_names, reading, attributes)
-        unused = _unused_columns(read.table, attributes)
-        features, extras = inputs_of(read.table, set(read.label_columns), unused)
+        table, unused = with_trained_roles(read.table, read.label_columns, attributes)
+        features, extras = inputs_of(table, read.label_columns, unused)
         features = _conformed(features, attributes, path)
     names = {extra.name: cells for extra, cells in extras.items()}
     return features, pd.DataFrame(names, index=range(len(features)), dtype=object)
@@ -173,31 +173,22 @@ def _load_file(
     path: Path, labels: LabelSource | None, task: Task | None, options: ReadOptions
 ) -> MultiLabelInstances:
     read = read_labelled(_existing(path), labels, options, ())
-    table, ignored = _ignoring(read.table, options)
-    if both := ignored.intersection(read.label_columns):
-        raise table.error(f"{table.names[min(both)]!r} is a label, so it cannot be ignored")
+    table, ignored = read.table, set[int]()
+    # The ignored columns of a long table were never gathered into its bags.
+    if options.bag is None:
+        table, ignored = ignoring(table, read.label_columns, options.ignore)
+    if read.declares_types:
+        table = with_declared_roles(table, read.label_columns, ignored, options.keep)
     hierarchy = read.source.hierarchy if read.source else None
     return labelled(table, read.label_columns, hierarchy, task or read.task, ignored)
-
-
-def _ignoring(table: Table, options: ReadOptions) -> tuple[Table, set[int]]:
-    """The table without the ignored attributes of its bags, and its own ignored columns."""
-    if options.bag is not None:
-        return table, set()  # Ignored columns were never gathered into the bags.
-    names = options.ignore
-    if table.bags is not None:
-        inner = table.bags.names
-        kept = table.bags.select([j for j, name in enumerate(inner) if name not in names])
-        table, names = replace(table, bags=kept), tuple(n for n in names if n not in inner)
-    return table, set(find_columns(names, table.names, "ignore=", table.path))
 
 
 def _load_like(path: Path, like: MultiLabelInstances, options: ReadOptions) -> MultiLabelInstances:
     attributes = like.features.attributes
     labels = LabelSource("the training data", like.label_names)
     read = read_labelled(_existing(path), labels, options, attributes)
-    unused = _unused_columns(read.table, attributes)
-    data = labelled(read.table, read.label_columns, like.hierarchy, like.task, unused)
+    table, unused = with_trained_roles(read.table, read.label_columns, attributes)
+    data = labelled(table, read.label_columns, like.hierarchy, like.task, unused)
     if data.is_bags != like.is_bags:
         raise DataError("only one of this file and the training data holds bags; see bag=", path)
     place = {name: position for position, name in enumerate(data.label_names)}
@@ -209,21 +200,6 @@ def _load_like(path: Path, like: MultiLabelInstances, options: ReadOptions) -> M
         parents=like.parents,
         column_order=like.column_order,
     )
-
-
-def _unused_columns(table: Table, attributes: Sequence[Attribute]) -> set[int]:
-    """The columns that a model does not know, unless it can match them only by position."""
-    if table.bags is not None:
-        return set()
-    wanted = {attribute.name for attribute in attributes}
-    for column in table.texts:
-        if (name := table.names[column]) in wanted:
-            raise table.error(f"column {name!r} was a feature in training, but here it is text")
-    if wanted.isdisjoint(table.names):
-        return set()
-    names = [attribute.name for attribute in attributes]
-    used = find_columns(names, table.names, "the training data", table.path)
-    return set(range(len(table.names))).difference(used)
 
 
 def _conformed(features: Features, attributes: Sequence[Attribute], path: Path | None) -> Features:

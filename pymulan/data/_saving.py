@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .._files import PathLike, protect_inputs
+from ._attribute import Attribute
 from ._errors import DataError
 from ._formats._arff_writer import arff_lines
 from ._formats._csv_writer import csv_lines
@@ -85,7 +86,11 @@ def _losses(data: MultiLabelInstances, options: WriteOptions) -> list[str]:
     if options.format == "libsvm":
         if data.parents:
             losses.append("the label hierarchy")
-        # The codes of two values are an indicator; those of more would put them in an order.
-        if coded := [a.name for a in data.features.attributes if len(a.values) > 2]:
+        if coded := [a.name for a in data.features.attributes if _has_no_number(a)]:
             losses.append(f"the values of column {coded[0]!r}")
     return losses
+
+
+def _has_no_number(attribute: Attribute) -> bool:
+    """The codes of two values are an indicator; those of more would put them in an order."""
+    return attribute.kind == "string" or len(attribute.values) > 2

@@ -30,7 +30,7 @@ class Statistics:
         self._data = data
         self.n_examples, self.n_features, self.n_labels = len(data), data.n_features, data.n_labels
         self.n_nominal = int(np.count_nonzero(data.features.n_values))
-        self.n_numeric = self.n_features - self.n_nominal
+        self.n_numeric = self.n_features - self.n_nominal - len(data.features.text_names)
         offsets = data.features.offsets
         self.bag_sizes: Ints | None = None if offsets is None else np.diff(offsets)
 

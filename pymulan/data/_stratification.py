@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.model_selection import BaseCrossValidator
 
 from .._compiled import compiled
 from .._java_random import JavaRandom, next_below, seeded_state
 from .._parameters import SEED, check_value, integer
-from .._typing import Array, Bools, Floats, Ints
+from .._typing import Array, Floats, Ints, Matrix
 from ._errors import DataError
-from ._folds import Split, check_fold_count, consecutive_folds, each_held_out, stratified_order
+from ._folds import (
+    Split,
+    check_fold_count,
+    consecutive_folds,
+    each_held_out,
+    group_codes,
+    stratified_order,
+)
 from ._from_arrays import make_targets
 from ._instances import MultiLabelInstances
 from ._labelsets import distinct_labelsets
@@ -29,7 +37,10 @@ class _Stratification(BaseCrossValidator):
         return self.n_splits
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
-        """Each fold's training and test rows. X may be a data set, and then y is not needed."""
+        """Each fold's training and test rows. X may be a data set, and then y is not needed.
+
+        Rows that have the same value in `groups` stay in one fold.
+        """
         if y is None and not isinstance(X, MultiLabelInstances):
             raise DataError(f"{type(self).__name__} needs the labels: call split(X, Y)")
         Y, _ = make_targets(X.Y if y is None else y, "classification")
@@ -37,7 +48,22 @@ class _Stratification(BaseCrossValidator):
         if n_rows != len(Y):
             raise DataError(f"X has {n_rows} examples but Y has {len(Y)}")
         check_fold_count(n_rows, self.n_splits)
-        return iter(self._splits(Y))
+        if groups is None:
+            return iter(self._splits(Y))
+        return iter(self._grouped_splits(Y, group_codes(groups, n_rows, self.n_splits)))
+
+    def _grouped_splits(self, Y: Array, codes: Ints) -> list[Split]:
+        # Large groups go first, so that small ones can even out the folds.
+        places = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes]
+        members = sparse.csr_array((np.ones(len(Y), np.int32), (places, np.arange(len(Y)))))
+        counts = (members @ sparse.csr_array(self._strata(Y))).toarray()
+        sizes, state = np.bincount(places), seeded_state(self.random_state)
+        _, folds = _deal(counts, sizes, int(self.n_splits), state)
+        return each_held_out([np.flatnonzero(folds[places] == f) for f in range(self.n_splits)])
+
+    @abstractmethod
+    def _strata(self, Y: Array) -> Matrix:
+        """Rows x what is to be spread evenly, as booleans."""
 
     @abstractmethod
     def _splits(self, Y: Array) -> list[Split]: ...
@@ -56,14 +82,19 @@ class IterativeStratification(_Stratification):
     """
 
     def _splits(self, Y: Array) -> list[Split]:
-        order, folds = _deal(Y == 1, int(self.n_splits), seeded_state(self.random_state))
+        sizes, state = np.ones(len(Y), dtype=np.int64), seeded_state(self.random_state)
+        order, folds = _deal(self._strata(Y), sizes, int(self.n_splits), state)
         return each_held_out([order[folds[order] == fold] for fold in range(self.n_splits)])
+
+    def _strata(self, Y: Array) -> Matrix:
+        return Y == 1
 
 
 class LabelPowersetStratification(_Stratification):
     """Shuffles the rows, then stratifies them as Weka does, with each labelset as a class.
 
-    It suits data with few labelsets for its size. The folds are Mulan's.
+    It suits data with few labelsets for its size. The folds are Mulan's. Groups are dealt out as
+    in `IterativeStratification`, with each labelset as a label.
 
     >>> Y = [[1, 0], [1, 0], [1, 1], [1, 1]]
     >>> splits = LabelPowersetStratification(2).split(Y, Y)
@@ -76,31 +107,40 @@ class LabelPowersetStratification(_Stratification):
         shuffled = JavaRandom(self.random_state).permutation(len(Y))
         return consecutive_folds(stratified_order(shuffled, classes, self.n_splits), self.n_splits)
 
+    def _strata(self, Y: Array) -> Matrix:
+        _, classes = distinct_labelsets(Y)
+        return sparse.csr_array((np.ones(len(Y), dtype=bool), (np.arange(len(Y)), classes)))
+
 
 @compiled
-def _deal(present: Bools, n_folds: int, state: Ints) -> tuple[Ints, Ints]:
-    """The rows in the order in which they were dealt, and each row's fold."""
-    n_rows, n_labels = present.shape
-    undealt = present.sum(axis=0)
+def _deal(counts: Array, sizes: Ints, n_folds: int, state: Ints) -> tuple[Ints, Ints]:
+    """The items in the order in which they were dealt, and each item's fold.
+
+    An item is a row or a group. It has `sizes` rows, of which `counts` have each label.
+    """
+    n_items, n_labels = counts.shape
+    n_rows, undealt = sizes.sum(), np.zeros(n_labels, np.int64)
+    for item in range(n_items):
+        undealt += counts[item]
     # A last line of wants counts rows of any kind.
     wants = np.empty((n_labels + 1, n_folds))
     for label in range(n_labels):
         wants[label] = (1 / n_folds) * undealt[label]
     wants[n_labels] = (1 / n_folds) * n_rows
-    order, folds, dealt = np.empty(n_rows, np.int64), np.full(n_rows, -1), 0
+    order, folds, dealt = np.empty(n_items, np.int64), np.full(n_items, -1), 0
     for turn in range(n_labels + 1):
         leftovers = turn == n_labels
         label = n_labels if leftovers else _rarest(undealt, n_rows)
-        for row in range(n_rows):
-            if folds[row] >= 0 or not (leftovers or present[row, label]):
+        for item in range(n_items):
+            if folds[item] >= 0 or not (leftovers or counts[item, label] > 0):
                 continue
             fold = _neediest(wants[label], wants[n_labels], state)
-            order[dealt], folds[row] = row, fold
+            order[dealt], folds[item] = item, fold
             dealt += 1
-            wants[n_labels, fold] -= 1
-            for other in np.flatnonzero(present[row]):
-                wants[other, fold] -= 1
-                undealt[other] -= 1
+            wants[n_labels, fold] -= sizes[item]
+            for other in np.flatnonzero(counts[item]):
+                wants[other, fold] -= counts[item, other]
+                undealt[other] -= counts[item, other]
     return order, folds
 
 

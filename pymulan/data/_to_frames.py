@@ -17,7 +17,7 @@ def features_frame(features: Features) -> Any:
     columns = {}
     for index, attribute in enumerate(features.attributes):
         column = decoded_column(features, index)
-        stays_sparse = features.is_sparse and not attribute.is_nominal
+        stays_sparse = features.is_sparse and not attribute.values
         columns[attribute.name] = column.astype(_SPARSE) if stays_sparse else column
     frame = pd.DataFrame(columns)
     if features.offsets is None:

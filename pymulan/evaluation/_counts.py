@@ -1,4 +1,7 @@
-"""Formulas on counts of true and false positives and negatives, with Mulan's rule for 0 / 0."""
+"""Formulas on counts of true and false positives and negatives, with Mulan's rule for 0 / 0.
+
+A value for `undefined` takes the place of that rule.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -8,7 +11,7 @@ import numpy as np
 from .._typing import Array, Bools, Floats
 from ._inputs import ratio
 
-Formula: TypeAlias = Callable[[Any, Any, Any, Any], Floats]
+Formula: TypeAlias = Callable[..., Floats]
 
 
 def count_outcomes(truth: Bools, decisions: Bools, axis: int | None, known: Any = True) -> Array:
@@ -19,37 +22,39 @@ def count_outcomes(truth: Bools, decisions: Bools, axis: int | None, known: Any 
 
 
 def error_rate(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
-    return (fp + fn) / (tp + fp + fn + tn)
+    return ratio(fp + fn, tp + fp + fn + tn, 0)
 
 
 def exact_match(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
     return 1.0 * (fp + fn == 0)
 
 
-def jaccard(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
-    return ratio(tp, tp + fp + fn, 1)
+def jaccard(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tp, tp + fp + fn, 1 if undefined is None else undefined)
 
 
-def precision(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
-    return ratio(tp, tp + fp, fn == 0)
+def precision(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tp, tp + fp, fn == 0 if undefined is None else undefined)
 
 
-def recall(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
-    return ratio(tp, tp + fn, fp == 0)
+def recall(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tp, tp + fn, fp == 0 if undefined is None else undefined)
 
 
-def specificity(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
-    return ratio(tn, tn + fp, fn == 0)
+def specificity(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tn, tn + fp, fn == 0 if undefined is None else undefined)
 
 
-def f_measure(tp: Any, fp: Any, fn: Any, tn: Any, beta: float = 1.0) -> Floats:
+def f_measure(
+    tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None, beta: float = 1.0
+) -> Floats:
     hits = (1 + beta**2) * tp
-    return ratio(hits, hits + beta**2 * fn + fp, 1)
+    return ratio(hits, hits + beta**2 * fn + fp, 1 if undefined is None else undefined)
 
 
-def g_mean(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
-    return np.sqrt(recall(tp, fp, fn, tn) * specificity(tp, fp, fn, tn))
+def g_mean(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return np.sqrt(recall(tp, fp, fn, tn, undefined) * specificity(tp, fp, fn, tn, undefined))
 
 
-def balanced_accuracy(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
-    return (recall(tp, fp, fn, tn) + specificity(tp, fp, fn, tn)) / 2
+def balanced_accuracy(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return (recall(tp, fp, fn, tn, undefined) + specificity(tp, fp, fn, tn, undefined)) / 2

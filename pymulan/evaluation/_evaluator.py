@@ -1,6 +1,7 @@
 """Mulan's evaluation procedures: a test set, cross-validation and repeated holdout."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from sklearn.base import clone
 
 from .._parallel import parallel_map
-from .._parameters import JOBS, SEED, check_parameters, check_value, number
+from .._parameters import FLAG, JOBS, SEED, check_parameters, check_value, number
 from .._typing import Estimator, Floats
 from ..classifier._base import Learner
 from ..classifier._output import MultiLabelOutput
@@ -17,6 +18,7 @@ from ..classifier._scikit import as_learner, output_of, plain_inputs
 from ..data._errors import DataError
 from ..data._folds import Split, holdout_splits, make_folds
 from ..data._instances import MultiLabelInstances
+from ._bipartition import ZERO_DIVISION
 from ._measuring import DEFAULTS, measure_output
 from ._registry import find_measure
 from ._results import Evaluation, MultipleEvaluation
@@ -26,7 +28,7 @@ class Evaluator:
     """Measures learners as Mulan's `Evaluator` does, on the same folds.
 
     A learner is one of pymulan's, or a scikit-learn estimator or pipeline that predicts a matrix
-    of labels. Measures ignore row weights and leave out rows with a missing label.
+    of labels. Measures ignore row weights, and score every known cell.
 
     Args:
         seed: the seed of the shuffle that makes the folds.
@@ -35,6 +37,10 @@ class Evaluator:
             stands for those that Mulan reports for the learner's output.
         ranking_tolerance: 1e-6 ranks near-equal confidences as Weka did up to version 3.9.2.
         progress: called with the number of folds done and their total.
+        zero_division: the value of 0 / 0 in a measure of decisions, as in scikit-learn; NaN leaves
+            it out of the mean. None is Mulan's rule: 1 if nothing was wrong, and else 0.
+        corrected: False leaves out the rows with a missing label, and lets geometric means
+            underflow, as Mulan does.
 
     >>> import pymulan as pm
     >>> learner = pm.BinaryRelevance(pm.NaiveBayes())
@@ -50,16 +56,23 @@ class Evaluator:
         measures: Sequence[str] | None = None,
         ranking_tolerance: float = 0.0,
         progress: Callable[[int, int], None] | None = None,
+        *,
+        zero_division: float | None = None,
+        corrected: bool = True,
     ) -> None:
         check_value("Evaluator", "seed", seed, SEED)
         check_value("Evaluator", "n_jobs", n_jobs, JOBS)
         check_value("Evaluator", "ranking_tolerance", ranking_tolerance, number(0))
+        check_value("Evaluator", "zero_division", zero_division, ZERO_DIVISION)
+        check_value("Evaluator", "corrected", corrected, FLAG)
         names = [measures] if isinstance(measures, str) else list(measures or [DEFAULTS])
         self.seed = seed
         self.n_jobs = n_jobs
         self.measures = [name if name == DEFAULTS else find_measure(name).name for name in names]
         self.ranking_tolerance = ranking_tolerance
         self.progress = progress
+        self.zero_division = zero_division
+        self.corrected = corrected
 
     def evaluate(
         self,
@@ -84,10 +97,13 @@ class Evaluator:
         return replace(self.evaluate(fitted, test), fit_seconds=seconds)
 
     def cross_validate(
-        self, learner: Estimator, data: MultiLabelInstances, folds: Any = 10
+        self, learner: Estimator, data: MultiLabelInstances, folds: Any = 10, *, groups: Any = None
     ) -> MultipleEvaluation:
-        """Mulan's unstratified folds, or those of a splitter such as `IterativeStratification`."""
-        return self.run_splits(learner, data, make_folds(data, folds, self.seed))
+        """Mulan's unstratified folds, or those of a splitter such as `IterativeStratification`.
+
+        Rows that have the same value in `groups` stay in one fold.
+        """
+        return self.run_splits(learner, data, make_folds(data, folds, self.seed, groups))
 
     def holdout(
         self,
@@ -110,7 +126,8 @@ class Evaluator:
             raise ValueError("there are no splits to evaluate on")
         report = self.progress or (lambda done, total: None)
         # The callback stays here: a worker may be another process.
-        worker = Evaluator(self.seed, None, self.measures, self.ranking_tolerance)
+        worker = copy(self)
+        worker.progress = None
 
         def run(split: Split) -> Evaluation:
             return worker.train_test(learner, data.take(split[0]), data.take(split[1]))
@@ -125,7 +142,8 @@ class Evaluator:
     def predict(self, learner: Estimator, test: MultiLabelInstances) -> MultiLabelOutput:
         """A fitted learner's predictions, as Mulan's evaluation sees them.
 
-        Mulan predicts the first row once more beforehand, which can use up a tie-breaking draw.
+        Mulan predicts the first row once more beforehand, which under `as_mulan` can use up a
+        tie-breaking draw.
         """
         if not isinstance(test, MultiLabelInstances):
             raise TypeError("the test data must be MultiLabelInstances; see its from_arrays")
@@ -136,7 +154,7 @@ class Evaluator:
             output = learner.make_prediction(features)
         else:
             output = output_of(learner, plain_inputs(learner, features))
-        return output.take(slice(1, None))
+        return replace(output.take(slice(1, None)), row_names=test.row_names)
 
     def measure(
         self,
@@ -153,7 +171,15 @@ class Evaluator:
         test = _with_labels_as_predicted(test, output)
         if not test.known.any():
             raise DataError(f"every label of {test.relation!r} is missing: nothing can be measured")
-        return measure_output(output, test, self.measures, means, self.ranking_tolerance)
+        return measure_output(
+            output,
+            test,
+            self.measures,
+            means,
+            self.ranking_tolerance,
+            self.zero_division,
+            self.corrected,
+        )
 
 
 def _with_labels_as_predicted(

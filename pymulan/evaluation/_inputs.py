@@ -1,15 +1,26 @@
 """What all measures share: checking their arguments, and averaging as Mulan does."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from .._typing import Array, Bools, Floats
+from ..data._frames import as_pandas, in_label_order
+
+
+class Cells(NamedTuple):
+    """Rows x labels: where a label is true, where it is known, and the predictions."""
+
+    present: Bools
+    known: Bools
+    predicted: Floats
 
 
 def as_tables(truth: Any, predicted: Any) -> tuple[Floats, Floats]:
-    """Both as float arrays of one shape, rows x labels."""
+    """Both as float arrays of one shape, rows x labels. Two frames are matched by name."""
+    truth = as_pandas(truth)
+    predicted = in_label_order(predicted, getattr(truth, "columns", ()))
     true, other = _as_table(truth), _as_table(predicted)
     if true.ndim != 2 or true.shape != other.shape:
         raise ValueError(
@@ -19,21 +30,28 @@ def as_tables(truth: Any, predicted: Any) -> tuple[Floats, Floats]:
     return true, other
 
 
-def label_cells(truth: Any, predicted: Any) -> tuple[Bools, Bools, Floats]:
-    """Where each label is true, where it is known (not -1 or NaN), and the predictions."""
+def label_cells(truth: Any, predicted: Any) -> Cells:
+    """The checked arguments of a measure. A label of -1 or NaN is not known."""
     true, other = as_tables(truth, predicted)
     present = true == 1
     known = present | (true == 0)
     if not (known.all() or (known | (true == -1) | np.isnan(true)).all()):
         raise ValueError("true labels must be 0 or 1, or else -1 or NaN where they are missing")
-    return present, known, other
+    return Cells(present, known, other)
 
 
-def complete_rows(truth: Any, predicted: Any) -> tuple[Bools, Floats]:
-    """The labels and predictions of the rows in which no label is missing."""
-    present, known, other = label_cells(truth, predicted)
-    complete = known.all(axis=1)
-    return (present, other) if complete.all() else (present[complete], other[complete])
+def scored_cells(truth: Any, predicted: Any, corrected: bool) -> Cells:
+    """The rows that have a known label or, as in Mulan, those that have no missing one."""
+    cells = label_cells(truth, predicted)
+    rows = cells.known.any(axis=1) if corrected else cells.known.all(axis=1)
+    if rows.all():
+        return cells
+    return Cells(cells.present[rows], cells.known[rows], cells.predicted[rows])
+
+
+def scored_labels(cells: Cells, corrected: bool) -> Bools:
+    """The labels that enter a mean. Mulan scores even those that are never known."""
+    return np.logical_or(cells.known.any(axis=0), not corrected)
 
 
 def as_decisions(predicted: Floats) -> Bools:

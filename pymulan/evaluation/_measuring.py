@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._typing import Array, Floats
+from .._typing import Array, Bools, Floats
 from ..classifier._output import MultiLabelOutput
-from ..data._instances import MultiLabelInstances
+from ..data._instances import MISSING_LABEL, MultiLabelInstances
 from ._ranks import ranks_from_confidences
 from ._registry import MEASURES, Measure, find_measure
 from ._results import Evaluation
@@ -16,14 +16,20 @@ DEFAULTS = "default"
 """In a list of measures, stands for all that Mulan reports unasked."""
 
 _MOST_LABELS_NAMED = 3
+_FLATTERED_BY_ABSENCE = tuple(
+    f"Macro-averaged {name}"
+    for name in ("Precision", "Recall", "F-Measure", "G-mean", "Balanced Accuracy")
+)
 
 
 def measure_output(
     output: MultiLabelOutput,
     test: MultiLabelInstances,
     names: Sequence[str],
-    means: Floats | None,
-    ranking_tolerance: float,
+    means: Floats | None = None,
+    ranking_tolerance: float = 0.0,
+    zero_division: float | None = None,
+    corrected: bool = True,
 ) -> Evaluation:
     """The named measures of predictions for `test`; `means` are the training targets' means."""
     parts = output_parts(output, ranking_tolerance)
@@ -31,17 +37,22 @@ def measure_output(
         "parents": test.parents,
         "means": np.full(test.n_labels, np.nan) if means is None else means,
     }
+    rows = np.full(len(test), True) if corrected else test.is_complete
     values, per_label, notes = {}, {}, {}
     for measure in _chosen(names, output, parts, test):
         arguments = [test.Y, needed_part(measure, output, parts)]
         if measure.context:
             arguments.append(contexts[measure.context])
-        values[measure.name] = measure.function(*arguments)
+        function = measure.bound(zero_division=zero_division, corrected=corrected)
+        values[measure.name] = function(*arguments)
         if measure.has_per_label:
-            each = measure.function(*arguments, average=None).tolist()
+            each = function(*arguments, average=None).tolist()
             per_label[measure.name] = dict(zip(test.label_names, each, strict=True))
         if np.isnan(values[measure.name]):
-            notes[measure.name] = _why_nan(measure, test, per_label.get(measure.name, {}), means)
+            of_labels = per_label.get(measure.name, {})
+            notes[measure.name] = _why_nan(measure, test.Y[rows], of_labels, means)
+        elif zero_division is None and measure.name in _FLATTERED_BY_ABSENCE:
+            notes |= _absence_note(measure, test.Y[rows], parts["bipartition"][rows])
     return Evaluation(values, per_label, notes, output)
 
 
@@ -85,9 +96,18 @@ def _chosen(
     return list({measure.name: measure for measure in chosen}.values())
 
 
-def _why_nan(
-    measure: Measure, test: MultiLabelInstances, per_label: dict[str, float], means: Floats | None
-) -> str:
+def _absence_note(measure: Measure, Y: Array, decisions: Bools) -> dict[str, str]:
+    known = Y != MISSING_LABEL
+    is_absent = known.any(axis=0) & ~((Y == 1) | (known & (decisions != 0))).any(axis=0)
+    if not is_absent.any():
+        return {}
+    return {
+        measure.name: f"{is_absent.sum()} of the {len(is_absent)} labels, never true and never "
+        "predicted, score 1 as in Mulan; zero_division= (--zero-division) chooses another value"
+    }
+
+
+def _why_nan(measure: Measure, Y: Array, per_label: dict[str, float], means: Floats | None) -> str:
     undefined = [repr(label) for label, value in per_label.items() if np.isnan(value)]
     named = ", ".join(undefined[:_MOST_LABELS_NAMED])
     if len(undefined) > _MOST_LABELS_NAMED:
@@ -98,11 +118,12 @@ def _why_nan(
         return (
             f"the test rows have no value, or no error to compare with, for {named or 'any target'}"
         )
-    complete = test.Y[test.is_complete]
-    if not len(complete):
+    if not len(Y):
         return "every test row has a missing label"
-    if not complete.any():
+    if not (Y == 1).any():
         return "no test row has a label"
+    if measure.needs == "bipartition":
+        return "it is 0 / 0 throughout"
     if "AUC" in measure.name:
         return f"the test rows are all alike in {named or 'every label'}"
     return f"no test row has {named}" if undefined else "the learner's confidences hold NaN"

@@ -1,5 +1,6 @@
 """Every measure under the name that Mulan prints, with its direction and what it needs."""
 
+import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,6 +37,11 @@ class Measure:
     has_per_label: bool = False
     context: Literal["parents", "means"] | None = None
     needs_probabilities: bool = False
+
+    def bound(self, **options: Any) -> Callable[..., Any]:
+        """The function, with those of the options that it has."""
+        has = inspect.signature(self.function).parameters
+        return partial(self.function, **{name: options[name] for name in options if name in has})
 
     @property
     def ideal(self) -> float:

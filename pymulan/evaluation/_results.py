@@ -34,7 +34,7 @@ class Evaluation:
     Attributes:
         measures: each measure's value, under Mulan's name and in Mulan's order.
         per_label: for the measures that average over labels, each label's value.
-        notes: why a measure is NaN, under its name.
+        notes: under a measure's name, why it is NaN or how many labels score 1 by 0 / 0.
         output: the predictions that were measured.
         fit_seconds, predict_seconds: wall time; 0 for what the Evaluator did not do itself.
     """
@@ -113,14 +113,19 @@ class MultipleEvaluation:
 
     @property
     def notes(self) -> dict[str, str]:
-        """Why a measure's mean is NaN, under its name."""
+        """Under a measure's name, the first fold's note on it and how many folds have one."""
         notes = {}
-        for name in self.evaluations[0].measures:
-            folds = [f for f, e in enumerate(self.evaluations, start=1) if name in e.notes]
-            if folds:
-                why = self.evaluations[folds[0] - 1].notes[name]
-                share = f"NaN in {len(folds)} of {len(self.evaluations)} folds"
-                notes[name] = f"{share}; in fold {folds[0]}, {why}"
+        for name, mean in self.mean.items():
+            noted = {
+                fold: evaluation.notes[name]
+                for fold, evaluation in enumerate(self.evaluations, start=1)
+                if name in evaluation.notes
+                and math.isnan(evaluation.measures[name]) == math.isnan(mean)
+            }
+            if noted:
+                share = f"in {len(noted)} of {len(self.evaluations)} folds"
+                note = f"{share}; in fold {min(noted)}, {noted[min(noted)]}"
+                notes[name] = f"NaN {note}" if math.isnan(mean) else note
         return notes
 
     def to_mulan_csv(self) -> str:

@@ -3,30 +3,38 @@
 from dataclasses import dataclass
 from typing import Any
 
+from .._parameters import check_value
 from .._typing import Estimator
-from ..classifier._scikit import final_learner, output_of
+from ..classifier._scikit import output_of
+from ..data._frames import in_label_order
 from ..data._hierarchy import parents_of
+from ..singlelabel._scikit import final_learner
+from ._bipartition import ZERO_DIVISION
 from ._measuring import needed_part, output_parts
 from ._registry import find_measure
 
 
 @dataclass(frozen=True)
-class _Scorer:
+class Scorer:
     name: str
+    zero_division: float | None = None
+    corrected: bool = True
 
     def __repr__(self) -> str:
-        return f"scorer({self.name!r})"
+        chosen = "" if self.zero_division is None else f", zero_division={self.zero_division}"
+        text = f"scorer({self.name!r}{chosen})"
+        return text if self.corrected else f"as_mulan({text})"
 
     def __call__(self, estimator: Estimator, X: Any, y: Any) -> float:
         measure, output = find_measure(self.name), output_of(estimator, X)
-        if output.label_names and set(getattr(y, "columns", ())) == set(output.label_names):
-            y = y[list(output.label_names)]
+        y = in_label_order(y, output.label_names)
         arguments = [y, needed_part(measure, output, output_parts(output))]
         if measure.context == "means":
             arguments.append(self._training_means(estimator))
         elif measure.context == "parents":
             arguments.append(self._parents(y))
-        value = measure.function(*arguments)
+        function = measure.bound(zero_division=self.zero_division, corrected=self.corrected)
+        value = function(*arguments)
         return value if measure.greater_is_better else -value
 
     def _training_means(self, estimator: Estimator) -> Any:
@@ -43,8 +51,10 @@ class _Scorer:
         return parents_of(list(y.columns), notes["hierarchy"])
 
 
-def scorer(name: str) -> _Scorer:
+def scorer(name: str, *, zero_division: float | None = None) -> Scorer:
     """A measure as scikit-learn's `scoring=`. Losses are negated, so that greater is better.
+
+    `zero_division` is as in `Evaluator`.
 
     >>> import pymulan as pm
     >>> from sklearn.model_selection import cross_val_score
@@ -53,4 +63,5 @@ def scorer(name: str) -> _Scorer:
     >>> bool((cross_val_score(learner, X, Y, scoring=scorer("Ranking Loss")) < 0).all())
     True
     """
-    return _Scorer(find_measure(name).name)
+    check_value("scorer", "zero_division", zero_division, ZERO_DIVISION)
+    return Scorer(find_measure(name).name, zero_division)

@@ -8,6 +8,7 @@ from typing import Any
 from .._parameters import check_value, integer, one_of
 from ..data._conform import conform
 from ..data._folds import Split
+from ..data._identifiers import with_identifiers_as_features
 from ..data._instances import MultiLabelInstances
 from ..data._loading import given_split, load
 from ._fingerprints import data_checksum, digest
@@ -43,7 +44,9 @@ class Dataset:
         )
 
 
-def read_datasets(study: Section, folder: Path, protocol: Protocol) -> list[Dataset]:
+def read_datasets(
+    study: Section, folder: Path, protocol: Protocol, as_mulan: bool
+) -> list[Dataset]:
     """Load every data set. Paths are relative to `folder`."""
     datasets: dict[str, Dataset] = {}
     for number, entry in enumerate(study.get("datasets", LIST), start=1):
@@ -55,7 +58,7 @@ def read_datasets(study: Section, folder: Path, protocol: Protocol) -> list[Data
         if name in datasets:
             raise ValueError(f"{study.place}: two data sets are named {name!r}")
         section.place = f"{study.place}: data set {name!r}"
-        datasets[name] = _load(name, section, folder, protocol)
+        datasets[name] = _load(name, section, folder, protocol, as_mulan)
     return list(datasets.values())
 
 
@@ -63,7 +66,7 @@ def _is_path(text: str, folder: Path) -> bool:
     return bool(Path(text).suffix) or len(Path(text).parts) > 1 or (folder / text).is_file()
 
 
-def _load(name: str, section: Section, folder: Path, protocol: Protocol) -> Dataset:
+def _load(name: str, section: Section, folder: Path, protocol: Protocol, as_mulan: bool) -> Dataset:
     def path(key: str) -> Path | None:
         return folder / Path(section.get(key, TEXT)).expanduser() if key in section else None
 
@@ -85,6 +88,9 @@ def _load(name: str, section: Section, folder: Path, protocol: Protocol) -> Data
             test = load(test_file, like=data, **options)
         else:
             data, test = given_split(source, **options)
+        if as_mulan:
+            data = with_identifiers_as_features(data)
+            test = None if test is None else with_identifiers_as_features(test)
         checksum = data_checksum(data)
         if test is not None:
             _check_alike(data, test)

@@ -13,15 +13,22 @@ import numpy as np
 from scipy import sparse
 
 from .._typing import Array
+from ..catalogue._history import as_released
+from ..catalogue._situation import Situation
 from ..data._instances import MultiLabelInstances
 
 _WITHOUT_EFFECT = ("n_jobs", "verbose")
 
 
-def digest(description: Any, *arrays: Array) -> str:
-    """The SHA-256 of plain values, estimators and arrays; the same on every platform."""
+def digest(description: Any, *arrays: Array, situation: Situation | None = None) -> str:
+    """The SHA-256 of plain values, estimators and arrays; the same on every platform.
+
+    Given the situation that they train in, estimators have the release's digest wherever they give
+    its results.
+    """
     shapes = [array.shape for array in arrays]
-    hashed = hashlib.sha256(json.dumps([_plain(description), shapes], sort_keys=True).encode())
+    plain = _plain(description, situation)
+    hashed = hashlib.sha256(json.dumps([plain, shapes], sort_keys=True).encode())
     for array in arrays:
         hashed.update(array.astype("<f8" if array.dtype.kind == "f" else "<i8").tobytes())
     return hashed.hexdigest()
@@ -36,18 +43,26 @@ def data_checksum(data: MultiLabelInstances) -> str:
     return digest([schema, data.column_names, data.parents], *arrays)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, situation: Situation | None) -> Any:
     if hasattr(value, "get_params"):
-        parameters = value.get_params(deep=False)
-        kept = {name: parameters[name] for name in parameters if name not in _WITHOUT_EFFECT}
-        return {"class": type(value).__name__, "parameters": _plain(kept)}
+        return _plain_estimator(value, situation)
     if isinstance(value, Mapping):
-        return {repr(key): _plain(item) for key, item in value.items()}
+        return {repr(key): _plain(item, situation) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
-        return _plain(value.tolist())
+        return _plain(value.tolist(), situation)
     if isinstance(value, list | tuple | range):
-        return [_plain(item) for item in value]
+        return [_plain(item, situation) for item in value]
     if value is None or isinstance(value, str | Real):
         return value
     # Defaults of scikit-learn's such as a score function or a dtype, whose repr has an address.
     return {"object": getattr(value, "__qualname__", None) or repr(value)}
+
+
+def _plain_estimator(estimator: Any, situation: Situation | None) -> dict[str, Any]:
+    parameters, revisions = estimator.get_params(deep=False), list[str]()
+    if situation is not None:
+        parameters, revisions = as_released(estimator, parameters, situation)
+    kept = {name: parameters[name] for name in parameters if name not in _WITHOUT_EFFECT}
+    plain = _plain(kept, situation and situation.of_parts())
+    described = {"class": type(estimator).__name__, "parameters": plain}
+    return described | {"revisions": revisions} if revisions else described

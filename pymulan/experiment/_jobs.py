@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..classifier._base import Learner
 from ..data._instances import MultiLabelInstances
 from ..evaluation._registry import Measure, find_measure
 from ._datasets import Dataset
@@ -65,9 +64,10 @@ def run_job(job: Job, dataset: Dataset) -> list[Cell]:
     try:
         train, test = dataset.parts(job.fold)
         if (tuning := methods[0].tuning) is None:
-            outcomes = evaluate_family([m.candidates[0] for m in methods], train, test, measures)
+            learners = [method.candidates[0] for method in methods]
+            outcomes = evaluate_family(learners, train, test, measures, methods[0].scoring)
         else:
-            outcome, chosen = _tuned(methods[0].candidates, tuning, train, test, measures)
+            outcome, chosen = _tuned(methods[0], tuning, train, test, measures)
             outcomes = [outcome]
     except Exception as error:
         return failed_cells(job, dataset, error)
@@ -91,7 +91,7 @@ def failed_cells(job: Job, dataset: Dataset, error: BaseException) -> list[Cell]
 
 
 def _tuned(
-    candidates: Sequence[Learner],
+    method: Method,
     tuning: Tuning,
     train: MultiLabelInstances,
     test: MultiLabelInstances,
@@ -99,17 +99,15 @@ def _tuned(
 ) -> tuple[Outcome, dict[str, Any]]:
     """The outcome of the candidate that the training part chooses, and its settings."""
     started = clock()
-    best = _best_candidate(candidates, tuning, train)
+    best = _best_candidate(method, tuning, train)
     choosing = clock() - started
-    [outcome] = evaluate_family([candidates[best]], train, test, measures)
+    [outcome] = evaluate_family([method.candidates[best]], train, test, measures, method.scoring)
     return replace(outcome, fitting=outcome.fitting + choosing), tuning.settings[best]
 
 
-def _best_candidate(
-    candidates: Sequence[Learner], tuning: Tuning, train: MultiLabelInstances
-) -> int:
+def _best_candidate(method: Method, tuning: Tuning, train: MultiLabelInstances) -> int:
     """The first candidate with the best mean over the inner folds that define the measure."""
-    measure = find_measure(tuning.measure)
+    measure, candidates = find_measure(tuning.measure), method.candidates
     families = defaultdict(list)
     for place, learner in enumerate(candidates):
         families[family_of(learner)].append(place)
@@ -119,7 +117,7 @@ def _best_candidate(
         inner_train, inner_test = map(train.take, rows)
         for places in families.values():
             learners = [candidates[place] for place in places]
-            outcomes = evaluate_family(learners, inner_train, inner_test, [measure])
+            outcomes = evaluate_family(learners, inner_train, inner_test, [measure], method.scoring)
             scores[fold, places] = [outcome.measures[measure.name] for outcome in outcomes]
     defined = scores[~np.isnan(scores).all(axis=1)]
     if not len(defined) or not np.isfinite(defined.sum(axis=0)).any():

@@ -1,5 +1,6 @@
 """Running a study file: compute what its folder lacks, then report."""
 
+import logging
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -26,6 +27,7 @@ def run_study(
     n_jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
+    as_mulan: bool = False,
 ) -> StudyResults:
     """Run the study that a TOML file describes, and write its results and report to a folder.
 
@@ -39,17 +41,20 @@ def run_study(
         n_jobs: the number of local cores; -1 for all. It changes no result.
         scheduler: the address of a Dask scheduler, whose workers then do the work.
         progress: called with the number of folds done in this run and their total.
+        as_mulan: run it as if the file said `as_mulan = true`.
     """
     check_value("a study", "n_jobs", n_jobs, JOBS)
     if scheduler is not None and n_jobs not in (None, 1):
         raise ValueError("choose local jobs or a scheduler, not both")
-    study = read_study(Path(file))
+    study = read_study(Path(file), as_mulan)
     check_folder(Path(out))
     datasets = {dataset.name: dataset for dataset in study.datasets}
     report = progress or (lambda done, total: None)
     with ExitStack() as stack:
         client = None if scheduler is None else stack.enter_context(dask_client(scheduler))
         store = Store(Path(out), create=True)
+        if notice := study.mend_notice():
+            logging.getLogger("pymulan.study").info(notice)
         jobs = missing_jobs(study, store.cells())
         if client is None:
             cores = count_workers(n_jobs)

@@ -25,6 +25,7 @@ from ..evaluation._evaluator import Evaluator
 from ..evaluation._registry import Measure
 from ._fingerprints import digest
 from ._measures import applies
+from ._scoring import Scoring
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ def evaluate_family(
     train: MultiLabelInstances,
     test: MultiLabelInstances,
     measures: Sequence[Measure],
+    scoring: Scoring,
 ) -> list[Outcome]:
     """Fit learners of one family once, and give each the measures that it would get alone."""
     first = learners[0]
@@ -78,7 +80,7 @@ def evaluate_family(
             for measure in measures
             if (measure.needs == "bipartition") == of_decisions and applies(measure, first, train)
         ]
-        return Evaluator(measures=names).measure(output, test, train).measures if names else {}
+        return scoring.evaluator(names).measure(output, test, train).measures if names else {}
 
     common = {size: measured(output, of_decisions=False) for size, output in outputs.items()}
     outcomes = []

@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from .._suggestions import unknown
+from ..catalogue._history import identifier_mends, mend_notice, mends
+from ..catalogue._situation import Situation
 from ..evaluation._registry import find_measure
 from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
 from ._hypotheses import read_hypotheses
 from ._plan import Plan
 from ._protocol import PROTOCOL_KEYS, Protocol
+from ._scoring import SCORING_KEYS, Scoring
 from ._section import TABLE, TEXT, Section, errors_at
 from ._significance import ALPHA
 from ._variants import Method, Variant, read_variants
@@ -19,6 +22,7 @@ from ._variants import Method, Variant, read_variants
 _KEYS = (
     *("title", "datasets", "learners", "base_learners", "measures", "hypotheses", "alpha"),
     *PROTOCOL_KEYS,
+    *SCORING_KEYS,
 )
 
 
@@ -30,20 +34,33 @@ class Study:
     datasets: list[Dataset]
     variants: list[Variant]
 
+    def mend_notice(self) -> str | None:
+        mended = []
+        for dataset in self.datasets:
+            situation = Situation.of(dataset.data)
+            mended += identifier_mends(dataset.data)
+            for method in (variant.on(dataset.name) for variant in self.variants):
+                mended += mends([method.candidates, method.scoring.evaluator()], situation)
+        return mend_notice(mended, "as_mulan = true (--as-mulan)")
 
-def read_study(path: Path) -> Study:
-    """Raises ValueError, naming the place, for anything that can be seen to be wrong."""
-    file = Section(str(path), _read_toml(path), _KEYS)
+
+def read_study(path: Path, as_mulan: bool = False) -> Study:
+    """Raises ValueError, naming the place, for anything that can be seen to be wrong.
+
+    `as_mulan` sets the key of that name, whatever the file says.
+    """
+    file = Section(str(path), _read_toml(path) | ({"as_mulan": True} if as_mulan else {}), _KEYS)
     _check_placement(file)
     title, alpha = file.get("title", TEXT, path.stem), file.get("alpha", ALPHA, 0.05)
     measures, protocol = list(file.measures()), Protocol.read(file)
-    variants = read_variants(file, protocol)
+    scoring = Scoring.read(file)
+    variants = read_variants(file, protocol, scoring)
     facts = [variant.facts for variant in variants]
     hypotheses = read_hypotheses(file, facts)
-    datasets = read_datasets(file, path.parent, protocol)
+    datasets = read_datasets(file, path.parent, protocol, scoring.as_mulan)
     keys = {dataset.name: _keys(dataset, variants, protocol.seed) for dataset in datasets}
     described = [dataset.facts() for dataset in datasets]
-    plan = Plan(title, str(protocol), alpha, measures, described, facts, hypotheses, keys)
+    plan = Plan(title, f"{protocol}{scoring}", alpha, measures, described, facts, hypotheses, keys)
     study = Study(plan, datasets, variants)
     with errors_at(file.place):
         _check_learners_against_data(study)
@@ -74,14 +91,15 @@ def _check_placement(file: Section) -> None:
 
 def _keys(dataset: Dataset, variants: list[Variant], seed: int) -> dict[str, list[str]]:
     """A fold is known by its rows, so that more repeats of a holdout reuse the earlier ones."""
-    folds = [digest([dataset.checksum, seed], *split) for split in dataset.splits]
-    fingerprints = {
-        variant.facts.name: variant.on(dataset.name).fingerprint() for variant in variants
-    }
-    return {
-        name: [digest([fingerprint, fold])[:32] for fold in folds]
-        for name, fingerprint in fingerprints.items()
-    }
+    keys: dict[str, list[str]] = {variant.facts.name: [] for variant in variants}
+    for fold, split in enumerate(dataset.splits):
+        rows = digest([dataset.checksum, seed], *split)
+        training, measured = map(Situation.of, dataset.parts(fold))
+        for variant in variants:
+            method = variant.on(dataset.name)
+            parts = [method.fingerprint(training), rows, *method.scoring.key_parts(measured)]
+            keys[variant.facts.name].append(digest(parts)[:32])
+    return keys
 
 
 def _check_learners_against_data(study: Study) -> None:

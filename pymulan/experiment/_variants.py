@@ -12,6 +12,8 @@ from .._expressions import expression_of, make_learner
 from .._parameters import check_parameters, check_value, integer
 from .._suggestions import unknown
 from .._typing import Estimator
+from ..catalogue._as_mulan import as_mulan
+from ..catalogue._situation import Situation
 from ..classifier._base import Learner
 from ..classifier._scikit import as_learner
 from ..data._instances import MultiLabelInstances
@@ -20,6 +22,7 @@ from ._fingerprints import digest
 from ._measures import applies
 from ._plan import VariantFacts, variant_name
 from ._protocol import Protocol
+from ._scoring import Scoring
 from ._section import LIST, TABLE, TEXT, Section, errors_at
 
 _KEYS = ("learner", "grid", "tune", "tune_by", "inner_folds", "per_dataset")
@@ -42,13 +45,17 @@ class Method:
 
     candidates: list[Learner]
     tuning: Tuning | None
+    scoring: Scoring
 
-    def fingerprint(self) -> str:
-        """A digest of all that its results depend on."""
+    def fingerprint(self, training: Situation | None = None) -> str:
+        """A digest of all that its predictions depend on, when it trains in this situation."""
         if self.tuning is None:
-            return digest(self.candidates[0])
+            return digest(self.candidates[0], situation=training)
         inner = self.tuning.protocol
-        return digest([self.candidates, self.tuning.measure, inner.folds, inner.stratify])
+        described = [self.candidates, self.tuning.measure, inner.folds, inner.stratify]
+        if training is None:
+            return digest(described)
+        return digest(described + self.scoring.key_parts(training), situation=training.of_parts())
 
     def can_have(self, measure: Measure, data: MultiLabelInstances) -> bool:
         return all(applies(measure, learner, data) for learner in self.candidates)
@@ -66,7 +73,7 @@ class Variant:
         return self.per_dataset.get(dataset, self.usual)
 
 
-def read_variants(study: Section, protocol: Protocol) -> list[Variant]:
+def read_variants(study: Section, protocol: Protocol, scoring: Scoring) -> list[Variant]:
     """Every learner with every base learner and every point of its grid, all checked."""
     bases = study.get("base_learners", TABLE, {})
     for name, text in bases.items():
@@ -78,7 +85,7 @@ def read_variants(study: Section, protocol: Protocol) -> list[Variant]:
         check_value(f"{study.place}: learners", name, entry, TEXT | TABLE)
         entries = {"learner": entry} if isinstance(entry, str) else entry
         section = Section(f"{study.place}: learner {name!r}", entries, _KEYS)
-        for variant in _spread(name, section, bases, protocol):
+        for variant in _spread(name, section, bases, protocol, scoring):
             if variants.setdefault(variant.facts.name, variant) is not variant:
                 raise ValueError(f"{section.place}: {variant.facts.name} is listed twice")
     if bases and not any("base" in variant.facts.factors for variant in variants.values()):
@@ -89,7 +96,7 @@ def read_variants(study: Section, protocol: Protocol) -> list[Variant]:
 
 
 def _spread(
-    name: str, section: Section, bases: Mapping[str, str], protocol: Protocol
+    name: str, section: Section, bases: Mapping[str, str], protocol: Protocol, scoring: Scoring
 ) -> Iterator[Variant]:
     text = section.get("learner", TEXT)
     if _BASE.search(text) and not bases:
@@ -101,17 +108,18 @@ def _spread(
         raise ValueError(
             f"{section.place}: {min(twice)} may be in only one of grid, tune and per_dataset"
         )
+    if scoring.as_mulan and any(p.endswith("corrected") for p in (*grid, *tuned, *fixed)):
+        raise ValueError(f"{section.place}: as_mulan sets corrected, so it cannot be varied too")
     section.needs("tune_by", "tune")
     section.needs("inner_folds", "tune")
     tune_by = section.get("tune_by", TEXT) if tuned else None
     inner = protocol.inner(section.get("inner_folds", integer(2), 3))
 
     def method(estimator: Estimator) -> Method:
-        if tune_by is None:
-            return Method([_ready(estimator)], None)
         settings = _points(tuned)
-        candidates = [_ready(_with_settings(estimator, each)) for each in settings]
-        return Method(candidates, Tuning(settings, find_measure(tune_by).name, inner))
+        candidates = [_ready(_with_settings(estimator, each), scoring) for each in settings]
+        tuning = None if tune_by is None else Tuning(settings, find_measure(tune_by).name, inner)
+        return Method(candidates, tuning, scoring)
 
     with errors_at(section.place):
         for base, point in product(bases if _BASE.search(text) else [None], _points(grid)):
@@ -182,7 +190,7 @@ def _value_of(setting: Any) -> Any:
     return make_learner(setting) if is_call else setting
 
 
-def _ready(estimator: Estimator) -> Learner:
-    learner = as_learner(estimator)
+def _ready(estimator: Estimator, scoring: Scoring) -> Learner:
+    learner = as_learner(as_mulan(estimator) if scoring.as_mulan else estimator)
     check_parameters(learner)
     return learner

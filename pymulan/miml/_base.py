@@ -15,7 +15,7 @@ from ..data._features import Features
 from ..data._folds import shuffled_folds
 from ..data._instances import MultiLabelInstances
 
-FIXED_DECISION = one_of("top", "sign")
+FIXED_DECISION = one_of("auto", "top", "sign")
 ANY_DECISION = FIXED_DECISION | one_of("cardinality")
 
 THRESHOLD_FOLDS = 3
@@ -47,8 +47,8 @@ class BagLearner(MultiLabelLearner):
         return "scores"
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        if not data.weights.all():
-            data = data.take(data.weights > 0)
+        data = data.without_weightless_rows()
+        self.saw_empty_bags_ = data.has_empty_rows
         seen_on, seen_off = (data.Y == 1).any(axis=0), (data.Y == 0).any(axis=0)
         self.constant_labels_ = np.where(seen_on, np.where(seen_off, 0, 1), -1)
         self.threshold_ = 0.0
@@ -61,7 +61,7 @@ class BagLearner(MultiLabelLearner):
     def _output(self, scores: Floats, threshold: float) -> MultiLabelOutput:
         scores = self._pinned(scores)
         predicted = scores >= threshold
-        if self.decision == "top":
+        if self.decision == "top" or (self.decision == "auto" and not self.saw_empty_bags_):
             # The last of equal scores, which is the one that ranks first.
             predicted[np.arange(len(scores)), -1 - scores[:, ::-1].argmax(axis=1)] = True
         constant = self.constant_labels_

@@ -29,7 +29,7 @@ class MIMLBoost(BagLearner):
         n_landmarks: the number of Nyström features.
         random_state: seeds the landmarks.
 
-    `gamma`, `preprocess` and `decision` ("top" or "sign") are as in `MIMLSVMPlus`.
+    `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
 
     Attributes:
         member_weights_: the weight of each member kept.
@@ -49,7 +49,7 @@ class MIMLBoost(BagLearner):
         gamma: float | str = "median",
         preprocess: str | None = "standard",
         n_landmarks: int = 300,
-        decision: str = "top",
+        decision: str = "auto",
         random_state: int = 1,
     ) -> None:
         self.n_rounds = n_rounds

@@ -41,9 +41,8 @@ def _directed(bags: Bags, others: Bags, operation: np.ufunc, origin: Floats | No
     return combined
 
 
-def medoids(distances: Floats, share: float, seed: int) -> Ints:
-    """The medoids of a share of the items (at least one), by alternating from a random start."""
-    count = max(1, round(share * len(distances)))
+def medoids(distances: Floats, count: int, seed: int) -> Ints:
+    """`count` medoids of the items, by alternating from a random start."""
     chosen = generator(seed).permutation(len(distances))[:count]
     for _ in range(_MOST_MEDOID_ROUNDS):
         clusters = distances[chosen].argmin(axis=0)

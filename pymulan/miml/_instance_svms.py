@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .._parameters import POSITIVE, integer
+from .._parameters import POSITIVE, integer, one_of
 from .._typing import Bools, Floats
 from ..data._features import Features
 from ..data._instances import MISSING_LABEL, MultiLabelInstances
@@ -18,13 +18,15 @@ class M3MIML(BagLearner):
 
     A bag's score is the largest decision value of its instances. From Zhang and Zhou, "M3MIML: A
     Maximum Margin Method for Multi-Instance Multi-Label Learning" (2008). Here the Gaussian
-    kernel is approximated, and a negative bag's instances share the cost of one bag.
+    kernel is approximated.
 
     Args:
         n_landmarks: the number of Nyström features.
         random_state: seeds the landmarks.
+        negative_cost: whether each "instance" of a negative bag has a slack that costs C, as
+            published, or they share the cost of one "bag", which predicts more labels.
 
-    `C`, `gamma`, `preprocess` and `decision` ("top" or "sign") are as in `MIMLSVMPlus`.
+    `C`, `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
 
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
@@ -32,7 +34,11 @@ class M3MIML(BagLearner):
     (60, 4)
     """
 
-    _constraints = {"C": POSITIVE, **INSTANCE_LEARNER_CONSTRAINTS}
+    _constraints = {
+        "C": POSITIVE,
+        **INSTANCE_LEARNER_CONSTRAINTS,
+        "negative_cost": one_of("instance", "bag"),
+    }
 
     def __init__(
         self,
@@ -40,8 +46,10 @@ class M3MIML(BagLearner):
         gamma: float | str = "median",
         preprocess: str | None = "standard",
         n_landmarks: int = 500,
-        decision: str = "top",
+        decision: str = "auto",
         random_state: int = 1,
+        *,
+        negative_cost: str = "instance",
     ) -> None:
         self.C = C
         self.gamma = gamma
@@ -49,6 +57,7 @@ class M3MIML(BagLearner):
         self.n_landmarks = n_landmarks
         self.decision = decision
         self.random_state = random_state
+        self.negative_cost = negative_cost
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.vectors_, bags = InstanceVectors.fitted(
@@ -58,7 +67,8 @@ class M3MIML(BagLearner):
         of_means = np.where(data.Y == 1, 1, MISSING_LABEL)
         of_instances = np.where(data.Y == 0, 0, MISSING_LABEL)[bags.owners]
         Y = np.vstack([of_means, of_instances])
-        weights = np.concatenate([data.weights, (data.weights / bags.sizes)[bags.owners]])
+        by_bag = data.weights / bags.sizes if self.negative_cost == "bag" else data.weights
+        weights = np.concatenate([data.weights, by_bag[bags.owners]])
         vectors = np.vstack([means, bags.instances])
         self.svms_ = fit_linear_svms(vectors, Y, svm_costs(Y, weights, self.C))
 
@@ -83,7 +93,7 @@ class SISLMIML(BagLearner):
         n_landmarks: the number of Nyström features.
         random_state: seeds the landmarks.
 
-    `C`, `gamma`, `preprocess` and `decision` ("top" or "sign") are as in `MIMLSVMPlus`.
+    `C`, `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
 
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
@@ -100,7 +110,7 @@ class SISLMIML(BagLearner):
         gamma: float | str = "median",
         preprocess: str | None = "standard",
         n_landmarks: int = 500,
-        decision: str = "top",
+        decision: str = "auto",
         random_state: int = 1,
     ) -> None:
         self.C = C

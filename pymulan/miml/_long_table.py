@@ -11,6 +11,7 @@ from .._suggestions import unknown
 from ..data._attribute import Attribute
 from ..data._errors import DataError
 from ..data._features import Features
+from ..data._frames import as_pandas
 from ..data._from_arrays import label_columns, value_text
 from ..data._instances import MISSING_LABEL, MultiLabelInstances
 
@@ -40,6 +41,7 @@ def bags_from_frame(
     >>> data.X[0].tolist(), data.Y.tolist()
     ([[0.1], [0.3]], [[1], [0]])
     """
+    frame = as_pandas(frame)
     if bag not in frame.columns:
         raise DataError(unknown("bag column", str(bag), map(str, frame.columns)))
     if not isinstance(frame[bag], pd.Series):
@@ -73,4 +75,5 @@ def bags_from_frame(
         weights=np.ones(len(Y)),
         extras={Attribute(str(bag), "nominal", texts): np.array(texts, dtype=object)},
         bag_name=bag_name,
+        index=pd.Index(identifiers, name=bag),
     )

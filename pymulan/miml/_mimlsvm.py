@@ -25,7 +25,7 @@ class MIMLSVM(BagLearner):
         medoid_share: the number of medoids, as a share of the training bags.
         distance: the "maximal" or the "average" Hausdorff distance.
         preprocess: as in `MIMLSVMPlus`.
-        decision: "top" or "sign", as in `MIMLSVMPlus`.
+        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
         random_state: seeds the first medoids.
 
     >>> import pymulan as pm
@@ -50,8 +50,8 @@ class MIMLSVM(BagLearner):
         gamma: float | str = "median",
         medoid_share: float = 0.2,
         distance: str = "maximal",
-        preprocess: str | None = None,
-        decision: str = "top",
+        preprocess: str | None = "auto",
+        decision: str = "auto",
         random_state: int = 1,
     ) -> None:
         self.C = C
@@ -66,7 +66,7 @@ class MIMLSVM(BagLearner):
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)
         bags = self.preprocessing_.bags(data.features)
         distances = hausdorff(bags, bags, self.distance)
-        chosen = medoids(distances, self.medoid_share, self.random_state)
+        chosen = medoids(distances, max(1, round(self.medoid_share * len(bags))), self.random_state)
         self.medoids_, vectors = bags.take(chosen), distances[:, chosen]
         self.gamma_ = gamma_value(self.gamma, vectors)
         self.map_, kernel = ExactMap.fitted(self._stretched(vectors), "sum")

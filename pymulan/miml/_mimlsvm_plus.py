@@ -26,13 +26,15 @@ class MIMLSVMPlus(BagLearner):
     Args:
         C: the cost of a slack.
         gamma: the Gaussian's γ; "median" is 1 / the median squared distance of instances.
-        preprocess: "standard", "whiten", "sqrt-l2" (for counts) or None.
+        preprocess: "standard", "whiten", "min-max" (each column's training range to [0, 1]), "l2"
+            (instances to unit length), "sqrt-l2" (for counts) or None. "auto" is "l2" if most
+            training cells are 0 and no column has over half the variance, and else "min-max".
         normalization: "sum" (equations 3 and 4), "mean" (equation 5), or "cosine", which gives
             every bag a kernel of 1 with itself.
         class_weight: "ratio" multiplies the cost of positive bags by negatives / positives.
         decision: "sign" predicts scores of at least 0; "top" adds the best label (the last, on a
-            tie); "cardinality" sets the threshold so that held-out bags get as many labels as
-            training bags have.
+            tie); "auto" is "top" if every training bag has a label, and else "sign"; "cardinality"
+            sets the threshold so that held-out bags get as many labels as training bags have.
         power: the power p of the instance kernel in equation 3.
         spatial_features: names or positions of columns that skip `preprocess` and have their own γ.
         spatial_gamma: that γ.
@@ -65,7 +67,7 @@ class MIMLSVMPlus(BagLearner):
         preprocess: str | None = "standard",
         normalization: str = "cosine",
         class_weight: str | None = None,
-        decision: str = "top",
+        decision: str = "auto",
         power: float = 1,
         spatial_features: Columns = None,
         spatial_gamma: float | str = "median",

@@ -80,7 +80,7 @@ class MIMLSVMPlusCV(BagLearner):
         measure: str = "Average Precision",
         normalization: str = "cosine",
         class_weight: str | None = None,
-        decision: str = "top",
+        decision: str = "auto",
         n_landmarks: int | None = None,
         random_state: int = 1,
         n_jobs: int | None = None,
@@ -133,7 +133,7 @@ class MIMLSVMPlusCV(BagLearner):
             )
             matches = self.decision == "cardinality"
             output = self._output(scores, self._matching_threshold(data, scores) if matches else 0)
-            (score,) = measure_output(output, data, [self.measure], None, 0.0).measures.values()
+            (score,) = measure_output(output, data, [self.measure]).measures.values()
             gamma = float(factor * kernel.gamma)
             results.append({"preprocess": preprocess, "gamma": gamma, "C": C, "score": score})
         return results

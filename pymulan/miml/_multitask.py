@@ -19,17 +19,17 @@ _UNCORRELATED = 1e-9
 class EMIMLSVMPlus(BagLearner):
     """`MIMLSVMPlus` in which a cluster of correlated labels is learned by one multi-task SVM.
 
-    Its examples are (bag, label) pairs, and its kernel is (1/μ + [l = l']) K. Labels join a
-    cluster in order of positive correlation (the earlier pair, on a tie), while it has room. After
-    Li, Ji, Kumar, Ye and Zhou, "Drosophila Gene Expression Pattern Annotation through
-    Multi-Instance Multi-Label Learning" (2012); not checked against that paper, and the
-    clustering is ours.
+    Its examples are (bag, label) pairs, and its kernel is (1/μ + [l = l']) K; a label that is alone
+    gets the plain SVM. From Li, Ji, Kumar, Ye and Zhou, "Drosophila Gene Expression Pattern
+    Annotation through Multi-Instance Multi-Label Learning" (2012). The clustering is ours: labels
+    join in order of positive correlation (the earlier pair, on a tie), while a cluster has room.
+    The authors use k-means, and tune C and μ for each cluster.
 
     Args:
         mu: μ; the smaller, the more alike a cluster's models.
         max_cluster_size: the most labels in a cluster. Memory grows with its square.
 
-    The other parameters are those of `MIMLSVMPlus`; `decision` is "top" or "sign".
+    The other parameters are those of `MIMLSVMPlus`; `decision` cannot be "cardinality".
 
     Attributes:
         clusters_: the labels' positions in each cluster.
@@ -55,7 +55,7 @@ class EMIMLSVMPlus(BagLearner):
         preprocess: str | None = "standard",
         normalization: str = "cosine",
         class_weight: str | None = None,
-        decision: str = "top",
+        decision: str = "auto",
         power: float = 1,
         spatial_features: Columns = None,
         spatial_gamma: float | str = "median",
@@ -82,7 +82,7 @@ class EMIMLSVMPlus(BagLearner):
         costs = svm_costs(data.Y, data.weights, self.C, self.class_weight)
         self.svms_ = LinearScores(np.zeros(data.Y.shape), np.zeros(data.n_labels))
         for labels in self.clusters_:
-            sharing = 1 / self.mu + np.eye(len(labels))
+            sharing = (len(labels) > 1) / self.mu + np.eye(len(labels))
             pair_labels, pair_costs = (part.T[labels].reshape(-1, 1) for part in (data.Y, costs))
             pair_kernel = np.asarray(np.kron(sharing, kernel), dtype=np.float64)
             svm = fit_kernel_svms(pair_kernel, pair_labels, pair_costs)

@@ -28,7 +28,7 @@ class MIMLkNN(BagLearner):
         n_neighbors: how many nearest bags are counted.
         n_citers: how many of its nearest bags a training bag cites.
         preprocess: as in `MIMLSVMPlus`.
-        decision: "top" or "sign", as in `MIMLSVMPlus`.
+        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
 
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
@@ -47,7 +47,7 @@ class MIMLkNN(BagLearner):
         self,
         n_neighbors: int = 10,
         n_citers: int = 20,
-        preprocess: str | None = None,
+        preprocess: str | None = "auto",
         decision: str = "sign",
     ) -> None:
         self.n_neighbors = n_neighbors
@@ -88,7 +88,7 @@ class MarkovMIML(BagLearner):
         n_neighbors: how many nearest bags the walk can step to.
         restart: the probability of restarting after a step.
         preprocess: as in `MIMLSVMPlus`.
-        decision: "top" or "sign", as in `MIMLSVMPlus`.
+        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
 
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
@@ -107,8 +107,8 @@ class MarkovMIML(BagLearner):
         self,
         n_neighbors: int = 10,
         restart: float = 0.7,
-        preprocess: str | None = None,
-        decision: str = "top",
+        preprocess: str | None = "auto",
+        decision: str = "auto",
     ) -> None:
         self.n_neighbors = n_neighbors
         self.restart = restart

@@ -9,10 +9,11 @@ from sklearn.preprocessing import StandardScaler, normalize
 from .._parameters import NONE, one_of
 from .._typing import Floats, Matrix
 from ..data._features import Features
+from ..data._ranges import column_ranges
 from ..singlelabel._encoding import PlainEncoding, one_hot
 from ._bags import Bags, scaled_columns
 
-PREPROCESS = one_of("standard", "whiten", "sqrt-l2") | NONE
+PREPROCESS = one_of("auto", "standard", "whiten", "min-max", "l2", "sqrt-l2") | NONE
 
 _SPARSE_BELOW_DENSITY = 0.05
 
@@ -26,6 +27,7 @@ class Preprocessing:
     centre: Floats | None = None
     factors: Floats | None = None
     whitening: Floats | None = None
+    normalizes: bool = False
 
     @classmethod
     def fitted(cls, features: Features, preprocess: str | None) -> "Preprocessing":
@@ -33,8 +35,15 @@ class Preprocessing:
         # The values decide the storage, so that a sparse file and its dense copy give one model.
         keeps_sparse = preprocess != "whiten" and mostly_zero(features)
         encoding = replace(PlainEncoding.imputing(features), keeps_sparse=keeps_sparse)
-        if preprocess in (None, "sqrt-l2"):
-            return cls(encoding, takes_roots=preprocess is not None)
+        if preprocess == "auto":
+            preprocess = "l2" if _are_like_counts(encoding.transform(features)) else "min-max"
+        if preprocess in (None, "l2", "sqrt-l2"):
+            return cls(encoding, takes_roots=preprocess == "sqrt-l2", normalizes=preprocess == "l2")
+        if preprocess == "min-max":
+            lows, highs = column_ranges(encoding.transform(features))
+            factors = 1 / np.where(highs > lows, highs - lows, np.inf)
+            # A shift changes no distance, and would make sparse instances dense.
+            return cls(encoding, centre=None if keeps_sparse else lows, factors=factors)
         scaler = StandardScaler(with_mean=False).fit(encoding.transform(features))
         centre = None if keeps_sparse else scaler.mean_
         standard = cls(encoding, centre=centre, factors=1 / scaler.scale_)
@@ -49,6 +58,8 @@ class Preprocessing:
         instances = self.encoding.transform(features)
         if self.takes_roots and len(features):
             instances = normalize(_signed_roots(instances))
+        if self.normalizes and len(features):
+            instances = normalize(instances)
         if self.centre is not None:
             instances -= self.centre
         if self.factors is not None:
@@ -78,6 +89,13 @@ def mostly_zero(features: Features) -> bool:
     encoded = one_hot(features)
     stored = encoded.nnz if sparse.issparse(encoded) else np.count_nonzero(encoded)
     return bool(stored < _SPARSE_BELOW_DENSITY * encoded.shape[0] * encoded.shape[1])
+
+
+def _are_like_counts(instances: Matrix) -> bool:
+    """Whether most cells are 0, and no column has over half the variance."""
+    n_zeros = np.prod(instances.shape) - (instances != 0).sum()
+    variances = StandardScaler(with_mean=False).fit(instances).var_
+    return bool(2 * n_zeros > np.prod(instances.shape) and 2 * variances.max() <= variances.sum())
 
 
 def inverse_root(matrix: Floats) -> Floats:

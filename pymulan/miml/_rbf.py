@@ -1,9 +1,11 @@
 """MIMLRBF: a radial basis network whose centres are bags."""
 
+import math
+
 import numpy as np
 
 from .._parameters import POSITIVE, SEED
-from .._typing import Floats
+from .._typing import Floats, Ints
 from ..data._features import Features
 from ..data._instances import MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
@@ -15,13 +17,15 @@ from ._preprocessing import PREPROCESS, Preprocessing
 class MIMLRBF(BagLearner):
     """Fits least squares on Gaussians of a bag's distances to the medoids of each label's bags.
 
-    Distances are average Hausdorff. After Zhang and Wang's MIMLRBF (2009).
+    Distances are average Hausdorff, and a bag that is the medoid of two labels is two centres.
+    From Zhang and Wang's MIMLRBF (2009).
 
     Args:
-        medoid_share: the number of a label's medoids, as a share of the bags that have it.
+        medoid_share: the number of a label's medoids, as a share of the bags that have it, rounded
+            up.
         width: the Gaussians' σ, as a multiple of the mean distance between medoids.
         preprocess: as in `MIMLSVMPlus`.
-        decision: "top" or "sign", as in `MIMLSVMPlus`.
+        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
         random_state: seeds the first medoids.
 
     >>> import pymulan as pm
@@ -42,7 +46,7 @@ class MIMLRBF(BagLearner):
         self,
         medoid_share: float = 0.1,
         width: float = 0.6,
-        preprocess: str | None = None,
+        preprocess: str | None = "auto",
         decision: str = "sign",
         random_state: int = 1,
     ) -> None:
@@ -56,16 +60,21 @@ class MIMLRBF(BagLearner):
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)
         bags = self.preprocessing_.bags(data.features)
         distances = hausdorff(bags, bags, "average")
-        is_centre = np.zeros(len(bags), dtype=bool)
-        for members in (np.flatnonzero(column) for column in data.Y.T == 1 if column.any()):
-            among = distances[np.ix_(members, members)]
-            is_centre[members[medoids(among, self.medoid_share, self.random_state)]] = True
-        centres = np.flatnonzero(is_centre)
+        by_label = [np.flatnonzero(column) for column in data.Y.T == 1 if column.any()]
+        chosen = [
+            members[self._medoids(distances[np.ix_(members, members)])] for members in by_label
+        ]
+        centres = np.concatenate([np.empty(0, dtype=np.intp), *chosen])
         pairs = max(1, len(centres) * (len(centres) - 1))
         spacing = distances[np.ix_(centres, centres)].sum() / pairs or distances.mean() or 1.0
         self.centres_, self.sigma_ = bags.take(centres), float(self.width * spacing)
         hidden = self._activations(distances[:, centres])
         self.coefficients_ = least_squares(hidden, data.Y, data.weights)
+
+    def _medoids(self, distances: Floats) -> Ints:
+        # Rounded first, because 0.1 x 30 is a little over 3.
+        count = math.ceil(round(self.medoid_share * len(distances), 9))
+        return medoids(distances, max(1, count), self.random_state)
 
     def _scores(self, features: Features) -> Floats:
         distances = hausdorff(self.preprocessing_.bags(features), self.centres_, "average")

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import RegressorMixin
+from sklearn.utils.validation import check_is_fitted
 
 from .._typing import Floats
 from ..classifier._base import Learner
+from ..data._frames import in_label_order
 
 
 class MultiTargetRegressor(RegressorMixin, Learner):
@@ -17,3 +19,8 @@ class MultiTargetRegressor(RegressorMixin, Learner):
     def predict(self, X: Any) -> Floats:
         """The predicted values, rows x targets."""
         return np.asarray(self.make_prediction(X).values)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The mean R² of the targets. A frame of them is matched by name."""
+        check_is_fitted(self)
+        return super().score(X, in_label_order(y, self.label_names_), sample_weight)

@@ -27,11 +27,12 @@ class RegressorChain(MultiTargetRegressor):
     expansion: treating targets as inputs" (2016).
 
     Args:
-        estimator: the base regressor; None means `LinearRegression()`.
+        estimator: the base regressor; None means least squares.
         order: every target once, by position or name; None means column order.
         train_on: what later links train on: the `"true"` targets, or the earlier links'
             `"in-sample"` or `"out-of-fold"` estimates.
-        folds: the number of unshuffled folds for `"out-of-fold"`.
+        folds: the number of folds for `"out-of-fold"`.
+        corrected: shuffle those folds. Mulan does not, which fails on a file that is sorted.
 
     >>> chain = RegressorChain(order=[1, 0]).fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
     >>> chain.predict([[3]]).round(6).tolist()
@@ -46,11 +47,14 @@ class RegressorChain(MultiTargetRegressor):
         order: Sequence[int | str] | None = None,
         train_on: str = "true",
         folds: int = 3,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.order = order
         self.train_on = train_on
         self.folds = folds
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.order_ = chain_order("RegressorChain", self.order, data.label_names)
@@ -60,7 +64,13 @@ class RegressorChain(MultiTargetRegressor):
         for step, target in enumerate(self.order_):
             inputs = self.layout_.inputs(data.features, passed_on, self.order_[:step])
             link, passed_on[:, [target]] = fit_and_pass_on(
-                self.estimator, inputs, data.Y[:, [target]], data.weights, self.train_on, self.folds
+                self.estimator,
+                inputs,
+                data.Y[:, [target]],
+                data.weights,
+                self.train_on,
+                self.folds,
+                self.corrected,
             )
             self.links_.append(link)
 
@@ -79,7 +89,7 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     bootstrap samples are not Mulan's draws. From the same paper as `RegressorChain`.
 
     Args:
-        estimator, train_on, folds: as for `RegressorChain`.
+        estimator, train_on, folds, corrected: as for `RegressorChain`.
         n_estimators: the number of chains.
         bootstrap: fit each chain on rows drawn with replacement.
         random_state: the seed for the orders and the samples.
@@ -107,6 +117,8 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
         folds: int = 3,
         random_state: int = 1,
         n_jobs: int | None = None,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
@@ -115,11 +127,16 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
         self.folds = folds
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
         def fit_chain(draw: tuple[MultiLabelInstances, Ints]) -> RegressorChain:
             sample, order = draw
-            chain = RegressorChain(self.estimator, order.tolist(), self.train_on, self.folds)
+            # A bootstrap sample comes shuffled already, with the copies of each row together.
+            shuffles = self.corrected and not self.bootstrap
+            chain = RegressorChain(
+                self.estimator, order.tolist(), self.train_on, self.folds, corrected=shuffles
+            )
             return chain.build(sample)
 
         self.chains_ = list(parallel_map(fit_chain, self._draws(data), self.n_jobs))
@@ -127,6 +144,9 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     def _draws(self, data: MultiLabelInstances) -> Iterator[tuple[MultiLabelInstances, Ints]]:
         """Each chain's data and order."""
         random, used = JavaRandom(self.random_state), set[bytes]()
+        places: Ints = np.arange(len(data))
+        if self.corrected and self.train_on == "out-of-fold":
+            places = JavaRandom(self.random_state).permutation(len(data))
         while len(used) < min(self.n_estimators, math.factorial(data.n_labels)):
             order = random.permutation(data.n_labels)
             if order.tobytes() in used:
@@ -134,7 +154,8 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
             used.add(order.tobytes())
             if self.bootstrap:
                 # Sorted, so that copies of a row mostly fall in one inner fold.
-                rows = np.sort(bootstrap_rows(np.arange(len(data)), data.weights, random))
+                rows = bootstrap_rows(np.arange(len(data)), data.weights, random)
+                rows = rows[np.argsort(places[rows])]
                 yield replace(data.take(rows), weights=np.ones(len(rows))), order
             else:
                 yield data, order

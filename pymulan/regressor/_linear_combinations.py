@@ -9,8 +9,8 @@ from ..classifier._output import MultiLabelOutput
 from ..data._features import Features
 from ..data._instances import MultiLabelInstances
 from ..data._ranges import column_ranges
+from ..singlelabel._adapter import fit_values
 from ._base import MultiTargetRegressor
-from ._stages import fit_stage
 
 _COMBINATIONS_PER_TARGET = 10
 
@@ -23,7 +23,7 @@ class RandomLinearCombinations(MultiTargetRegressor):
     Vlahavas, "Multi-target regression via random linear target combinations" (2014).
 
     Args:
-        estimator: the base regressor; None means `LinearRegression()`.
+        estimator: the base regressor; None means least squares.
         n_estimators: the number of mixtures, at least one per target; None means ten per target.
         k: the number of targets in a mixture.
         normalize: scale the targets to [0, 1] first, so that none drowns the others.
@@ -63,7 +63,7 @@ class RandomLinearCombinations(MultiTargetRegressor):
         self.scales_ = np.where((highs > lows) & self.normalize, highs - lows, 1.0)
         mixtures = np.nan_to_num((data.Y - self.offsets_) / self.scales_) @ coefficients
         mixtures[~data.known @ (coefficients != 0)] = np.nan
-        self.models_ = fit_stage(self.estimator, data.features, mixtures, data.weights)
+        self.models_ = fit_values(self.estimator, data.features, mixtures, data.weights)
         self.coefficients_ = coefficients
 
     def _predict(self, features: Features) -> MultiLabelOutput:

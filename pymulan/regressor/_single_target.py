@@ -6,8 +6,9 @@ from ..classifier._output import MultiLabelOutput
 from ..data._attribute import Attribute
 from ..data._features import Features
 from ..data._instances import MultiLabelInstances
+from ..singlelabel._adapter import fit_values
 from ._base import MultiTargetRegressor
-from ._stages import STAGE_CONSTRAINTS, fit_and_pass_on, fit_stage
+from ._stages import STAGE_CONSTRAINTS, fit_and_pass_on
 
 
 class SingleTargetRegressor(MultiTargetRegressor):
@@ -16,7 +17,7 @@ class SingleTargetRegressor(MultiTargetRegressor):
     A row whose target is missing is left out of that target's model alone.
 
     Args:
-        estimator: the base regressor; None means `LinearRegression()`.
+        estimator: the base regressor; None means least squares.
 
     >>> model = SingleTargetRegressor().fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
     >>> model.predict([[3]]).round(6).tolist()
@@ -29,7 +30,7 @@ class SingleTargetRegressor(MultiTargetRegressor):
         self.estimator = estimator
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        self.models_ = fit_stage(self.estimator, data.features, data.Y, data.weights)
+        self.models_ = fit_values(self.estimator, data.features, data.Y, data.weights)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         return MultiLabelOutput(values=self.models_.values(features))
@@ -42,12 +43,13 @@ class MultiTargetStacking(MultiTargetRegressor):
     space expansion: treating targets as inputs" (2016).
 
     Args:
-        estimator: the first stage's regressor; None means `LinearRegression()`.
+        estimator: the first stage's regressor; None means least squares.
         final_estimator: the second stage's; None means the same.
         train_on: what the second stage trains on: the first one's `"in-sample"` or
             `"out-of-fold"` estimates.
-        folds: the number of unshuffled folds for `"out-of-fold"`.
+        folds: the number of folds for `"out-of-fold"`.
         include_features: whether the second stage sees the features too.
+        corrected: shuffle the folds. Mulan does not, which fails on a file that is sorted.
 
     >>> model = MultiTargetStacking().fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
     >>> model.predict([[3]]).round(6).tolist()
@@ -68,21 +70,30 @@ class MultiTargetStacking(MultiTargetRegressor):
         train_on: str = "in-sample",
         folds: int = 3,
         include_features: bool = True,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.final_estimator = final_estimator
         self.train_on = train_on
         self.folds = folds
         self.include_features = include_features
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.first_stage_, estimates = fit_and_pass_on(
-            self.estimator, data.features, data.Y, data.weights, self.train_on, self.folds
+            self.estimator,
+            data.features,
+            data.Y,
+            data.weights,
+            self.train_on,
+            self.folds,
+            self.corrected,
         )
         self.estimates_ = [Attribute(name) for name in data.label_names]
         meta = self.estimator if self.final_estimator is None else self.final_estimator
         inputs = self._second_inputs(data.features, estimates)
-        self.second_stage_ = fit_stage(meta, inputs, data.Y, data.weights)
+        self.second_stage_ = fit_values(meta, inputs, data.Y, data.weights)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         inputs = self._second_inputs(features, self.first_stage_.values(features))

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator
 
 from .._parameters import Constraint, check_parameters
 from ..data._errors import DataError
+from ..data._frames import as_pandas
 from ..data._hierarchy import with_ancestors
 from ..data._instances import MultiLabelInstances
 
@@ -32,6 +33,7 @@ class Resampler(BaseEstimator, ABC):
 
     def fit_resample(self, X: Any, y: Any, categorical_features: Any = None) -> tuple[Any, Any]:
         """imbalanced-learn's face: new X and Y, as frames or arrays like those given."""
+        X, y = as_pandas(X), as_pandas(y)
         data = MultiLabelInstances.from_arrays(
             X, y, categorical_features=categorical_features, task="classification"
         )

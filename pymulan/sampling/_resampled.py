@@ -49,7 +49,8 @@ class Resampled(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         sampler = MLROS() if self.sampler is None else self.sampler
-        self.learner_ = member_or_default(self.learner).build(sampler.resample(data))
+        resampled = sampler.resample(data.without_weightless_rows())
+        self.learner_ = member_or_default(self.learner).build(resampled)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         return self.learner_.make_prediction(features)

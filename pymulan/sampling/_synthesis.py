@@ -20,6 +20,7 @@ def nearest_rows(owner: str, features: Features, k: int) -> Ints:
     """Each row's k nearest other rows by Weka's distance, or all the others if they are fewer."""
     if features.is_bags:
         raise DataError(f"{owner} needs distances between rows; for bags use MLROS or MLRUS")
+    features.check_no_text()
     if len(features) < 2:
         raise DataError(f"{owner} needs at least two rows")
     return NeighbourSearch.over(features).nearest(None, min(k, len(features) - 1))[0]

@@ -11,7 +11,7 @@ from .._typing import Array, Estimator, Floats, Ints
 from ..classifier._base import MultiLabelLearner
 from ..classifier._output import MultiLabelOutput
 from ..classifier.transformation._chain import BinaryChain, ChainLayout, random_order
-from ..classifier.transformation._declared_order import declared_codes, read_declared
+from ..classifier.transformation._declared_order import declared_codes, predict_declared
 from ..classifier.transformation._voting import bootstrap_rows
 from ..data._features import Features
 from ..data._instances import MultiLabelInstances
@@ -68,6 +68,7 @@ class ECCRU(MultiLabelLearner):
         self.n_jobs = n_jobs
 
     def _fit(self, data: MultiLabelInstances) -> None:
+        data = data.without_weightless_rows()
         randoms = _generators(self.random_state, self.n_estimators)
         self.chains_ = list(parallel_map(lambda r: self._fit_chain(data, r), randoms, self.n_jobs))
         self.thresholds_ = _tune(self.tune_for, data.Y, self._confidences(data.features))
@@ -75,14 +76,14 @@ class ECCRU(MultiLabelLearner):
     def _fit_chain(self, data: MultiLabelInstances, random: JavaRandom) -> BinaryChain:
         rows = bootstrap_rows(np.arange(len(data)), data.weights, random)
         sample = replace(data.take(rows), weights=np.ones(len(rows)))
-        layout, order = ChainLayout.of(data), random_order(data.n_labels, random)
+        layout, order = ChainLayout.of(data, self.estimator), random_order(data.n_labels, random)
         codes = declared_codes(sample.Y, layout.is_reversed)
         decided, links = np.zeros(sample.Y.shape, dtype=bool), []
         for step, label in enumerate(order):
             inputs = layout.inputs(sample.features, decided, order[:step])
             link = _fit_balanced(self.estimator, inputs, codes[:, label], 2, sample.weights, random)
             is_reversed = layout.is_reversed[[label]]
-            decided[:, [label]], _ = read_declared(link.distributions(inputs), is_reversed)
+            decided[:, [label]], _ = predict_declared(link, inputs, is_reversed)
             links.append(link)
         return BinaryChain(layout, order, links)
 
@@ -130,6 +131,7 @@ class COCOA(MultiLabelLearner):
         self.n_jobs = n_jobs
 
     def _fit(self, data: MultiLabelInstances) -> None:
+        data = data.without_weightless_rows()
         jobs = enumerate(_generators(self.random_state, data.n_labels))
         self.models_ = list(parallel_map(lambda j: self._fit_label(data, *j), jobs, self.n_jobs))
         self.thresholds_ = _tune(self.tune_for, data.Y, self._confidences(data.features))
@@ -194,8 +196,6 @@ def _tune(tune_for: str | None, Y: Array, confidences: Floats) -> Floats:
     """Each label's best threshold, the lowest on a tie. A label that never occurs gets none."""
     if tune_for is None:
         return np.full(Y.shape[1], 0.5)
-    # Nothing true and nothing predicted in a missing cell leaves the F-measure as it was.
-    truth = np.maximum(Y, 0) if tune_for == "f-measure" else Y
     measure = _TUNED_FOR[tune_for]
-    merits = [measure(truth, (confidences >= t) & (Y >= 0), None) for t in _CANDIDATES]  # type: ignore[operator]
+    merits = [measure(Y, confidences >= t, None) for t in _CANDIDATES]  # type: ignore[operator]
     return np.where((Y == 1).any(axis=0), _CANDIDATES[np.argmax(merits, axis=0)], np.inf)

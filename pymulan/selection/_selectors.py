@@ -11,10 +11,13 @@ from sklearn import feature_selection
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from .._parameters import NONE, SEED, Constraint, check_parameters, integer, one_of
+from .._parameters import FLAG, NONE, SEED, Constraint, check_parameters, integer, one_of
 from .._typing import Array, Bools, Floats
+from ..classifier._training_rows import with_gaps_filled
+from ..classifier.transformation._binary_relevance import BinaryRelevance
 from ..classifier.transformation._multiclass_rows import TRANSFORMATIONS, multiclass_rows
 from ..data._errors import DataError
+from ..data._frames import as_pandas
 from ..data._instances import MultiLabelInstances
 from ..data._labelsets import distinct_labelsets
 from ..data._to_frames import features_frame
@@ -49,6 +52,7 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
         self, X: Any, y: Any, sample_weight: Any = None, categorical_features: Any = None
     ) -> Self:
         """Rank the features of an array or frame."""
+        X = as_pandas(X)
         data = MultiLabelInstances.from_arrays(
             X,
             y,
@@ -63,6 +67,7 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
         chosen = np.flatnonzero(self.get_support())
         if isinstance(X, MultiLabelInstances):
             return replace(X, features=self._conform(X).select(chosen))
+        X = as_pandas(X)
         if isinstance(X, pd.DataFrame):
             return features_frame(self._conform(X).select(chosen)).set_axis(X.index)
         return super().transform(X)
@@ -78,7 +83,12 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
         check_parameters(self)
         if data.is_bags or data.task != "classification":
             raise DataError(f"{type(self).__name__} takes single rows with 0/1 labels")
-        self.scores_ = self._merits(data)
+        data.features.check_no_text()
+        if callable(self.merit) and np.ptp(data.weights) > 0:
+            raise DataError(
+                "the rows have weights, which scikit-learn's score functions cannot use"
+            )
+        self.scores_ = self._merits(data.with_shares_as_rows())
         self.ranking_ = rankdata(-self.scores_, method="ordinal").astype(np.int64)
         self._remember_inputs(data.features, X)
         return self
@@ -100,7 +110,7 @@ class BinaryRelevanceSelector(_Selector):
     Args:
         merit: `"information-gain"`, `"gain-ratio"` or `"chi-squared"`, as Weka computes them, with
             numeric features cut by Fayyad and Irani's rule; or one of scikit-learn's score
-            functions, which takes no row weights.
+            functions, which refuses row weights.
         k: the number of features to keep.
         combine: `"max"`, `"mean"` or `"min"` over the labels.
         normalize: first scale each label's scores by their `"max"` or their `"length"`, or replace
@@ -158,7 +168,7 @@ class LabelPowersetSelector(_Selector):
         self.k = k
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
-        data = data.fully_labelled()
+        data = with_gaps_filled(data, BinaryRelevance().build)
         return merits(self.merit, data.features, distinct_labelsets(data.Y)[1], data.weights)
 
 
@@ -167,7 +177,7 @@ class MultiClassSelector(_Selector):
 
     Args:
         merit, k: as for `BinaryRelevanceSelector`.
-        transformation, random_state: as for `MultiClassLearner`, with its selection corrected.
+        transformation, random_state, corrected: as for `MultiClassLearner`.
 
     >>> import pymulan as pm
     >>> int(MultiClassSelector("chi-squared", k=3).build(pm.load("outings")).get_support().sum())
@@ -178,6 +188,7 @@ class MultiClassSelector(_Selector):
         **_CONSTRAINTS,
         "transformation": one_of(*TRANSFORMATIONS),
         "random_state": SEED,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -186,14 +197,18 @@ class MultiClassSelector(_Selector):
         k: int = 10,
         transformation: str = "copy",
         random_state: int = 1,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.merit = merit
         self.k = k
         self.transformation = transformation
         self.random_state = random_state
+        self.corrected = corrected
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
+        data = with_gaps_filled(data, BinaryRelevance().build)
         rows, classes, weights = multiclass_rows(
-            data, self.transformation, self.random_state, corrected=True
+            data, self.transformation, self.random_state, self.corrected
         )
         return merits(self.merit, data.features.take(rows), classes, weights)

@@ -8,7 +8,8 @@ from .._parallel import count_workers, parallel_map
 from .._typing import Array, Bools, Estimator, Floats
 from ..data._features import Features
 from ._base import ClassModels, ValueModels
-from ._scikit import fit_scikit_classifiers, fit_scikit_regressors
+from ._least_squares import fit_least_squares
+from ._scikit import ScikitClassifiers, fit_scikit_classifiers, fit_scikit_regressors
 
 
 def base_or_default(estimator: Estimator | None) -> Estimator:
@@ -48,10 +49,15 @@ def fit_targets(
 
 
 def fit_values(
-    estimator: Estimator, features: Features, targets: Floats, weights: Floats
+    estimator: Estimator | None, features: Features, targets: Floats, weights: Floats
 ) -> ValueModels:
-    """Fit a regressor to each column of `targets` (rows x targets; NaN for a missing value)."""
+    """Fit a regressor to each column of `targets` (rows x targets; NaN for a missing value).
+
+    None means least squares.
+    """
     by_target = np.array(targets.T, dtype=np.float64, order="C")
+    if estimator is None:
+        return fit_least_squares(features, by_target, weights)
     if hasattr(estimator, "_fit_values"):
         return estimator._fit_values(features, by_target, weights)
     return fit_scikit_regressors(estimator, features, by_target, weights)
@@ -60,6 +66,20 @@ def fit_values(
 def binary_decisions(distributions: Floats) -> Bools:
     """Mulan's decision from two-class distributions: positive unless class 0 is more probable."""
     return distributions[..., 1] >= distributions[..., 0]
+
+
+def predict_binary(models: ClassModels, features: Features) -> tuple[Bools, Floats]:
+    """Where two-class models choose class 1, and their distributions.
+
+    A base learner that has a threshold of its own decides by it.
+    """
+    if isinstance(models, JoinedModels):
+        chosen, parts = zip(*(predict_binary(part, features) for part in models.parts), strict=True)
+        return np.hstack(chosen), np.concatenate(parts, axis=1)
+    distributions = models.distributions(features)
+    if isinstance(models, ScikitClassifiers) and models.decides:
+        return models.decisions(features), distributions
+    return binary_decisions(distributions), distributions
 
 
 @dataclass(frozen=True)

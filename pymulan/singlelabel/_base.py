@@ -1,6 +1,7 @@
 """What the base learners that understand a schema have in common."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
@@ -15,7 +16,9 @@ from .._typing import Array, Floats, Ints
 from ..data._conform import conform
 from ..data._errors import DataError
 from ..data._features import Features
-from ..data._from_arrays import make_features, make_weights
+from ..data._frames import as_pandas
+from ..data._from_arrays import make_features
+from ..data._weights import as_row_counts, make_weights
 
 MISSING_CLASS = -1
 
@@ -47,6 +50,11 @@ class SchemaEstimator(BaseEstimator):
 
     def _remember_inputs(self, features: Features, X: Any) -> None:
         self.attributes_ = features.attributes
+        if features.text_names:
+            # The training texts are no part of the schema, and have no place in a model file.
+            self.attributes_ = tuple(
+                replace(a, values=()) if a.kind == "string" else a for a in features.attributes
+            )
         self.n_features_in_ = len(features.attributes)
         if isinstance(X, pd.DataFrame) and X.columns.inferred_type == "string":
             self.feature_names_in_ = np.asarray(X.columns, dtype=object)
@@ -56,7 +64,9 @@ class SchemaEstimator(BaseEstimator):
     def _training_features(self, X: Any, categorical_features: Any) -> Features:
         """Check the parameters and X for a single-target `fit`, and remember the schema."""
         check_parameters(self)
+        X = as_pandas(X)
         features = make_features(X, categorical_features)
+        features.check_no_text()
         if features.is_bags:
             raise DataError(f"{type(self).__name__} takes a table with one row per example")
         self._remember_inputs(features, X)
@@ -91,7 +101,7 @@ class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
         classes, codes = _encode_classes(y)
         if len(codes) != len(features):
             raise DataError(f"X has {len(features)} rows but y has {len(codes)}")
-        weights = make_weights(sample_weight, len(features))
+        weights = as_row_counts(make_weights(sample_weight, len(features)))
         # Weka refuses a single class; scikit-learn's wrappers rely on its being accepted.
         self.model_ = self._fit_targets(features, codes[None, :], max(len(classes), 2), weights)
         self.classes_ = classes

@@ -52,6 +52,7 @@ def one_hot(features: Features) -> Matrix:
 
     Columns keep their order, and a missing value is NaN in all its indicators.
     """
+    features.check_no_text()
     return features.cached("one_hot", lambda: _expand(features))
 
 

@@ -19,11 +19,16 @@ _DEFAULT_SEED = 1
 
 @dataclass(frozen=True)
 class ScikitClassifiers:
-    """For each target a fitted classifier, or a fixed distribution if its class never varied."""
+    """For each target a fitted classifier, or a fixed distribution if its class never varied.
+
+    Attributes:
+        decides: whether the classifiers' own `predict` says which of two classes applies.
+    """
 
     encoding: PlainEncoding
     members: list[Estimator | Floats]
     n_classes: int
+    decides: bool = False
 
     def distributions(self, features: Features) -> Floats:
         matrix = self.encoding.transform(features)
@@ -33,6 +38,17 @@ class ScikitClassifiers:
                 result[:, target] = member
             elif len(features):
                 result[:, target, member.classes_] = _class_probabilities(member, matrix)
+        return result
+
+    def decisions(self, features: Features) -> Bools:
+        """Rows x targets: where the classifiers predict class 1."""
+        matrix = self.encoding.transform(features)
+        result = np.zeros((len(features), len(self.members)), dtype=bool)
+        for target, member in enumerate(self.members):
+            if isinstance(member, np.ndarray):
+                result[:, target] = member[1] >= member[0]
+            elif len(features):
+                result[:, target] = member.predict(matrix) == 1
         return result
 
 
@@ -65,7 +81,7 @@ def fit_scikit_classifiers(
             members.append((np.arange(n_classes) == present[0]).astype(np.float64))
         else:
             members.append(np.full(n_classes, 1 / n_classes))
-    return ScikitClassifiers(encoding, members, n_classes)
+    return ScikitClassifiers(encoding, members, n_classes, decides_itself(estimator))
 
 
 def fit_scikit_regressors(
@@ -80,6 +96,30 @@ def fit_scikit_regressors(
             raise DataError(f"target {index} is missing in every training row")
         members.append(_fit_rows(estimator, matrix, target, weights, rows))
     return ScikitRegressors(encoding, members)
+
+
+def decides_itself(estimator: Estimator | None) -> bool:
+    """Whether a classifier may cut elsewhere than at a half: it has a threshold, or is unknown."""
+    if estimator is None:
+        return False
+    last = final_learner(estimator)
+    is_known = type(last).__module__.partition(".")[0] in ("sklearn", "pymulan", "pymulan_interop")
+    return not is_known or hasattr(last, "threshold") or hasattr(last, "thresholds")
+
+
+def final_learner(estimator: Estimator) -> Estimator:
+    """The estimator that makes the predictions, within any pipelines and searches."""
+    if isinstance(estimator, Pipeline):
+        return final_learner(estimator[-1])
+    if is_search(estimator):
+        return final_learner(getattr(estimator, "best_estimator_", estimator.estimator))
+    return estimator
+
+
+def is_search(estimator: Estimator) -> bool:
+    """`TunedThresholdClassifierCV` is none: it searches thresholds, not estimators."""
+    wraps = hasattr(estimator, "refit") and hasattr(estimator, "estimator")
+    return wraps and not hasattr(estimator, "thresholds")
 
 
 def seeded_clone(estimator: Estimator) -> Estimator:

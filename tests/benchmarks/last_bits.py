@@ -28,7 +28,7 @@ def bpmll_with(name, exp):
         mock.patch.multiple(_network, math=library, **kernels),
         mock.patch.multiple(_bpmll, **entries),
     ):
-        learner = pm.BPMLL().build(load("topics", "train"))
+        learner = pm.as_mulan(pm.BPMLL()).build(load("topics", "train"))
         output = learner.make_prediction(load("topics", "test"))
     run = recorded_run("topics", "holdout", "BPMLL(random_state=1)")
     measures = pm.Evaluator().measure(output, load("topics", "test")).measures

@@ -1,18 +1,19 @@
-"""Runs the bag learners on five 1500/500 splits of Scene and Reuters, and prints Markdown tables.
+"""Runs the bag learners on five 1500/500 splits of Scene and Reuters, and five folds of Birds.
 
     python -m tests.benchmarks.miml_accuracy [--datasets ...] [--learners ...]
 
-The exit status is 1 if a learner misses its target.
+It prints Markdown tables. The exit status is 1 if a learner misses its target.
 """
 
 import argparse
 import sys
 import time
+from functools import partial
 from typing import NamedTuple
 
 import pymulan as pm
 
-DATASETS = ("scene-miml", "reuters-miml")
+DATASETS = ("scene-miml", "reuters-miml", "birds-miml")
 MEASURES = ("Hamming Loss", "OneError", "Coverage", "Ranking Loss", "Average Precision")
 SPLITS = 5
 
@@ -38,7 +39,7 @@ ROWS = {
     "ECC, paper's setting": Row(f"ECCMIMLSVMPlus({PAPER})"),
     "MIMLSVM+, paper's setting": Row(f"MIMLSVMPlus({PAPER})"),
     "MIMLSVM+, paper's setting, cardinality": Row(f"MIMLSVMPlus({PAPER}, decision='cardinality')"),
-    "MIMLSVM, paper's γ": Row("MIMLSVM(gamma=0.04)", (0, 0)),
+    "MIMLSVM, paper's γ": Row("MIMLSVM(gamma=0.04, preprocess=None)", (0, 0)),
     "MIMLSVMPlusCV": Row("MIMLSVMPlusCV()", (0.83, 0.97), (0.155, 1)),
     "MIMLSVMPlus": Row("MIMLSVMPlus()"),
     "MIMLSVMPlus, 1,000 landmarks": Row("MIMLSVMPlus(n_landmarks=1000)"),
@@ -53,23 +54,45 @@ ROWS = {
     "M3MIML": Row("M3MIML()"),
     "SISLMIML": Row("SISLMIML()"),
     "MarkovMIML": Row("MarkovMIML()"),
+    **{
+        f"{name}, unscaled": Row(f"{name}(preprocess=None)")
+        for name in ("MIMLSVM", "MIMLRBF", "MIMLkNN", "MarkovMIML")
+    },
+    "M3MIML, one cost for a bag": Row("M3MIML(negative_cost='bag')"),
     "bag means, SMO": Row("make_pipeline(BagSummary(), BinaryRelevance(SMO()))", (0, 0)),
     "constant": Row("make_pipeline(BagSummary(), BinaryRelevance(DummyClassifier()))", (0, 0)),
 }
+
+
+def print_birds(names):
+    """Birds has no targets, and the paper no setting for it."""
+    data, evaluator = pm.load("birds-miml"), pm.Evaluator(seed=1, measures=MEASURES)
+    for name in (name for name in names if "paper" not in name):
+        learner = pm.make_learner(ROWS[name].expression)
+        print_row(name, partial(evaluator.cross_validate, learner, data, SPLITS))
+
+
+def print_row(name, evaluate):
+    start = time.process_time()
+    result = evaluate()
+    seconds = (time.process_time() - start) / SPLITS
+    cells = " | ".join(f"{result.mean[m]:.3f} ± {result.std[m]:.3f}" for m in MEASURES)
+    print(f"| {name} | {cells} | {seconds:.1f} |", flush=True)
+    return result, seconds
 
 
 def run(dataset, names):
     """Print one data set's table, and return the learners that missed their targets."""
     data, column, missed = pm.load(dataset), DATASETS.index(dataset), []
     print(f"\n| {dataset} | {' | '.join(MEASURES)} | CPU s a split |\n|---|{'--:|' * 6}")
+    if dataset == "birds-miml":
+        print_birds(names)
+        return []
+    evaluator = pm.Evaluator(seed=1, measures=MEASURES)
     for name in names:
         row = ROWS[name]
         learner = pm.make_learner(row.expression.format(C=PAPER_C[column]))
-        start = time.process_time()
-        result = pm.Evaluator(seed=1, measures=MEASURES).holdout(learner, data, 0.25, SPLITS)
-        seconds = (time.process_time() - start) / SPLITS
-        cells = " | ".join(f"{result.mean[m]:.3f} ± {result.std[m]:.3f}" for m in MEASURES)
-        print(f"| {name} | {cells} | {seconds:.1f} |", flush=True)
+        result, seconds = print_row(name, partial(evaluator.holdout, learner, data, 0.25, SPLITS))
         if not (
             result.mean["Average Precision"] >= row.least_precision[column]
             and result.mean["Hamming Loss"] <= row.most_hamming_loss[column]

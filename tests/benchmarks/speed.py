@@ -180,7 +180,7 @@ def against_multilearn(chosen):
         expression = {"MLkNN": "MLkNN()", "RAkEL": "RAkEL(LabelPowerset(J48()))"}[method]
         for name in chosen.datasets or MULTILEARN_DATASETS[method]:
             split = cases.split_of(method, name, full=True)
-            ours, peak = measure_ours(pm.make_learner(expression), *split)
+            ours, peak = measure_ours(pm.as_mulan(pm.make_learner(expression)), *split)
             peer = best_of(partial(run_multilearn, method, *split))
             verdicts.append(recorded_verdict(ours.output, name, expression))
             times = f"{ours.seconds:.3f}", *_beside(peer, ours)

@@ -39,7 +39,7 @@ def test_a_scikit_learn_base_with_weights_and_constant_labels(name):
     Y = np.column_stack([Y, np.zeros(len(Y)), np.ones(len(Y))])
     inner = [RidgeClassifier()] if name in ON_A_BASE_LEARNER else []
     inner += [pm.LabelPowerset(RidgeClassifier(), "sum")] if name in ON_A_MEMBER else []
-    learner = getattr(pm, name)(*inner).fit(X, Y, sample_weight=np.arange(len(Y)) % 3)
+    learner = getattr(pm, name)(*inner).fit(X, Y, np.arange(len(Y)) % 3, hierarchy={2: 0})
     confidences = learner.predict_proba(X)
     assert (confidences[:, 3] > confidences[:, 2]).all()
     no_rows = pm.MultiLabelInstances.from_arrays(X, Y).take(slice(0))

@@ -104,7 +104,9 @@ def test_hard_votes_of_whole_samples_are_those_of_the_chains():
 
 def test_only_corrected_stacking_can_use_confidences_below_one():
     X, Y = arrays("rows", n_rows=200)
-    stack = pm.MultiLabelStacking(LogisticRegression(), folds=2, include_features=False)
+    stack = pm.MultiLabelStacking(
+        LogisticRegression(), folds=2, include_features=False, corrected=False
+    )
     assert len(np.unique(stack.fit(X, Y).predict_proba(X), axis=0)) == 1
     constant_hits = (stack.predict(X) == Y).mean(axis=0)
     hits = (stack.set_params(corrected=True).fit(X, Y).predict(X) == Y).mean(axis=0)

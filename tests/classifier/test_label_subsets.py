@@ -63,7 +63,8 @@ def test_disjoint_subsets_cover_the_labels_and_leave_none_alone(n_labels, k, see
 @pytest.mark.parametrize("name", ["RAkEL", "RAkELd", "HMC", "HOMER"])
 def test_bags_are_passed_on_to_the_member(name):
     bags, Y = arrays("bags")
-    learner = getattr(pm, name)(pm.MIMLSVMPlus()).fit(bags, Y)
+    Y = np.column_stack([Y, Y[:, 0] | Y[:, 1]])
+    learner = getattr(pm, name)(pm.MIMLSVMPlus()).fit(bags, Y, hierarchy={0: 4, 1: 4})
     assert (learner.predict(bags) == Y).mean() > max(Y.mean(), 1 - Y.mean())
     assert hasattr(learner, "predict_proba") == learner.make_prediction(bags).probabilistic
 

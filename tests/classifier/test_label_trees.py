@@ -10,7 +10,6 @@ from sklearn.dummy import DummyClassifier
 import pymulan as pm
 from pymulan.classifier.meta._balanced_kmeans import _sweep, balanced_clusters
 from pymulan.classifier.meta._homer import _with_meta_labels
-from tests.learners import assert_same_outputs
 from tests.reference import load
 
 COUNTING = pm.BinaryRelevance(DummyClassifier())
@@ -25,11 +24,15 @@ def tree_data():
 
 
 @pytest.mark.parametrize(
-    ("corrected", "expected"),
-    [(False, [3 / 4, 0, 0, 1 / 4, 0, 0]), (True, [3 / 4, 1 / 3, 1 / 4, 1 / 4, 0, 0])],
+    ("options", "expected"),
+    [
+        ({"corrected": False}, [3 / 4, 0, 0, 1 / 4, 0, 0]),
+        ({"multiply": False}, [3 / 4, 1 / 3, 1 / 4, 1 / 4, 0, 0]),
+        ({}, [3 / 4, 1 / 4, 1 / 4, 1 / 4, 0, 0]),
+    ],
 )
-def test_confidences_with_only_children_and_a_node_without_rows(corrected, expected):
-    output = pm.HMC(COUNTING, corrected).build(tree_data()).make_prediction([[0.0]])
+def test_confidences_with_only_children_and_a_node_without_rows(options, expected):
+    output = pm.HMC(COUNTING, **options).build(tree_data()).make_prediction([[0.0]])
     assert output.bipartition.tolist() == [[True] + [False] * 5]
     np.testing.assert_allclose(output.confidences, [expected])
 
@@ -39,10 +42,29 @@ def test_nothing_is_predicted_under_a_node_without_rows():
     assert pm.HMC(eager).build(tree_data()).predict([[0.0]]).tolist() == [[1, 1, 1, 1, 1, 0]]
 
 
-def test_corrected_hmc_on_flat_labels_is_its_member():
-    data, member = load("outings"), pm.LabelPowerset()
-    ours = pm.HMC(member, corrected=True).build(data).make_prediction(data)
-    assert_same_outputs(ours, member.build(data).make_prediction(data))
+def test_a_rare_child_has_the_probability_of_its_whole_path():
+    random = np.random.default_rng(0)
+    fish, pike, reed = random.random((3, 2000)) < [[0.4], [0.1], [0.2]]
+    X, Y = np.zeros((2000, 1)), np.column_stack([fish, fish & pike, reed])
+    for hierarchy in ({1: 0}, {"y1": "y0"}):
+        learner = pm.HMC(COUNTING).fit(X, Y, hierarchy=hierarchy)
+        np.testing.assert_allclose(learner.predict_proba([[0]]), [Y.mean(axis=0)])
+
+
+@pytest.mark.parametrize("name", ["HMC", "HOMER"])
+def test_multiplying_changes_no_decision(name):
+    data, kind = load("instruments"), getattr(pm, name)
+    paths, nodes = (kind(multiply=flag).build(data).make_prediction(data) for flag in (True, False))
+    np.testing.assert_array_equal(paths.bipartition, nodes.bipartition)
+    assert (paths.confidences <= nodes.confidences).all()
+    assert (paths.confidences < nodes.confidences).any()
+
+
+def test_hmc_refuses_flat_labels():
+    data = load("outings")
+    for fit in (lambda: pm.HMC().build(data), lambda: pm.HMC().fit(data.X, data.Y)):
+        with pytest.raises(pm.DataError, match="hierarchy="):
+            fit()
 
 
 @pytest.mark.filterwarnings("ignore:no labelset occurs", "ignore:Number of distinct clusters")

@@ -18,13 +18,13 @@ TWINS = [[1, 1, 0], [0, 0, 1], [0, 0, 1], [0, 0, 1]]
 
 
 def test_a_pair_without_rows_silences_the_later_ones_unless_corrected():
-    assert output_of(pm.Pairwise(COUNTING), TWINS).confidences.tolist() == [[0, 0, 0]]
-    corrected = pm.Pairwise(COUNTING, corrected=True)
+    assert output_of(pm.as_mulan(pm.Pairwise(COUNTING)), TWINS).confidences.tolist() == [[0, 0, 0]]
+    corrected = pm.Pairwise(COUNTING)
     assert output_of(corrected, TWINS).confidences.tolist() == [[0, 0, 1]]
 
 
 def test_calibration_loses_the_label_whose_pairs_are_silenced():
-    learner = pm.CalibratedLabelRanking(COUNTING)
+    learner = pm.CalibratedLabelRanking(COUNTING, corrected=False)
     assert not output_of(learner, TWINS).bipartition.any()
     corrected = output_of(learner.set_params(corrected=True), TWINS)
     assert corrected.bipartition.tolist() == [[False, False, True]]

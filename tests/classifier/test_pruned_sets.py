@@ -31,8 +31,8 @@ def rows_learnt(learner):
         ("PrunedSets(b=3)", ["0110", "1100", "0010"]),
         ("PrunedSets(b=0)", ["0110", "1100", "0010", "0100", "1000"]),
         ("PrunedSets(strategy='b', b=1)", ["0110", "1100"]),
-        ("PPT()", ["0010", "0100", "1000"]),
-        ("PPT(corrected=True)", ["0110", "1000"]),
+        ("PPT(corrected=False)", ["0010", "0100", "1000"]),
+        ("PPT()", ["0110", "1000"]),
         ("PPT(information_loss=True)", []),
     ],
 )
@@ -41,8 +41,12 @@ def test_the_subsets_that_replace_1110(learner, subsets):
     assert rows_learnt(pm.make_learner(learner)) == expected
 
 
-@given(arrays(np.int8, (30, 3), elements=st.integers(0, 1), fill=st.nothing()), st.integers(1, 3))
-def test_pruning_equals_enumerating_the_subsets(Y, p):
+@given(
+    arrays(np.int8, (30, 3), elements=st.integers(0, 1), fill=st.nothing()),
+    st.integers(1, 3),
+    st.booleans(),
+)
+def test_pruning_equals_enumerating_the_subsets(Y, p, keeps_weights):
     labelsets = [tuple(np.flatnonzero(row)) for row in Y]
     expected = []
     for row, labelset in enumerate(labelsets):
@@ -50,9 +54,9 @@ def test_pruning_equals_enumerating_the_subsets(Y, p):
         if labelsets.count(labelset) > p:
             expected.append((row, labelset, 2.0))
         else:
-            expected += [(row, s, 1.0) for s in subsets if labelsets.count(s) > p]
+            expected += [(row, s, 1.0 + keeps_weights) for s in subsets if labelsets.count(s) > p]
     data = pm.MultiLabelInstances.from_arrays(np.arange(30)[:, None], Y, weights=np.full(30, 2))
-    pruned = prune(data, p, lambda candidates: best_subsets(candidates, 0))
+    pruned = prune(data, p, lambda candidates: best_subsets(candidates, 0), keeps_weights)
     kept = [tuple(np.flatnonzero(row)) for row in pruned.Y]
     assert sorted(zip(pruned.X[:, 0], kept, pruned.weights, strict=True)) == sorted(expected)
 

@@ -70,8 +70,8 @@ def test_data_without_any_label_is_refused():
 
 def test_selection_by_frequency_keeps_mulans_fault_unless_corrected():
     data = with_labels([[1, 0], [1, 0], [0, 1], [0, 0]])
-    assert multiclass_rows(data, "select-max")[1].tolist() == [0, 0, 0, 0]
-    rows, classes, _ = multiclass_rows(data, "select-max", corrected=True)
+    assert multiclass_rows(data, "select-max", 1, corrected=False)[1].tolist() == [0, 0, 0, 0]
+    rows, classes, _ = multiclass_rows(data, "select-max", 1, corrected=True)
     assert (rows.tolist(), classes.tolist()) == ([0, 1, 2], [0, 0, 1])
 
 
@@ -79,7 +79,7 @@ def test_label_powerset_with_one_labelset_and_with_ties():
     assert pm.LabelPowerset().build(with_labels([[1, 0]] * 3)).predict_proba([[0]]).tolist() == [
         [1, 0]
     ]
-    tied = pm.LabelPowerset(DummyClassifier()).build(with_labels([[1, 0], [0, 1]]))
+    tied = pm.LabelPowerset(DummyClassifier(), corrected=False).build(with_labels([[1, 0], [0, 1]]))
     decisions = tied.predict(np.zeros((40, 1)))
     assert 10 < decisions[:, 0].sum() < 30
     np.testing.assert_array_equal(tied.predict(np.zeros((40, 1))), decisions)

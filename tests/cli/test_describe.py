@@ -41,11 +41,16 @@ def test_mulan_layout(describe):
 def test_warnings(describe, tmp_path):
     rows = [f"{row},5,{row % 2},{int(row < 3)}" for row in range(30)]
     (tmp_path / "x-train.csv").write_text("\n".join(["id,c,p,q", *rows]))
-    (tmp_path / "x-test.csv").write_text("\n".join(["id,c,p,q", *rows[:2], "99,5,0,0"]))
+    (tmp_path / "x-test.csv").write_text("\n".join(["id,c,p,q", *rows[:2], "99,6,0,0"]))
     for source in ("x-train.csv --test x-test.csv", "x.csv --given-split"):
         status, _, err = describe(f"{source} --labels p,q --folds 5")
         assert (status, err.count("warning: ")) == (0, 4)
-        for words in ("'id' looks like", "constant: 'c'", "too rare for 5", "2 of the 3 test"):
+        for words in (
+            "'id' is an identifier",
+            "constant: 'c'",
+            "too rare for 5",
+            "2 of the 3 test",
+        ):
             assert words in err
 
 

@@ -194,12 +194,6 @@ def test_bags_made_from_arrays_get_an_identifier(tmp_path):
     assert [bag.tolist() for bag in copy.X] == [[[1], [2]], []]
 
 
-def test_columns_beside_a_bag_are_not_dropped_in_silence(tmp_path):
-    text = (SAMPLES / "landscapes" / "landscapes.arff").read_text()
-    with pytest.warns(pm.DataWarning, match="only the bags' own attributes are features"):
-        pm.load(write(tmp_path, "x.arff", text), labels=3)
-
-
 def test_storage_can_be_chosen_and_gzip_is_repeatable(tmp_path):
     data = replace(pm.load("outings"), relation="mine")
     for name in ("a.arff.gz", "b.arff.gz"):
@@ -217,8 +211,40 @@ def test_an_unrelated_xml_file_is_not_replaced(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["pom.xml"]
 
 
-def test_a_label_count_from_before_a_filter_is_doubted(tmp_path):
-    relation = "'r: -C -2-weka.filters.unsupervised.attribute.Reorder-R2-last,1'"
-    path = write(tmp_path, "x.arff", HEADER.replace(" r\n", f" {relation}\n") + "1,a,0,1")
-    with pytest.warns(pm.DataWarning, match="may have moved columns"):
-        assert pm.load(path).label_names == ["p", "q"]
+def with_filters(folder, count, *filters):
+    added = "".join(f"-weka.filters.unsupervised.{name}" for name in filters)
+    declared = "".join(f"@attribute {name} {{0,1}}\n" for name in "abcd")
+    return write(folder, "x.arff", f"@relation 'r: -C {count}{added}'\n{declared}@data\n1,0,0,1")
+
+
+@pytest.mark.parametrize(
+    ("count", "name"),
+    [
+        (2, "attribute.Reorder-R3-last,1,2"),
+        (2, "attribute.Remove-R2-3"),
+        (2, "attribute.Remove-Rfirst,5"),
+        (2, "attribute.Remove-V-R3-6"),
+        (2, "attribute.RemoveUseless-M99.0"),
+        (-2, "attribute.StringToWordVector-R1-W1000"),
+        (-2, "attribute.Remove-R3"),
+    ],
+)
+def test_a_label_count_is_refused_where_a_filter_can_have_moved_the_labels(tmp_path, count, name):
+    path = with_filters(tmp_path, count, "attribute.Normalize-S1.0-T0.0", name)
+    with pytest.raises(pm.DataError, match=r"line 1: .* may have moved .*labels="):
+        pm.load(path)
+    assert pm.load(path, labels=2).label_names == ["c", "d"]
+
+
+@pytest.mark.parametrize(
+    ("count", "name"),
+    [
+        (2, "attribute.StringToWordVector-R3-W1000-prune-rate-1.0-N0"),
+        (2, "attribute.Remove-R3,7-last"),
+        (-2, "attribute.ReplaceMissingValues"),
+        (-2, "attribute.NominalToBinary-Rfirst-last"),
+    ],
+)
+def test_a_label_count_is_read_where_none_can(tmp_path, count, name):
+    path = with_filters(tmp_path, count, name, "instance.RemovePercentage-P66-V")
+    assert pm.load(path).label_names == (["a", "b"] if count > 0 else ["c", "d"])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import pymulan as pm
+from pymulan.data._date_patterns import written_dates
 from tests.data.files import CASES, assert_same
 
 EXPECTED = {
@@ -12,9 +13,6 @@ EXPECTED = {
 }
 GOOD = [name for name, expected in EXPECTED.items() if expected["outcome"] == "ok"]
 BAD = [name for name in EXPECTED if name not in GOOD]
-
-# The case of dates has no other columns.
-pytestmark = pytest.mark.filterwarnings("ignore:.*nothing can be learnt")
 
 
 def load_case(name):
@@ -31,6 +29,8 @@ def decoded(features):
     def value(cell, attribute):
         if np.isnan(cell):
             return None
+        if attribute.kind == "date":
+            return written_dates(np.array([cell]), attribute.date_format)[0]
         return attribute.values[int(cell)] if attribute.is_nominal else cell
 
     return [list(map(value, row, features.attributes)) for row in features.dense()]

@@ -121,9 +121,10 @@ def test_names_dates_and_codes(tmp_path):
     rows = [f"n{i},2024-05-0{i},0{i % 2},{i},1,0" for i in range(1, 8)]
     with pytest.warns(pm.DataWarning, match="not a feature") as caught:
         data = load(tmp_path, "\n".join(["name,day,zone,id,p,q", *rows]), labels="p,q", ignore="id")
-    assert len(caught) == 2
-    assert data.features.attributes == (pm.Attribute("zone", "nominal", ("00", "01")),)
-    assert [cells[0] for cells in data.extras.values()] == ["n1", "2024-05-01", "1"]
+    assert len(caught) == 1
+    assert data.feature_names == ["day", "zone"]
+    assert data.features.attributes[1] == pm.Attribute("zone", "nominal", ("00", "01"))
+    assert [cells[0] for cells in data.extras.values()] == ["n1", "1"]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 
 import pymulan as pm
 from pymulan._java_random import JavaRandom
@@ -72,3 +72,43 @@ def test_impossible_folds_are_refused():
         pm.IterativeStratification(4).split(np.eye(3), np.eye(3))
     with pytest.raises(pm.DataError, match="needs the labels"):
         pm.IterativeStratification(2).split(np.eye(3))
+
+
+@pytest.mark.parametrize("kind", [pm.IterativeStratification, pm.LabelPowersetStratification])
+@given(seed=st.integers(0, 999), folds=st.integers(2, 5))
+def test_groups_stay_whole(kind, seed, folds):
+    random = np.random.default_rng(seed)
+    Y, groups = random.random((60, 3)) < 0.3, np.r_[0:5, random.integers(0, 9, 55)].astype(str)
+    splits = list(kind(folds, seed).split(Y, Y, groups))
+    assert sorted(np.concatenate([test for _, test in splits])) == list(range(60))
+    assert all(len(test) and set(groups[test]).isdisjoint(groups[train]) for train, test in splits)
+
+
+@pytest.mark.parametrize("kind", [pm.IterativeStratification, pm.LabelPowersetStratification])
+def test_groups_of_a_rare_label_are_spread_evenly(kind):
+    groups = np.repeat(np.arange(12), 4)
+    Y = np.column_stack([groups >= 0, np.isin(groups, [0, 3, 6])])
+    assert [(len(test), Y[test, 1].sum()) for _, test in kind(3).split(Y, Y, groups)] == [
+        (16, 4)
+    ] * 3
+    with pytest.raises(pm.DataError, match="at least 13 groups"):
+        kind(13).split(Y, Y, groups)
+
+
+@pytest.mark.parametrize("folds", [3, pm.IterativeStratification(3), GroupKFold(3)], ids=repr)
+def test_cross_validation_by_groups_learns_nothing_from_random_labels(folds):
+    random, groups = np.random.default_rng(0), np.repeat(np.arange(60), 4)
+    X, Y = random.normal(size=(60, 2))[groups], (random.random((60, 3)) < 0.5)[groups]
+    data, learner = pm.MultiLabelInstances.from_arrays(X, Y), pm.BRkNN(k=1)
+    assert pm.Evaluator().cross_validate(learner, data, 10).mean["Hamming Loss"] < 0.05
+    assert (
+        pm.Evaluator().cross_validate(learner, data, folds, groups=groups).mean["Hamming Loss"]
+        > 0.35
+    )
+
+
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_a_splitter_that_ignores_groups_is_refused():
+    data = pm.load("outings")
+    with pytest.raises(ValueError, match="KFold does not keep groups whole"):
+        pm.Evaluator().cross_validate(pm.BRkNN(), data, KFold(3), groups=np.arange(len(data)) % 7)

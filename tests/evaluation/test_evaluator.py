@@ -35,7 +35,7 @@ def test_means_deviations_and_the_frame_come_from_the_folds(outings):
 def test_a_nan_stays_nan_and_says_why(outings):
     Y = outings.Y.copy()
     Y[1:, 4] = 0
-    result = pm.Evaluator().cross_validate(bayes(), replace(outings, Y=Y), 3)
+    result = pm.Evaluator(zero_division=0).cross_validate(bayes(), replace(outings, Y=Y), 3)
     assert np.isnan(result.mean["Macro-averaged AUC"])
     assert "'picnic'" in result.notes["Macro-averaged AUC"]
     assert result.notes.keys() == {name for name, value in result.mean.items() if np.isnan(value)}

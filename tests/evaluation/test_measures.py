@@ -105,14 +105,14 @@ def test_hierarchical_loss_counts_the_topmost_mistake_alone():
 
 
 @given(seeds)
-def test_a_row_with_a_missing_label_changes_no_default_measure(seed):
+def test_in_mulan_a_row_with_a_missing_label_changes_no_default_measure(seed):
     truth, scores = ordinary_case(seed)
     more_truth, more_scores = np.vstack([[1, -1, 0, 0, 1], truth]), np.vstack([scores[-1], scores])
     for measure in MEASURES.values():
         if measure.is_default and measure.needs != "values" and not measure.context:
             given_as = (lambda s: s > 0.5) if measure.needs == "bipartition" else (lambda s: s)
             expected = measure.function(truth, given_as(scores))
-            assert measure.function(more_truth, given_as(more_scores)) == expected
+            assert measure.function(more_truth, given_as(more_scores), corrected=False) == expected
 
 
 def test_three_measures_leave_out_only_the_missing_cells():

@@ -8,6 +8,7 @@ import pymulan as pm
 from pymulan._expressions import own_estimators
 from pymulan.classifier.transformation import _random_label
 from pymulan.evaluation._registry import find_measure
+from pymulan.experiment._scoring import Scoring
 from pymulan.experiment._sharing import evaluate_family, family_of
 from pymulan.experiment._study_file import read_study
 from tests.experiment.studies import TWO_LEARNERS, counts, per_fold, run, written
@@ -109,7 +110,7 @@ def test_every_learner_that_offers_to_share_thresholds_may():
         assert family_of(learners[0]) == family_of(learners[1]), kind
         evaluator = pm.Evaluator(measures=[measure.name for measure in measures])
         alone = [evaluator.train_test(learner, train, test).measures for learner in learners]
-        shared = evaluate_family(learners, train, test, measures)
+        shared = evaluate_family(learners, train, test, measures, Scoring())
         assert [outcome.measures for outcome in shared] == alone, kind
 
 

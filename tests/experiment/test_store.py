@@ -32,8 +32,19 @@ def test_keys_are_still_made_as_in_version_1(tmp_path):
     """If this fails, every stored study would be computed again."""
     shutil.copy(VERSION_1 / "study.sqlite", tmp_path)
     store = Store(tmp_path)
-    keys = read_study(VERSION_1 / "study.toml").plan.keys
-    assert keys == store.plan().keys
+    assert read_study(VERSION_1 / "study.toml", as_mulan=True).plan.keys == store.plan().keys
+
+
+def test_only_the_folds_that_a_mend_touches_are_computed_again(tmp_path):
+    shutil.copytree(VERSION_1, tmp_path, dirs_exist_ok=True)
+    stored = pm.load_study(tmp_path).mean("Macro-averaged AUC").loc["outings"]
+    results = pm.run_study(tmp_path / "study.toml", tmp_path)
+    assert counts(results) == (2, 2)
+    mended = results.mean("Macro-averaged AUC").loc["outings"]
+    assert mended["BR"] == stored["BR"]
+    assert mended["LP"] > stored["LP"]
+    assert counts(pm.run_study(tmp_path / "study.toml", tmp_path, as_mulan=True)) == (0, 4)
+    assert (tmp_path / "results.csv").read_text() == (VERSION_1 / "results.csv").read_text()
 
 
 def test_a_newer_format_is_refused(tmp_path):

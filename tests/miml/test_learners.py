@@ -111,8 +111,8 @@ def test_no_bags_and_a_wrong_width(learner):
 def test_each_medoid_is_the_most_central_of_its_cluster(count, seed):
     points = np.random.default_rng(seed).normal(size=(count, 2))
     distances = cdist(points, points)
-    chosen = medoids(distances, 0.2, seed)
-    assert len(set(chosen)) == max(1, round(0.2 * count))
+    chosen = medoids(distances, 1 + count // 5, seed)
+    assert len(set(chosen)) == 1 + count // 5
     for cluster, medoid in enumerate(chosen):
         members = distances[chosen].argmin(axis=0) == cluster
         spreads = distances[:, members].sum(axis=1)
@@ -124,7 +124,7 @@ def own_bags(bags):
 
 
 def test_mimlsvm_is_a_gaussian_svm_on_distances_to_medoids(tol):
-    model = pm.MIMLSVM().fit(TRAIN, Y)
+    model = pm.MIMLSVM(preprocess=None).fit(TRAIN, Y)
     train, test = (pm.hausdorff_distances(bags, own_bags(model.medoids_)) for bags in (TRAIN, TEST))
     assert train.shape == (60, 12)
     expected = SVC(C=10, gamma=model.gamma_, tol=tol).fit(train, Y[:, 2]).decision_function(test)
@@ -132,7 +132,7 @@ def test_mimlsvm_is_a_gaussian_svm_on_distances_to_medoids(tol):
 
 
 def test_mimlrbf_is_least_squares_on_gaussians():
-    model = pm.MIMLRBF().fit(TRAIN, Y)
+    model = pm.MIMLRBF(preprocess=None).fit(TRAIN, Y)
     centres = own_bags(model.centres_)
     among, train, test = (
         pm.hausdorff_distances(bags, centres, distance="average") for bags in (centres, TRAIN, TEST)
@@ -152,12 +152,12 @@ def test_mimlknn_counts_neighbours_and_citers():
 
     between = pm.hausdorff_distances(TEST, TRAIN, distance="average")
     mapping = np.linalg.pinv([counts(row) for row in among]) @ (2 * Y - 1)
-    scores = pm.MIMLkNN(3, 5).fit(TRAIN, Y).decision_function(TEST)
+    scores = pm.MIMLkNN(3, 5, preprocess=None).fit(TRAIN, Y).decision_function(TEST)
     np.testing.assert_allclose(scores, [counts(row) @ mapping for row in between])
 
 
 def test_markov_scores_are_the_limit_of_walking():
-    model = pm.MarkovMIML(n_neighbors=4, restart=0.3).fit(TRAIN, Y)
+    model = pm.MarkovMIML(n_neighbors=4, restart=0.3, preprocess=None).fit(TRAIN, Y)
 
     def steps(distances):
         near = distances <= np.sort(distances, axis=1)[:, 3:4]

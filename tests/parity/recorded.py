@@ -2,7 +2,6 @@
 
 import pytest
 
-import pymulan as pm
 from pymulan.evaluation._registry import find_measure
 from tests import reference
 
@@ -35,9 +34,9 @@ def runs_of(protocol, learners, but=()):
 
 def assert_matches_holdout(name, run, tolerance):
     test = reference.load(name, "test")
-    learner = pm.make_learner(run["learner"]).build(reference.load(name, "train"))
+    learner = reference.learner_of(run).build(reference.load(name, "train"))
     reference.assert_same_output(learner.make_prediction(test), run, tolerance)
-    measures = pm.Evaluator().evaluate(learner, test).measures
+    measures = reference.EVALUATOR.evaluate(learner, test).measures
     assert list(measures) == list(run["measures"])
     assert_same_measures(measures, run["measures"], (name, run["learner"], None))
 

@@ -32,10 +32,10 @@ def recorded_case(name, text, fold):
 
 def test_javas_value_lies_between_the_best_and_worst_way_to_settle_the_ties(name, text, fold):
     train, test, java = recorded_case(name, text, fold)
-    evaluation = pm.Evaluator().train_test(pm.make_learner(text), train, test)
+    evaluation = reference.EVALUATOR.train_test(pm.as_mulan(pm.make_learner(text)), train, test)
     towards_truth = 2 * LAST_BITS * (2.0 * test.Y - 1)
     settled = [
-        pm.Evaluator().measure(pm.MultiLabelOutput(confidences=confidences), test).measures
+        reference.EVALUATOR.measure(pm.MultiLabelOutput(confidences=confidences), test).measures
         for confidences in (evaluation.output.confidences + s * towards_truth for s in (1, -1))
     ]
     differing = reference.differing_measures(evaluation.measures, java)
@@ -51,9 +51,9 @@ def test_javas_value_lies_between_the_best_and_worst_way_to_settle_the_ties(name
 @pytest.mark.java
 def test_wekas_own_base_learner_changes_only_last_bits_and_then_all_match(name, text, fold):
     train, test, java = recorded_case(name, text, fold)
-    learner = pm.make_learner(text)
+    learner = pm.as_mulan(pm.make_learner(text))
     classname = "NaiveBayes" if "NaiveBayes" in text else "J48"
     twin = clone(learner).set_params(estimator=pm.WekaClassifier(classname))
-    ours, theirs = (pm.Evaluator().train_test(each, train, test) for each in (learner, twin))
+    ours, theirs = (reference.EVALUATOR.train_test(each, train, test) for each in (learner, twin))
     assert np.abs(ours.output.confidences - theirs.output.confidences).max() < TOLERANCES[classname]
     assert not reference.differing_measures(theirs.measures, java)

@@ -22,16 +22,16 @@ def test_holdout(name, run):
 
 @pytest.mark.parametrize(("name", "run"), runs_of("cv", EXACT + REGRESSORS))
 def test_cross_validation(name, run):
-    learner, data = pm.make_learner(run["learner"]), reference.load(name)
-    result = pm.Evaluator(seed=run["seed"]).cross_validate(learner, data, run["folds"])
+    learner, data = reference.learner_of(run), reference.load(name)
+    result = pm.as_mulan(pm.Evaluator(seed=run["seed"])).cross_validate(learner, data, run["folds"])
     for fold, (measures, java) in enumerate(zip(result.per_fold, run["per_fold"], strict=True)):
         assert_same_measures(measures, java, (name, run["learner"], fold))
 
 
 @pytest.mark.parametrize(("name", "run"), runs_of("cv", ["RandomLabel"]))
 def test_random_label_is_close_to_java(name, run):
-    learner, data = pm.make_learner(run["learner"]), reference.load(name)
-    result = pm.Evaluator(seed=run["seed"]).cross_validate(learner, data, run["folds"])
+    learner, data = reference.learner_of(run), reference.load(name)
+    result = pm.as_mulan(pm.Evaluator(seed=run["seed"])).cross_validate(learner, data, run["folds"])
     for measure in ("Hamming Loss", "Average Precision"):
         java = np.mean([fold[measure] for fold in run["per_fold"]])
         assert result.mean[measure] == pytest.approx(java, abs=0.03)
@@ -48,15 +48,15 @@ def test_measures_of_javas_own_predictions(name):
             )
             np.testing.assert_array_equal(output.ranking, run["ranking"])
             expected = {k: np.nan if v is None else v for k, v in run["measures"].items()}
-            measures = pm.Evaluator().measure(output, test).measures
+            measures = reference.EVALUATOR.measure(output, test).measures
             assert measures == pytest.approx(expected, abs=1e-10, nan_ok=True)
 
 
 @pytest.mark.parametrize(("name", "run"), runs_of("holdout", ["RandomLabel"]))
 def test_javas_random_label_lies_within_the_spread_of_our_seeds(name, run):
     parts = reference.load(name, "train"), reference.load(name, "test")
-    evaluator = pm.Evaluator(measures=["Hamming Loss", "Average Precision"])
-    learners = (pm.make_learner(run["learner"]).set_params(random_state=s) for s in range(10))
+    evaluator = pm.as_mulan(pm.Evaluator(measures=["Hamming Loss", "Average Precision"]))
+    learners = (reference.learner_of(run).set_params(random_state=s) for s in range(10))
     ours = [evaluator.train_test(learner, *parts).measures for learner in learners]
     for measure in evaluator.measures:
         values = [measures[measure] for measures in ours]

@@ -11,9 +11,9 @@ pytestmark = pytest.mark.parametrize("name", reference.SAMPLES)
 
 
 def holdout(name, measures=None):
-    learner = pm.make_learner(reference.recorded(name, "extras")["learner"])
+    learner = reference.learner_of(reference.recorded(name, "extras"))
     parts = reference.load(name, "train"), reference.load(name, "test")
-    return pm.Evaluator(measures=measures).train_test(learner, *parts)
+    return pm.as_mulan(pm.Evaluator(measures=measures)).train_test(learner, *parts)
 
 
 def test_stratified_folds(name):
@@ -45,7 +45,7 @@ def test_cross_validation_is_printed_alike_but_for_mulans_faulty_label_deviation
         return re.sub(r"±\S+ ", " ", text)
 
     java = reference.recorded(name, "extras")
-    result = pm.Evaluator().cross_validate(pm.make_learner(java["learner"]), reference.load(name))
+    result = reference.EVALUATOR.cross_validate(reference.learner_of(java), reference.load(name))
     assert without_label_deviations(str(result)) == without_label_deviations(
         java["printed"]["cv.txt"]
     )

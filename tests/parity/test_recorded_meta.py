@@ -20,7 +20,7 @@ def test_holdout(name, run):
 @pytest.mark.parametrize(("name", "run"), runs_of("holdout", ["RAkELd"]))
 def test_java_lies_within_the_spread_of_forty_seeds(name, run):
     train, test = reference.load(name, "train"), reference.load(name, "test")
-    learner, evaluator = pm.make_learner(run["learner"]), pm.Evaluator(measures=MEASURES)
+    learner, evaluator = reference.learner_of(run), pm.as_mulan(pm.Evaluator(measures=MEASURES))
     gaps = []
     for seed in range(1, 41):
         ours = evaluator.train_test(learner.set_params(random_state=seed), train, test).measures

@@ -30,7 +30,7 @@ def test_holdout(name, run):
 
 @pytest.mark.parametrize(("name", "run"), runs_of("cv", LEARNERS))
 def test_cross_validation(name, run):
-    learner, data = pm.make_learner(run["learner"]), reference.load(name)
-    result = pm.Evaluator(seed=run["seed"]).cross_validate(learner, data, run["folds"])
+    learner, data = reference.learner_of(run), reference.load(name)
+    result = pm.as_mulan(pm.Evaluator(seed=run["seed"])).cross_validate(learner, data, run["folds"])
     for measures, expected in zip(result.per_fold, run["per_fold"], strict=True):
         assert not reference.differing_measures(measures, expected)

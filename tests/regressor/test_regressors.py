@@ -1,12 +1,16 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 
 import pymulan as pm
+from pymulan.data._folds import inner_folds
 from tests import reference
 from tests.learners import arrays
 
@@ -22,7 +26,9 @@ X, Y = arrays("regression", n_labels=3)
 
 def estimates(inputs, target, train_on):
     if train_on == "out-of-fold":
-        return cross_val_predict(Ridge(9), inputs, target, cv=KFold(3))
+        return cross_val_predict(
+            Ridge(9), inputs, target, cv=inner_folds(len(target), 3, shuffled=True)
+        )
     return target if train_on == "true" else Ridge(9).fit(inputs, target).predict(inputs)
 
 
@@ -78,3 +84,39 @@ def test_relative_errors_compare_with_the_training_mean():
 def test_each_beats_the_mean_on_real_data(regressor):
     result = pm.Evaluator().holdout(regressor(), reference.load("jura"))
     assert result.mean["Macro RelRMSE"] < 0.8
+
+
+def test_mulans_inner_folds_are_not_shuffled():
+    stack = pm.as_mulan(pm.MultiTargetStacking(Ridge(9), Ridge(1), "out-of-fold")).fit(X, Y)
+    second = Ridge(1).fit(np.c_[X, cross_val_predict(Ridge(9), X, Y, cv=KFold(3))], Y)
+    np.testing.assert_allclose(
+        stack.predict(X), second.predict(np.c_[X, estimates(X, Y, "in-sample")])
+    )
+
+
+@pytest.mark.parametrize("kind", REGRESSORS)
+def test_a_time_in_seconds_hides_no_other_column(kind):
+    exact = X @ np.random.default_rng(0).normal(size=(X.shape[1], 3))
+    timed, units = np.column_stack([X, np.linspace(1.70e9, 1.73e9, len(X))]), np.array([1e8, 1, 1])
+    np.testing.assert_allclose(
+        kind().fit(timed, exact * units).predict(timed) / units, exact, atol=1e-6
+    )
+
+
+@given(st.integers(0, 999), st.sampled_from([5, 40]))
+def test_least_squares_is_the_same_in_any_units_and_storage(seed, n_rows):
+    random = np.random.default_rng(seed)
+    rows = random.normal(size=(n_rows + 5, 8)) * (random.random((n_rows + 5, 8)) < 0.6)
+    rows[:, 6], rows[:, 7] = 3, rows[:, 0] - rows[:, 1]
+    targets, weights = random.normal(size=(n_rows, 2)), 1 + random.random(n_rows)
+    targets[0, 0] = np.nan
+
+    def predicted(inputs):
+        return pm.SingleTargetRegressor().fit(inputs[:n_rows], targets, weights).predict(inputs)
+
+    expected, rescaled = predicted(rows), rows * 10.0 ** random.integers(-8, 9, 8)
+    np.testing.assert_allclose(predicted(rescaled), expected, atol=1e-6)
+    with mock.patch("pymulan.singlelabel._least_squares._MOST_CELLS_MADE_DENSE", 0):
+        np.testing.assert_allclose(predicted(sparse.csr_array(rescaled)), expected, atol=1e-6)
+    residuals = weights * np.nan_to_num(targets - expected[:n_rows]).T
+    np.testing.assert_allclose(residuals @ rows[:n_rows], 0, atol=1e-8)

@@ -11,11 +11,12 @@ from ..._parameters import FLAG, NONE, SEED, integer, one_of
 from ..._typing import Bools, Floats, Ints
 from ...data._errors import DataError
 from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...evaluation._ranks import best_first
+from ...data._instances import MISSING_LABEL, MultiLabelInstances
+from ...evaluation._ranks import best_first, ranks_from_confidences
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from .._ties import highest_with_drawn_ties
+from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties
+from .._training_rows import expected_labels, labelled_rows
 from ._search import Neighbours, NeighbourSearch
 
 
@@ -26,9 +27,9 @@ class BRkNN(MultiLabelLearner):
     split is negative when there are more than two labels. From Spyromitros, Tsoumakas and
     Vlahavas, "An Empirical Study of Lazy Multilabel Classification Algorithms" (2008).
 
-    The extensions settle exact ties by a generator that starts afresh at each call and serves the
-    rows in order, so on such ties a row's answer depends on its batch. Extension b can predict
-    no label or all of them, where Mulan fails. Rows with a missing label are left out.
+    The extensions settle a tie for the label that is commoner in training. Extension b can predict
+    no label or all of them, where Mulan fails. A missing label is first replaced by the vote of
+    the nearest rows that know it.
 
     Args:
         k: the number of neighbours.
@@ -36,6 +37,9 @@ class BRkNN(MultiLabelLearner):
             many labels as the neighbours have on average.
         select_k: use the least number up to `k` that minimises leave-one-out Hamming loss.
         random_state: the seed for ties.
+        corrected: False lets rows of weight 0 take a neighbour's place, and settles ties as Mulan
+            does, by a generator that serves the rows in turn, so that a row's answer depends on its
+            batch.
 
     >>> import pymulan as pm
     >>> data = pm.load("outings")
@@ -48,6 +52,7 @@ class BRkNN(MultiLabelLearner):
         "extension": one_of("a", "b") | NONE,
         "select_k": FLAG,
         "random_state": SEED,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -56,25 +61,30 @@ class BRkNN(MultiLabelLearner):
         extension: str | None = None,
         select_k: bool = False,
         random_state: int = 1,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.k = k
         self.extension = extension
         self.select_k = select_k
         self.random_state = random_state
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.fully_labelled()
+        data = labelled_rows(data.without_weightless_rows() if self.corrected else data)
         if len(data) < self.k:
             raise DataError(
                 f"k={self.k} needs at least {self.k} training rows, but there are {len(data)}"
             )
         self.search_ = NeighbourSearch.over(data.features)
+        labels = expected_labels(data, lambda part: BRkNN(min(self.k, len(part))).build(part))
+        self.precedence_ = commonest_first(data.weights @ labels, self.random_state)
         # What each neighbour adds: its labels, their number and its weight. The first row is
         # the smoothing, from which every sum starts.
-        votes = np.column_stack([data.Y, data.Y.sum(axis=1), np.ones(len(data))])
+        votes = np.column_stack([labels, labels.sum(axis=1), np.ones(len(data))])
         smoothing = np.array([*[1] * data.n_labels, 0, data.n_labels]) / len(data)
         self.votes_ = sparse.csr_array(np.vstack([smoothing, votes * data.weights[:, None]]))
-        self.k_ = self._best_k(data.Y == 1) if self.select_k else self.k
+        self.k_ = self._best_k(data.Y) if self.select_k else self.k
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         means = [np.empty((0, self.votes_.shape[1] - 1))]
@@ -82,14 +92,15 @@ class BRkNN(MultiLabelLearner):
             means += self._mean_votes(block, [self.k_])
         return self._output(np.vstack(means), JavaRandom(self.random_state))
 
-    def _best_k(self, truth: Bools) -> int:
+    def _best_k(self, truth: Ints) -> int:
         errors, start = np.zeros(self.k, dtype=np.int64), 0
         randoms = [JavaRandom(self.random_state) for _ in range(self.k)]
         for block in self.search_.blocks(None, self.k):
             own = truth[start : start + len(block.rows)]
             by_k = self._mean_votes(block, range(1, self.k + 1))
             for place, (means, random) in enumerate(zip(by_k, randoms, strict=True)):
-                errors[place] += np.count_nonzero(self._output(means, random).bipartition != own)
+                chosen = self._output(means, random).bipartition
+                errors[place] += np.count_nonzero((chosen != own) & (own != MISSING_LABEL))
             start += len(own)
         return int(errors.argmin()) + 1
 
@@ -108,14 +119,26 @@ class BRkNN(MultiLabelLearner):
         confidences = means[:, :-1].copy()
         if self.extension == "b":
             sizes = np.floor(means[:, -1] + 0.5).astype(np.int64)
-            chosen = np.zeros(confidences.shape, dtype=bool)
-            _choose_top(confidences, best_first(confidences).copy(), sizes, random.state, chosen)
-            return MultiLabelOutput(chosen, confidences)
+            return MultiLabelOutput(self._top(confidences, sizes, random), confidences)
         chosen = confidences >= 0.5
         if self.extension == "a":
             empty = np.flatnonzero(~chosen.any(axis=1))
-            chosen[empty, highest_with_drawn_ties(confidences[empty], random)] = True
+            if self.corrected:
+                best = highest_by_precedence(confidences[empty], self.precedence_)
+            else:
+                best = highest_with_drawn_ties(confidences[empty], random)
+            chosen[empty, best] = True
         return MultiLabelOutput(chosen, confidences)
+
+    def _top(self, confidences: Floats, sizes: Ints, random: JavaRandom) -> Bools:
+        chosen = np.zeros(confidences.shape, dtype=bool)
+        if self.corrected:
+            # Of equal confidences the later column ranks better.
+            labels = self.precedence_[::-1]
+            chosen[:, labels] = ranks_from_confidences(confidences[:, labels]) <= sizes[:, None]
+        else:
+            _choose_top(confidences, best_first(confidences).copy(), sizes, random.state, chosen)
+        return chosen
 
 
 @compiled

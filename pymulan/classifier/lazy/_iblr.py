@@ -4,47 +4,54 @@ import numpy as np
 from scipy import linalg, special
 
 from ..._parameters import FLAG, integer
-from ..._typing import Floats, Ints
+from ..._typing import Bools, Floats
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
-from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._search import NeighbourSearch
+from ._base import NeighbourLearner
 
 _RIDGE = 1e-8
 _MOST_STEPS = 100
 _TOLERANCE = 1e-10
 
 
-class IBLR_ML(MultiLabelLearner):
+class IBLR_ML(NeighbourLearner):
     """Predicts each label by logistic regression on every label's share among the neighbours.
 
     As in Weka's `Logistic`, the inputs are standardised and the ridge is 1e-8. A confidence of
-    one half predicts the label. Row weights are ignored. From Cheng and Hüllermeier, "Combining
-    instance-based learning and logistic regression for multilabel classification" (2009).
+    one half predicts the label. From Cheng and Hüllermeier, "Combining instance-based learning and
+    logistic regression for multilabel classification" (2009).
 
-    Mulan's version fails on Weka 3.9.7. Rows with a missing label are left out.
+    Mulan's version fails on Weka 3.9.7. Each label learns from its known cells.
 
     Args:
         k: the number of neighbours.
         add_features: give the regressions the features too (IBLR-ML+), as a dense table with
             nominal values as codes and missing ones as the mean.
+        corrected: use the row weights, which Mulan ignores: in the neighbours' votes, and in all
+            that is learnt from them.
 
     >>> import pymulan as pm
     >>> IBLR_ML().build(pm.load("outings")).coef_.shape
     (5, 5)
     """
 
-    _constraints = {"k": integer(1), "add_features": FLAG}
+    _constraints = {"k": integer(1), "add_features": FLAG, "corrected": FLAG}
 
-    def __init__(self, k: int = 10, add_features: bool = False) -> None:
+    def __init__(
+        self,
+        k: int = 10,
+        add_features: bool = False,
+        *,
+        corrected: bool = True,
+    ) -> None:
         self.k = k
         self.add_features = add_features
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.fully_labelled()
-        self.search_, self.labels_ = NeighbourSearch.over(data.features), data.Y
-        inputs = self._inputs(data.features, self.search_.label_counts(None, self.k, data.Y))
+        data = self._keep(data)
+        inputs = self._inputs(data.features, is_training=True)
         n_known = np.maximum((~np.isnan(inputs)).sum(axis=0), 1)
         self.means_ = np.nansum(inputs, axis=0) / n_known
         varies = np.fmax.reduce(inputs) > np.fmin.reduce(inputs)
@@ -52,43 +59,46 @@ class IBLR_ML(MultiLabelLearner):
         deviations = centred.std(axis=0, ddof=1)
         design = np.column_stack([np.ones(len(data)), centred / deviations])
 
-        fitted = np.array([_fit_logistic(design, label) for label in data.Y.T])
+        by_label = zip(data.Y.T == 1, data.known.T * data.weights, strict=True)
+        fitted = np.array([_fit_logistic(design, label, weights) for label, weights in by_label])
         self.intercept_ = fitted[:, 0]
         self.coef_ = np.zeros((data.n_labels, inputs.shape[1]))
         self.coef_[:, varies] = fitted[:, 1:] / deviations
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        inputs = self._inputs(features, self.search_.label_counts(features, self.k, self.labels_))
+        inputs = self._inputs(features)
         centred = np.nan_to_num(inputs - self.means_)
         confidences = special.expit(centred @ self.coef_.T + self.intercept_)
         return MultiLabelOutput(confidences >= 0.5, confidences)
 
-    def _inputs(self, features: Features, counts: Ints) -> Floats:
-        shares = counts / self.k
+    def _inputs(self, features: Features, is_training: bool = False) -> Floats:
+        queries = None if is_training else features
+        shares = self.search_.label_shares(queries, self.k, self.labels_, self._weights)
         return np.hstack([features.dense(), shares]) if self.add_features else shares
 
 
-def _fit_logistic(design: Floats, label: Ints) -> Floats:
+def _fit_logistic(design: Floats, label: Bools, weights: Floats) -> Floats:
     """The coefficients for a design whose first column, all ones, is not penalised.
 
     With so slight a ridge, rare labels are often separable. Newton's method with step halving
     converges on them; scikit-learn's solvers stop early or warn.
     """
     coefficients = np.zeros(design.shape[1])
-    coefficients[0] = special.logit(label.mean())
+    coefficients[0] = special.logit(np.average(label, weights=weights))
     if np.isinf(coefficients[0]):
         return coefficients
     signs = 2.0 * label - 1
     ridge = np.where(np.arange(len(coefficients)) > 0, _RIDGE, 0)
 
     def loss(trial: Floats) -> float:
-        return float(ridge @ trial**2 - special.log_expit(signs * (design @ trial)).sum())
+        likelihoods = weights * special.log_expit(signs * (design @ trial))
+        return float(ridge @ trial**2 - likelihoods.sum())
 
     current = loss(coefficients)
     for _ in range(_MOST_STEPS):
         errors = special.expit(-signs * (design @ coefficients))
-        gradient = 2 * ridge * coefficients - design.T @ (signs * errors)
-        weighted = design * np.sqrt(errors * (1 - errors))[:, None]
+        gradient = 2 * ridge * coefficients - design.T @ (weights * signs * errors)
+        weighted = design * np.sqrt(weights * errors * (1 - errors))[:, None]
         hessian = weighted.T @ weighted
         # The margin keeps the matrix positive definite in spite of rounding.
         hessian += np.diag(2 * _RIDGE + 1e-12 * hessian.diagonal())

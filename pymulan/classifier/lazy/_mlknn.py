@@ -3,53 +3,67 @@
 import numpy as np
 
 from ..._java_random import JavaRandom
-from ..._parameters import SEED, integer, number
+from ..._parameters import FLAG, SEED, integer, number
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
-from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
+from ._base import NeighbourLearner
 from ._posterior import label_posterior, label_priors
-from ._search import NeighbourSearch
 
 
-class MLkNN(MultiLabelLearner):
+class MLkNN(NeighbourLearner):
     """Learns, for each label, how likely it is given how many of the k nearest rows have it.
 
     Numeric features are scaled to their training range, nominal ones differ by 0 or 1, and a
-    training row is not its own neighbour. Row weights are ignored, as in Mulan. From Zhang and
-    Zhou, "ML-KNN: A lazy learning approach to multi-label learning" (2007).
+    training row is not its own neighbour. From Zhang and Zhou, "ML-KNN: A lazy learning
+    approach to multi-label learning" (2007).
 
     Where both outcomes are exactly as likely Mulan tosses an unseeded coin; here it is tossed
-    once for each label and count, while fitting. Rows with a missing label are left out.
+    once for each label and count, while fitting. Each label learns from its known cells.
 
     Args:
         k: the number of neighbours.
         smoothing: the count added to every frequency.
         random_state: the seed for ties.
+        corrected: use the row weights, which Mulan ignores: in the neighbours' votes, and in all
+            that is learnt from them.
 
     >>> import pymulan as pm
     >>> MLkNN(k=5).build(pm.load("outings")).posteriors_.shape
     (5, 6)
     """
 
-    _constraints = {"k": integer(1), "smoothing": number(0), "random_state": SEED}
+    _constraints = {
+        "k": integer(1),
+        "smoothing": number(0),
+        "random_state": SEED,
+        "corrected": FLAG,
+    }
 
-    def __init__(self, k: int = 10, smoothing: float = 1.0, random_state: int = 1) -> None:
+    def __init__(
+        self,
+        k: int = 10,
+        smoothing: float = 1.0,
+        random_state: int = 1,
+        *,
+        corrected: bool = True,
+    ) -> None:
         self.k = k
         self.smoothing = smoothing
         self.random_state = random_state
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.fully_labelled()
-        self.search_, self.labels_ = NeighbourSearch.over(data.features), data.Y
-        counts = self.search_.label_counts(None, self.k, data.Y)
-
+        data = self._keep(data)
+        counts = self.search_.label_counts(None, self.k, data.Y, data.weights)
         shape = (2, data.n_labels, self.k + 1)
-        cells = np.ravel_multi_index((data.Y, np.arange(data.n_labels), counts), shape)
-        frequencies = np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)
+        cells = np.ravel_multi_index((data.Y == 1, np.arange(data.n_labels), counts), shape)
+        weights = data.known * data.weights[:, None]
+        frequencies = np.bincount(cells.ravel(), weights.ravel(), np.prod(shape)).reshape(shape)
         totals = self.smoothing * (self.k + 1) + frequencies.sum(axis=2, keepdims=True)
         likelihoods = (self.smoothing + frequencies) / np.where(totals > 0, totals, 1)
-        absent, present = label_priors(data.Y, self.smoothing)[:, :, None] * likelihoods
+        priors = label_priors(frequencies.sum(axis=2), self.smoothing)
+        absent, present = priors[:, :, None] * likelihoods
 
         self.posteriors_ = label_posterior(absent, present)
         self.decisions_ = present > absent
@@ -58,5 +72,6 @@ class MLkNN(MultiLabelLearner):
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         n_labels, n_counts = self.posteriors_.shape
-        cells = np.arange(n_labels), self.search_.label_counts(features, n_counts - 1, self.labels_)
+        counts = self.search_.label_counts(features, n_counts - 1, self.labels_, self._weights)
+        cells = np.arange(n_labels), counts
         return MultiLabelOutput(self.decisions_[cells], self.posteriors_[cells])

@@ -15,6 +15,7 @@ from ..._compiled import compiled, inlined
 from ..._typing import Bools, Floats, Ints, Matrix
 from ...data._errors import DataError
 from ...data._features import Features
+from ...data._instances import MISSING_LABEL
 from ._distance import ScaledRows, Scaling, squared_distance
 
 _PAIRS_IN_BLOCK = 1 << 20
@@ -60,13 +61,29 @@ class NeighbourSearch:
             distances.append(np.take_along_axis(found, order, axis=1))
         return np.vstack(rows), np.vstack(distances)
 
-    def label_counts(self, queries: Features | None, k: int, labels: Ints) -> Ints:
-        """Queries x labels: how many of the k nearest rows have each label."""
+    def label_shares(
+        self, queries: Features | None, k: int, labels: Ints, weights: Floats | None
+    ) -> Floats:
+        """Queries x labels: the share, by weight, of the k nearest rows that have each label.
+
+        Only rows that know a label count. If no neighbour does, all training rows stand in.
+        """
         rows, _ = self.nearest(queries, k)
-        counts = np.zeros((len(rows), labels.shape[1]), dtype=np.int32)
-        for neighbour in rows.T:
-            counts += labels[neighbour]
-        return counts
+        weights = np.ones(len(labels)) if weights is None else weights
+        starts, shape = np.arange(len(rows) + 1) * k, (len(rows), len(labels))
+        voters = sparse.csr_array((weights[rows].ravel(), rows.ravel(), starts), shape)
+        present, missing = labels == 1, labels == MISSING_LABEL
+        if not missing.any():
+            return (voters @ sparse.csr_array(present)).toarray() / weights[rows].sum(1)[:, None]
+        shares = np.tile(weights @ present / (weights @ ~missing), (len(rows), 1))
+        cast = voters @ ~missing
+        return np.divide(voters @ present, cast, out=shares, where=cast > 0)
+
+    def label_counts(
+        self, queries: Features | None, k: int, labels: Ints, weights: Floats | None
+    ) -> Ints:
+        """`label_shares` as whole numbers of the k neighbours."""
+        return np.rint(k * self.label_shares(queries, k, labels, weights)).astype(np.int32)
 
     def blocks(self, queries: Features | None, k: int) -> Iterator[Neighbours]:
         n_rows, needed = len(self.training), k + (queries is None)

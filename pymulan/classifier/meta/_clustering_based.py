@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 
 from ..._parallel import parallel_map
-from ..._parameters import JOBS, LEARNER, NONE, Constraint, is_estimator
+from ..._parameters import FLAG, JOBS, LEARNER, NONE, Constraint, is_estimator
 from ..._typing import Estimator, Ints, Matrix
 from ...data._features import Features, canonical_matrix
 from ...data._instances import MultiLabelInstances
@@ -41,23 +41,32 @@ class ClusteringBased(MultiLabelLearner):
         clusterer: one of scikit-learn's that has `predict`; None means `KMeans(5)`, or one
             cluster per row if the rows are fewer. It gets a seed if it has none.
         n_jobs: the number of members fitted at once.
+        corrected: handed to the `LabelPowerset` that stands for a `learner` of None.
 
     >>> import pymulan as pm
     >>> len(ClusteringBased(clusterer=KMeans(2)).build(pm.load("outings")).members_)
     2
     """
 
-    _constraints = {"learner": LEARNER | NONE, "clusterer": _CLUSTERER | NONE, "n_jobs": JOBS}
+    _constraints = {
+        "learner": LEARNER | NONE,
+        "clusterer": _CLUSTERER | NONE,
+        "n_jobs": JOBS,
+        "corrected": FLAG,
+    }
 
     def __init__(
         self,
         learner: MultiLabelLearner | None = None,
         clusterer: Estimator | None = None,
         n_jobs: int | None = None,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.clusterer = clusterer
         self.n_jobs = n_jobs
+        self.corrected = corrected
 
     @property
     def _gives_bipartition(self) -> bool:
@@ -68,7 +77,7 @@ class ClusteringBased(MultiLabelLearner):
         return "probabilities" if self.learner is None else self.learner._gives
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        usable = data.is_complete & (data.weights > 0)
+        usable = data.known.any(axis=1) & (data.weights > 0)
         default = KMeans(min(_DEFAULT_CLUSTERS, len(data)))
         self.clusterer_ = seeded_clone(default if self.clusterer is None else self.clusterer)
         self.encoding_ = PlainEncoding.imputing(_as_sparse(data.features))
@@ -84,7 +93,7 @@ class ClusteringBased(MultiLabelLearner):
         found, sizes = np.unique(clusters[usable] if usable.any() else clusters, return_counts=True)
         self.clusters_ = found[np.argsort(-sizes, kind="stable")]
         places = self._places(clusters)
-        learner = LabelPowerset() if self.learner is None else self.learner
+        learner = LabelPowerset(corrected=self.corrected) if self.learner is None else self.learner
 
         def fit_member(place: int) -> MultiLabelLearner:
             return member_or_default(learner).build(data.take(places == place))

@@ -10,6 +10,7 @@ import numpy as np
 from ..._parallel import parallel_map
 from ..._parameters import FLAG, JOBS
 from ..._typing import Ints
+from ...data._errors import DataError
 from ...data._features import Features
 from ...data._instances import NO_PARENT, MultiLabelInstances
 from .._base import MultiLabelLearner
@@ -30,17 +31,20 @@ class Node:
 class HMC(MultiLabelLearner):
     """Predicts down the data's label tree: each label's children only where it is predicted.
 
-    The member at a label learns its children from the rows that have the label. A predicted label
-    has its member's confidence, and the descendants of a rejected label have the confidence with
-    which it was rejected. Labels under a node without training rows are never predicted; on flat
-    labels there is just one member. Described in Tsoumakas, Katakis and Vlahavas, "Mining
-    Multi-label Data" (2010).
+    The member at a label learns its children from the rows that have the label. A label's
+    confidence is the product of the members' probabilities along its path, or the least of their
+    scores. Labels under a node without training rows are never predicted. The data must have a
+    hierarchy, which `fit` takes as `hierarchy=`. Described in Tsoumakas, Katakis and Vlahavas,
+    "Mining Multi-label Data" (2010).
 
     Args:
         learner: the member; None means `BinaryRelevance(J48())`.
-        corrected: give a rejected label its member's confidence. Mulan gives it 0, which ranks it
-            below its own descendants and leaves the rejected leaves unordered.
+        corrected: False gives Mulan's confidences: those of `multiply=False`, but 0 for a rejected
+            label, which ranks it below its own descendants. Like Mulan, it accepts flat labels.
         n_jobs: the number of members fitted at once.
+        multiply: False asks a member only about the rows that reach it, which is quicker. A label
+            then has its member's confidence, or that with which its ancestor was rejected. No
+            decision changes.
 
     >>> import pymulan as pm
     >>> data = pm.load("instruments")
@@ -51,21 +55,37 @@ class HMC(MultiLabelLearner):
 
     _examples = "either"
 
-    _constraints = {"learner": DECIDING_LEARNER, "corrected": FLAG, "n_jobs": JOBS}
+    _constraints = {
+        "learner": DECIDING_LEARNER,
+        "corrected": FLAG,
+        "n_jobs": JOBS,
+        "multiply": FLAG,
+    }
 
     def __init__(
         self,
         learner: MultiLabelLearner | None = None,
-        corrected: bool = False,
+        corrected: bool = True,
         n_jobs: int | None = None,
+        *,
+        multiply: bool = True,
     ) -> None:
         self.learner = learner
         self.corrected = corrected
         self.n_jobs = n_jobs
+        self.multiply = multiply
 
     @property
     def _gives(self) -> Literal["probabilities", "scores"]:
         return confidences_kind(self.learner)
+
+    def _check_data(self, data: MultiLabelInstances) -> None:
+        super()._check_data(data)
+        if self.corrected and not data.parents:
+            raise DataError(
+                "HMC needs a label hierarchy: nest the labels in the XML file, or give each "
+                "child's parent in fit(X, Y, hierarchy=). HOMER learns one from flat labels"
+            )
 
     def _fit(self, data: MultiLabelInstances) -> None:
         def fit_node(family: tuple[int, Ints]) -> Node:
@@ -73,7 +93,7 @@ class HMC(MultiLabelLearner):
             part = data.select_labels(children)
             if parent != NO_PARENT:
                 part = part.take(data.Y[:, parent] == 1)
-                if not part.weights[part.is_complete].any():
+                if not part.weights[part.known.any(axis=1)].any():
                     return Node(parent, children, None)
             return Node(parent, children, member_or_default(self.learner).build(part))
 
@@ -81,7 +101,27 @@ class HMC(MultiLabelLearner):
         self.nodes_ = list(parallel_map(fit_node, _families(parents), self.n_jobs))
 
     def _predict(self, features: Features) -> MultiLabelOutput:
+        if self.corrected and self.multiply:
+            return self._along_paths(features)
+        return self._downwards(features)
+
+    def _along_paths(self, features: Features) -> MultiLabelOutput:
         # One column more, for the root: position -1, which every row has.
+        shape = len(features), len(self.label_names_) + 1
+        has_scores = self._gives == "scores"
+        combine, certain, impossible = (
+            (np.minimum, np.inf, -1) if has_scores else (np.multiply, 1, 0)
+        )
+        bipartition, confidences = np.ones(shape, dtype=bool), np.full(shape, float(certain))
+        for node in self.nodes_:
+            decisions, own = np.array(False), np.array(float(impossible))
+            if node.learner is not None:
+                decisions, own = decisions_and_confidences(node.learner, features)
+            bipartition[:, node.children] = bipartition[:, [node.parent]] & decisions
+            confidences[:, node.children] = combine(confidences[:, [node.parent]], own)
+        return MultiLabelOutput(bipartition[:, :-1].copy(), confidences[:, :-1].copy())
+
+    def _downwards(self, features: Features) -> MultiLabelOutput:
         shape = len(features), len(self.label_names_) + 1
         bipartition, confidences = np.zeros(shape, dtype=bool), np.zeros(shape)
         bipartition[:, NO_PARENT] = True

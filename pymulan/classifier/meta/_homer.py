@@ -37,10 +37,11 @@ class HOMER(MultiLabelLearner):
         method: `"balanced"` is k-means with groups of nearly equal size; `"clustering"` a Gaussian
             mixture (scikit-learn's, where Mulan has Weka's); `"random"` deals the labels out,
             which is also done wherever a clustering finds just one group.
-        corrected: mend the confidences of rejected labels as `HMC` does, and let the balanced
-            k-means record each label in the cluster that really holds it.
+        corrected: mend the confidences as `HMC` does, and let the balanced k-means record each
+            label in the cluster that really holds it.
         random_state: the seed for the grouping.
         n_jobs: the number of members fitted at once.
+        multiply: as in `HMC`.
 
     >>> import pymulan as pm
     >>> homer = HOMER(k=2).build(pm.load("outings"))
@@ -57,6 +58,7 @@ class HOMER(MultiLabelLearner):
         "corrected": FLAG,
         "random_state": SEED,
         "n_jobs": JOBS,
+        "multiply": FLAG,
     }
 
     def __init__(
@@ -64,9 +66,11 @@ class HOMER(MultiLabelLearner):
         learner: MultiLabelLearner | None = None,
         k: int | None = None,
         method: str = "balanced",
-        corrected: bool = False,
+        corrected: bool = True,
         random_state: int = 10,
         n_jobs: int | None = None,
+        *,
+        multiply: bool = True,
     ) -> None:
         self.learner = learner
         self.k = k
@@ -74,6 +78,7 @@ class HOMER(MultiLabelLearner):
         self.corrected = corrected
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.multiply = multiply
 
     @property
     def _gives(self) -> Literal["probabilities", "scores"]:
@@ -82,7 +87,8 @@ class HOMER(MultiLabelLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         tree = _with_meta_labels(data, self._groups(data))
         self.hierarchy_ = tree.hierarchy
-        self.hmc_ = HMC(self.learner, self.corrected, self.n_jobs).build(tree)
+        hmc = HMC(self.learner, self.corrected, self.n_jobs, multiply=self.multiply)
+        self.hmc_ = hmc.build(tree)
 
     def _groups(self, data: MultiLabelInstances) -> dict[str, Ints]:
         """The labels beneath each meta-label, by its name; parents come before their children."""

@@ -10,6 +10,7 @@ from ...data._instances import MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput
+from .._training_rows import expected_labels, labelled_rows
 from ._parts import label_count
 
 _PROBABILISTIC = Constraint(
@@ -61,8 +62,11 @@ class MLCSSP(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         k = label_count("MLCSSP", "k", self.k, max(2, (data.n_labels + 5) // 10), data.n_labels)
-        complete = data.fully_labelled()
-        gram = (complete.Y.T * complete.weights) @ complete.Y
+        data = labelled_rows(data)
+        labels = expected_labels(
+            data, member_or_default(self.learner if data.is_bags else None).build
+        )
+        gram = (labels.T * data.weights) @ labels
         leverages = (np.linalg.eigh(gram).eigenvectors[:, -k:] ** 2).sum(axis=1)
         self.selected_ = _draw_labels(leverages, k, JavaRandom(self.random_state))
         spanning = gram[np.ix_(self.selected_, self.selected_)]

@@ -45,6 +45,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         threshold: the least share of votes for a predicted label.
         random_state: the seed for the partitions.
         n_jobs: the number of folds or members fitted at once.
+        corrected: handed to the `LabelPowerset` that stands for a `learner` of None.
 
     >>> import pymulan as pm
     >>> ensemble = EnsembleOfSubsetLearners(dependence="chi-squared", n_estimators=3)
@@ -62,6 +63,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         "threshold": number(0, 1),
         "random_state": SEED,
         "n_jobs": JOBS,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -77,6 +79,8 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         threshold: float = 0.5,
         random_state: int = 1,
         n_jobs: int | None = None,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.estimator = estimator
@@ -89,6 +93,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         self.threshold = threshold
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
         excess = excess_dependence(
@@ -101,7 +106,8 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
 
         # Partitions share many groups: each is fitted once, and votes as often as it occurs.
         votes = Counter(group for partition in self.partitions_ for group in partition)
-        learner = LabelPowerset(self.estimator) if self.learner is None else self.learner
+        powerset = LabelPowerset(self.estimator, corrected=self.corrected)
+        learner = powerset if self.learner is None else self.learner
 
         def fit_member(group: Group) -> Member:
             fitted = fit_group(learner, self.estimator, data, group)

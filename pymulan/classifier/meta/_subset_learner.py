@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..._parallel import parallel_map
-from ..._parameters import CLASSIFIER, JOBS, NONE, SEED, SEQUENCE, Constraint, integer
+from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, SEQUENCE, Constraint, integer
 from ..._typing import Bools, Estimator
 from ...data._features import Features
 from ...data._folds import Split, shuffled_folds
@@ -63,6 +63,7 @@ class SubsetLearner(MultiLabelLearner):
         patience: the search ends after more than this many rejected joins in a row.
         random_state: the seed for the search's folds.
         n_jobs: the number of folds or members fitted at once.
+        corrected: handed to the `LabelPowerset` that stands for a `learner` of None.
 
     >>> import pymulan as pm
     >>> learner = SubsetLearner(subsets=[["hiking", "cycling"], [1, 2], [4]])
@@ -78,6 +79,7 @@ class SubsetLearner(MultiLabelLearner):
         "patience": integer(0),
         "random_state": SEED,
         "n_jobs": JOBS,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -91,6 +93,8 @@ class SubsetLearner(MultiLabelLearner):
         patience: int = 10,
         random_state: int = 1,
         n_jobs: int | None = None,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.estimator = estimator
@@ -101,6 +105,7 @@ class SubsetLearner(MultiLabelLearner):
         self.patience = patience
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.corrected = corrected
 
     @property
     def _gives(self) -> Literal["probabilities", "scores"]:
@@ -112,7 +117,8 @@ class SubsetLearner(MultiLabelLearner):
             self.subsets_ = self._search(data)
         else:
             self.subsets_ = _checked_groups(self.subsets, data.label_names)
-            learner = LabelPowerset(self.estimator) if learner is None else learner
+            if learner is None:
+                learner = LabelPowerset(self.estimator, corrected=self.corrected)
 
         def fit_member(group: Group) -> Member:
             return Member(fit_group(learner, self.estimator, data, group), np.array(group))

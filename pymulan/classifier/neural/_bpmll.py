@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..._java_random import JavaRandom
 from ..._parameters import FLAG, NONE, SEED, SEQUENCE, Constraint, integer, number
-from ..._typing import Bools, Floats, Matrix
+from ..._typing import Floats, Ints, Matrix
 from ...data._errors import DataError
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
@@ -15,6 +15,7 @@ from ...data._ranges import column_ranges
 from ...singlelabel._encoding import PlainEncoding
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
+from .._training_rows import labelled_rows, weighed
 from ._network import Network, Rows, network_outputs, train_epoch
 
 _INPUT_LIMIT = 0.8
@@ -32,12 +33,11 @@ class BPMLL(MultiLabelLearner):
     """A tanh network whose loss is exp(false label's output - true label's), over all such pairs.
 
     Weights change after every row. A linear function of the outputs, fitted afterwards, gives
-    each row its threshold, which a label must strictly exceed. Row weights are ignored, as in
-    Mulan. From Zhang and Zhou, "Multilabel Neural Networks with Applications to Functional
-    Genomics and Text Categorization" (2006).
+    each row its threshold, which a label must strictly exceed. From Zhang and Zhou, "Multilabel
+    Neural Networks with Applications to Functional Genomics and Text Categorization" (2006).
 
     Unlike Mulan's, it is always seeded, has at least one hidden unit, and replaces a missing
-    feature by its mean. Rows with a missing label are left out.
+    feature by its mean. A missing label is in no pair.
 
     Args:
         hidden_layers: their sizes. None means one layer with a fifth as many units as inputs.
@@ -45,8 +45,9 @@ class BPMLL(MultiLabelLearner):
         learning_rate: the step size.
         weight_decay: the share of every weight that is lost at each step.
         normalize: scale each input's training range to [-0.8, 0.8].
-        corrected: propagate errors through the weights as they were before the step. Mulan
-            uses the updated ones, which is not the gradient.
+        corrected: propagate errors through the weights as they were before the step, and scale
+            a row's step by its weight over the mean weight. Mulan uses the updated weights, which
+            is not the gradient, and ignores row weights.
         random_state: the seed of the first weights.
 
     >>> import pymulan as pm
@@ -71,7 +72,7 @@ class BPMLL(MultiLabelLearner):
         learning_rate: float = 0.05,
         weight_decay: float = 1e-5,
         normalize: bool = True,
-        corrected: bool = False,
+        corrected: bool = True,
         random_state: int = 1,
     ) -> None:
         self.hidden_layers = hidden_layers
@@ -83,6 +84,7 @@ class BPMLL(MultiLabelLearner):
         self.random_state = random_state
 
     def _fit(self, data: MultiLabelInstances) -> None:
+        data = labelled_rows(weighed(data, self.corrected))
         self.encoding_ = PlainEncoding.imputing(data.features)
         inputs = self.encoding_.transform(data.features)
         self.ranges_ = column_ranges(inputs) if self.normalize else None
@@ -92,20 +94,21 @@ class BPMLL(MultiLabelLearner):
         self.layer_sizes_ = (n_inputs, *map(int, hidden), data.n_labels)
         self.weights_ = _first_weights(self.layer_sizes_, JavaRandom(self.random_state))
 
-        data = data.fully_labelled()
-        rows, truth = self._rows(data.features), data.Y == 1
+        rows, truth = self._rows(data.features), data.Y.copy()
+        row_weights = data.weights / data.weights.mean()
         network = Network(np.array(self.layer_sizes_), self.weights_)
         rates = float(self.learning_rate), float(self.weight_decay)
         order, shuffle = np.arange(len(data)), JavaRandom(_SHUFFLE_SEED).permutation(len(data))
         for _ in range(self.epochs):
             order = order[shuffle]
-            train_epoch(network, rows, truth, order, *rates, bool(self.corrected))
+            train_epoch(network, rows, truth, row_weights, order, *rates, bool(self.corrected))
         if not np.isfinite(self.weights_).all():
             raise DataError("BPMLL's weights overflowed; scale the features or use normalize=True")
 
         outputs = self._outputs(rows)
         design = np.column_stack([outputs, np.ones(len(outputs))])
-        self.threshold_weights_ = np.linalg.lstsq(design, _ideal_thresholds(outputs, truth))[0]
+        roots, ideal = np.sqrt(row_weights), _ideal_thresholds(outputs, truth)
+        self.threshold_weights_ = np.linalg.lstsq(roots[:, None] * design, roots * ideal)[0]
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         outputs = self._outputs(self._rows(features))
@@ -140,10 +143,10 @@ def _first_weights(sizes: tuple[int, ...], random: JavaRandom) -> Floats:
     return np.concatenate([layer.T.ravel() for layer in layers]) - 0.5
 
 
-def _ideal_thresholds(outputs: Floats, truth: Bools) -> Floats:
+def _ideal_thresholds(outputs: Floats, truth: Ints) -> Floats:
     """Midway between each row's lowest true output and its highest false one."""
-    lowest = np.where(truth, outputs, np.inf).min(axis=1)
-    highest = np.where(truth, -np.inf, outputs).max(axis=1)
+    lowest = np.where(truth == 1, outputs, np.inf).min(axis=1)
+    highest = np.where(truth == 0, outputs, -np.inf).max(axis=1)
     return np.select(
         [np.isinf(lowest), np.isinf(highest)],
         [highest + _THRESHOLD_MARGIN, lowest - _THRESHOLD_MARGIN],

@@ -7,14 +7,16 @@ from scipy import sparse
 
 from ..._compiled import compiled
 from ..._java_random import JavaRandom, next_real
-from ..._parameters import SEED, integer, one_of
-from ..._typing import Bools, Floats, Ints, Matrix
+from ..._parameters import FLAG, SEED, integer, one_of
+from ..._typing import Floats, Ints, Matrix
 from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data._instances import MISSING_LABEL, MultiLabelInstances
+from ...data._label_dependence import is_sorted_by_a_label
 from ...evaluation._ranks import ranks_from_confidences
 from ...singlelabel._encoding import PlainEncoding
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
+from .._training_rows import labelled_rows, weighed
 
 _LOSSES = ("Ranking Loss", "ErrorSetSize", "IsError", "OneError")
 _RANKING_LOSS, _ERROR_SET_SIZE, _IS_ERROR, _ONE_ERROR = range(4)
@@ -26,11 +28,11 @@ class MMPLearner(MultiLabelLearner):
     """One perceptron for each label, corrected together whenever they rank a row wrongly.
 
     It gives a ranking only, in which the later of two equal labels is better; wrap it in `RCut`
-    for decisions. Features are not scaled and row weights are ignored, as in Mulan. From Crammer
-    and Singer, "A Family of Additive Online Algorithms for Category Ranking" (2003).
+    for decisions. Features are not scaled, as in Mulan. From Crammer and Singer, "A Family of
+    Additive Online Algorithms for Category Ranking" (2003).
 
     Unlike Mulan's, it is always seeded, starts afresh at each fit, makes the randomized shares
-    sum to 1, and replaces a missing feature by its mean. Rows with a missing label are left out.
+    sum to 1, and replaces a missing feature by its mean. A missing label is in no pair.
 
     Args:
         loss: the size of a correction: `"Ranking Loss"`, `"ErrorSetSize"`, `"IsError"` or
@@ -39,6 +41,9 @@ class MMPLearner(MultiLabelLearner):
             the worst pair (`"max"`), or `"randomized"`.
         epochs: the number of passes over the rows, in their order.
         random_state: the seed of the first weights and of the randomized shares.
+        corrected: scale a row's correction by its weight over the mean weight, and shuffle rows
+            that are sorted by a label, of which a perceptron remembers only the last. Mulan does
+            neither.
 
     >>> import pymulan as pm
     >>> data = pm.load("outings")
@@ -51,6 +56,7 @@ class MMPLearner(MultiLabelLearner):
         "update": one_of(*_UPDATES),
         "epochs": integer(1),
         "random_state": SEED,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -59,11 +65,14 @@ class MMPLearner(MultiLabelLearner):
         update: str = "uniform",
         epochs: int = 1,
         random_state: int = 1,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.loss = loss
         self.update = update
         self.epochs = epochs
         self.random_state = random_state
+        self.corrected = corrected
 
     @property
     def _gives_bipartition(self) -> bool:
@@ -74,15 +83,18 @@ class MMPLearner(MultiLabelLearner):
         return "ranking"
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.fully_labelled()
+        data = labelled_rows(weighed(data, self.corrected))
+        if self.corrected and is_sorted_by_a_label(data.Y):
+            data = data.take(JavaRandom(self.random_state).permutation(len(data)))
         self.encoding_ = PlainEncoding.imputing(data.features)
         inputs, random = self._inputs(data.features), JavaRandom(self.random_state)
         drawn = random.reals(data.n_labels * (inputs.shape[1] + 1)).reshape(data.n_labels, -1) - 0.5
         weights, biases = drawn[:, :-1].T.copy(), drawn[:, -1].copy()
         cells = inputs.indptr.astype(np.int64), inputs.indices.astype(np.int64), inputs.data
         rules = _LOSSES.index(self.loss), _UPDATES.index(self.update)
+        truth, row_weights = data.Y.copy(), data.weights / data.weights.mean()
         for _ in range(self.epochs):
-            _train_epoch(*cells, data.Y == 1, *rules, random.state, weights, biases)
+            _train_epoch(*cells, truth, row_weights, *rules, random.state, weights, biases)
         self.coef_, self.intercept_ = weights.T, biases
 
     def _predict(self, features: Features) -> MultiLabelOutput:
@@ -98,7 +110,8 @@ def _train_epoch(
     starts: Ints,
     columns: Ints,
     values: Floats,
-    truth: Bools,
+    truth: Ints,
+    row_weights: Floats,
     loss: int,
     update: int,
     state: Ints,
@@ -115,7 +128,7 @@ def _train_epoch(
                 scores[label] += values[cell] * weights[columns[cell], label]
         for label in range(n_labels):
             scores[label] += biases[label]
-        size = _row_loss(scores, truth[row], loss)
+        size = row_weights[row] * _row_loss(scores, truth[row], loss)
         if size == 0:
             continue
         size /= _share_out(scores, truth[row], update, state, shares)
@@ -125,38 +138,40 @@ def _train_epoch(
 
 
 @compiled
-def _row_loss(scores: Floats, truth: Bools, loss: int) -> float:
+def _row_loss(scores: Floats, truth: Ints, loss: int) -> float:
     """The loss of a row's ranking; 0 if no true label is below a false one."""
-    n_true, n_wrong, best = 0, 0, 0
+    n_true, n_false, n_wrong, best = 0, 0, 0, -1
     for label in range(len(truth)):
-        if scores[label] >= scores[best]:
+        if truth[label] != MISSING_LABEL and (best < 0 or scores[label] >= scores[best]):
             best = label
-        if truth[label]:
+        n_false += truth[label] == 0
+        if truth[label] == 1:
             n_true += 1
             for other in range(len(truth)):
                 is_tied = scores[other] == scores[label] and other > label
-                n_wrong += not truth[other] and (scores[other] > scores[label] or is_tied)
-    if n_wrong == 0 or (loss == _ONE_ERROR and truth[best]):
+                n_wrong += truth[other] == 0 and (scores[other] > scores[label] or is_tied)
+    if n_wrong == 0 or (loss == _ONE_ERROR and truth[best] == 1):
         return 0.0
     if loss == _RANKING_LOSS:
-        return n_wrong / (n_true * (len(truth) - n_true))
+        return n_wrong / (n_true * n_false)
     return float(n_wrong) if loss == _ERROR_SET_SIZE else 1.0
 
 
 @compiled
-def _share_out(scores: Floats, truth: Bools, update: int, state: Ints, shares: Floats) -> float:
+def _share_out(scores: Floats, truth: Ints, update: int, state: Ints, shares: Floats) -> float:
     """Credit each wrongly ordered pair's share to its true label and debit its false one.
 
     Returns the sum of the pairs' shares.
     """
     total, lowest, highest = 0.0, -1, -1
     for label in range(len(truth)):
-        if not truth[label]:
+        if truth[label] == 0:
             highest = label if highest < 0 or scores[label] >= scores[highest] else highest
+        if truth[label] != 1:
             continue
         lowest = label if lowest < 0 or scores[label] <= scores[lowest] else lowest
         for other in range(len(truth)):
-            if update != _MAX and not truth[other] and scores[label] <= scores[other]:
+            if update != _MAX and truth[other] == 0 and scores[label] <= scores[other]:
                 share = 1 - next_real(state) if update == _RANDOMIZED else 1.0
                 shares[label] += share
                 shares[other] -= share

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._compiled import compiled
-from ..._typing import Bools, Floats, Ints
+from ..._typing import Floats, Ints
 
 
 class Network(NamedTuple):
@@ -38,19 +38,20 @@ def network_outputs(network: Network, rows: Rows, outputs: Floats) -> None:
 def train_epoch(
     network: Network,
     rows: Rows,
-    truth: Bools,
+    truth: Ints,
+    row_weights: Floats,
     order: Ints,
     rate: float,
     decay: float,
     corrected: bool,
 ) -> None:
-    """Take one step for each row that has both true and false labels."""
+    """Take one step for each row that has both true and false labels. -1 is neither."""
     sizes = network.sizes
     signals = np.empty((len(sizes), sizes.max() + 1))
     errors = np.empty_like(signals)
     for row in order:
         _forward(network, rows, row, signals)
-        if not _output_errors(signals[-1], truth[row], errors[-1]):
+        if not _output_errors(signals[-1], truth[row], row_weights[row], errors[-1]):
             continue
         stop = len(network.weights)
         for layer in range(len(sizes) - 1, 0, -1):
@@ -92,21 +93,21 @@ def _forward(network: Network, rows: Rows, row: int, signals: Floats) -> None:
 
 
 @compiled
-def _output_errors(outputs: Floats, truth: Bools, errors: Floats) -> bool:
+def _output_errors(outputs: Floats, truth: Ints, weight: float, errors: Floats) -> bool:
     """Fill in the loss's downhill slope at each output unit's sum. False if there is no pair."""
     n_labels, n_pairs = len(truth), 0
     for label in range(n_labels):
         errors[label] = 0.0
     for label in range(n_labels):
-        if truth[label]:
+        if truth[label] == 1:
             for other in range(n_labels):
-                if not truth[other]:
+                if truth[other] == 0:
                     loss = math.exp(outputs[other] - outputs[label])
                     errors[label] += loss
                     errors[other] -= loss
                     n_pairs += 1
     for label in range(n_labels):
-        errors[label] = errors[label] * (1 / n_pairs) * (1 - outputs[label] ** 2)
+        errors[label] = errors[label] * (weight / n_pairs) * (1 - outputs[label] ** 2)
     return n_pairs > 0
 
 

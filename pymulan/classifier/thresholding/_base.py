@@ -8,14 +8,16 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from ..._parameters import NONE, integer
-from ..._typing import Bools
+from ..._typing import Bools, Floats, Ints
 from ...data._errors import DataError
 from ...data._features import Features
-from ...data._folds import consecutive_folds
+from ...data._folds import inner_folds
 from ...data._instances import MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput
+from .._training_rows import with_gaps_filled
+from ..transformation._binary_relevance import BinaryRelevance
 
 FOLDS = integer(2) | NONE
 
@@ -26,13 +28,22 @@ _SUFFICIENT = {
 }
 
 
+def threshold_above(confidences: Floats) -> Floats:
+    """A threshold that each confidence fails: midway to 1, or just above it."""
+    return np.maximum((confidences + 1) / 2, np.nextafter(confidences, np.inf))
+
+
 class ThresholdingLearner(MultiLabelLearner):
-    """Keeps a member's confidences and replaces its decisions. A subclass supplies `_cut`."""
+    """Keeps a member's confidences and replaces its decisions. A subclass supplies `_cut`.
+
+    If `corrected`, inner folds are shuffled, and tuning uses the known cells of rows with weight.
+    """
 
     _examples = "either"
     _member_gives: ClassVar[str] = "confidences"
 
     learner: MultiLabelLearner | None
+    corrected: bool
 
     @property
     def _gives(self) -> Literal["probabilities", "scores", "ranking"] | None:
@@ -65,24 +76,31 @@ class ThresholdingLearner(MultiLabelLearner):
                 f"which {type(self.learner).__name__} does not"
             )
 
+    def _tuning_rows(self, data: MultiLabelInstances) -> Bools:
+        """Those that have weight and a known label; in Mulan, those that have no missing one."""
+        rows = data.known.any(axis=1) & (data.weights > 0) if self.corrected else data.is_complete
+        if not rows.any():
+            raise DataError(f"{type(self).__name__} has no training row with labels to tune on")
+        return rows
+
+    def _whole_labelsets(self, data: MultiLabelInstances) -> MultiLabelInstances:
+        """The tuning rows, with their missing labels filled in."""
+        data = data.take(self._tuning_rows(data))
+        if data.known.all() or not self.learner_._gives_bipartition:
+            return with_gaps_filled(data, BinaryRelevance().build)
+        return replace(data, Y=np.where(data.known, data.Y, self.learner_.predict(data)))
+
     def _held_out(
         self, data: MultiLabelInstances, folds: int | None
-    ) -> Iterator[tuple[Bools, MultiLabelOutput]]:
-        """Each unshuffled fold's true labels and predictions; without folds, the training rows'.
-
-        Rows with a missing label are trained on, but not predicted. The others come in order.
-        """
-        complete = data.is_complete
-        if not complete.any():
-            raise DataError(
-                f"{type(self).__name__} tunes on rows whose labels are all known; there are none"
-            )
+    ) -> Iterator[tuple[Ints, MultiLabelOutput]]:
+        """Each inner fold's tuning rows and their predictions; without folds, all the rows'."""
+        is_tuning = self._tuning_rows(data)
         if folds is None:
-            test = data.fully_labelled()
-            yield test.Y == 1, self.learner_.make_prediction(test)
+            rows: Ints = np.flatnonzero(is_tuning)
+            yield rows, self.learner_.make_prediction(data.features.take(rows))
             return
-        for training, tested in consecutive_folds(np.arange(len(data)), folds):
-            test = data.take(tested[complete[tested]])
-            if len(test):
+        for training, tested in inner_folds(len(data), folds, shuffled=self.corrected):
+            rows = tested[is_tuning[tested]]
+            if len(rows):
                 member = member_or_default(self.learner).build(data.take(training))
-                yield test.Y == 1, member.make_prediction(test)
+                yield rows, member.make_prediction(data.features.take(rows))

@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..._compiled import compiled
-from ..._parameters import LEARNER, NONE
+from ..._parameters import FLAG, LEARNER, NONE
 from ..._typing import Bools, Floats, Ints
 from ...data._features import Features
+from ...data._instances import MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import ThresholdingLearner
@@ -14,63 +15,92 @@ from ._objective import ROW_MEASURE, Objective, find_objective
 _CHANCES_IN_BLOCK = 1 << 23
 
 
-class ExampleBasedFMeasureOptimizer(ThresholdingLearner):
+class _ExpectedCut(ThresholdingLearner):
+    _member_gives = "probabilities"
+
+    def _tune(self, data: MultiLabelInstances) -> None:
+        self.saw_empty_rows_ = data.has_empty_rows
+
+    @property
+    def _may_predict_none(self) -> bool:
+        return self.corrected and self.saw_empty_rows_
+
+
+class ExampleBasedFMeasureOptimizer(_ExpectedCut):
     """Predicts the top m labels, for the m that maximises an estimate of the row's F measure.
 
-    The estimate is twice their summed confidence, over m plus the sum of all confidences. At
-    least one label is predicted; on a tie, the fewest. Of equal confidences the later label wins.
+    The estimate is twice their summed confidence, over m plus the sum of all confidences. On
+    a tie the fewest are predicted, and of equal confidences the later label wins.
 
     Args:
         learner: the source of probabilities; None means `BinaryRelevance(J48())`.
+        corrected: if some training row has no label, predict none where the chance of that beats
+            the best estimate. Mulan always predicts a label.
 
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> learner = ExampleBasedFMeasureOptimizer(pm.BinaryRelevance(pm.NaiveBayes())).build(data)
-    >>> bool(learner.predict(data).any(axis=1).all())
-    True
+    >>> learner.predict(data).shape
+    (360, 5)
     """
 
-    _constraints = {"learner": LEARNER | NONE}
-    _member_gives = "probabilities"
+    _constraints = {"learner": LEARNER | NONE, "corrected": FLAG}
 
-    def __init__(self, learner: MultiLabelLearner | None = None) -> None:
+    def __init__(
+        self,
+        learner: MultiLabelLearner | None = None,
+        *,
+        corrected: bool = True,
+    ) -> None:
         self.learner = learner
+        self.corrected = corrected
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
-        hits = np.cumsum(_descending(output), axis=1)
+        descending = _descending(output)
+        hits = np.cumsum(descending, axis=1)
         estimates = 2 * hits / (hits[:, -1:] + np.arange(1, hits.shape[1] + 1))
         # The estimates rise and then fall, so the number of rises is the place of the peak.
         rises = np.diff(np.maximum.accumulate(estimates, axis=1), axis=1) > 0
-        return np.asarray(output.ranking) <= 1 + rises.sum(axis=1, keepdims=True)
+        sizes = 1 + rises.sum(axis=1)
+        if self._may_predict_none:
+            # Predicting nothing scores 1 if the row has no label, and otherwise 0.
+            sizes[(1 - descending).prod(axis=1) >= estimates.max(axis=1)] = 0
+        return np.asarray(output.ranking) <= sizes[:, None]
 
 
-class MLPTO(ThresholdingLearner):
+class MLPTO(_ExpectedCut):
     """Predicts the top m labels, for the m with the best expected value of a measure.
 
-    Labels are taken to be independent, with the confidences as their probabilities. At least one
-    is predicted; on a tie, the fewest; and labels as confident as the m-th all enter. The time
-    for a row grows with the cube of the number of labels. From Quevedo, Luaces and Bahamonde,
-    "Multilabel classifiers with a probabilistic thresholding strategy" (2012).
+    Labels are taken to be independent, with the confidences as their probabilities. On a tie the
+    fewest are predicted, and of equal confidences the later label wins. The time for a row grows
+    with the cube of the number of labels. From Quevedo, Luaces and Bahamonde, "Multilabel
+    classifiers with a probabilistic thresholding strategy" (2012).
 
     Args:
         learner: the source of probabilities; None means `BinaryRelevance(J48())`.
         measure: the name of an example-based measure of decisions.
+        corrected: let m be 0 if some training row has no label. Mulan always predicts a label, and
+            with it all that are as confident: every label, where all confidences are 0.
 
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> learner = MLPTO(pm.BinaryRelevance(pm.NaiveBayes()), "Example-Based Accuracy").build(data)
-    >>> bool(learner.predict(data).any(axis=1).all())
-    True
+    >>> learner.predict(data).shape
+    (360, 5)
     """
 
-    _constraints = {"learner": LEARNER | NONE, "measure": ROW_MEASURE}
-    _member_gives = "probabilities"
+    _constraints = {"learner": LEARNER | NONE, "measure": ROW_MEASURE, "corrected": FLAG}
 
     def __init__(
-        self, learner: MultiLabelLearner | None = None, measure: str = "Hamming Loss"
+        self,
+        learner: MultiLabelLearner | None = None,
+        measure: str = "Hamming Loss",
+        *,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.measure = measure
+        self.corrected = corrected
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
         objective, descending = find_objective(self.measure), _descending(output)
@@ -79,7 +109,9 @@ class MLPTO(ThresholdingLearner):
         step = max(2 * _CHANCES_IN_BLOCK // n_labels**2, 1)
         for start in range(0, n_rows, step):
             block = slice(start, start + step)
-            sizes[block, 0] = _best_sizes(objective, descending[block].T)
+            sizes[block, 0] = _best_sizes(objective, descending[block].T, self._may_predict_none)
+        if self.corrected:
+            return np.asarray(output.ranking) <= sizes
         padded = np.column_stack([descending, np.zeros(n_rows)])
         neighbours = np.take_along_axis(padded, np.hstack([sizes - 1, sizes]), axis=1)
         return np.asarray(output.confidences) >= neighbours.mean(axis=1, keepdims=True)
@@ -89,20 +121,22 @@ def _descending(output: MultiLabelOutput) -> Floats:
     return np.sort(np.asarray(output.confidences), axis=1)[:, ::-1]
 
 
-def _best_sizes(objective: Objective, probabilities: Floats) -> Ints:
+def _best_sizes(objective: Objective, probabilities: Floats, allows_none: bool) -> Ints:
     """How many labels each row should get, from descending labels x rows."""
     n_labels, n_rows = probabilities.shape
     among_last = [np.ones((1, n_rows))]
-    for probability in probabilities[:0:-1]:
+    for probability in probabilities[::-1]:
         among_last.append(_with_label(among_last[-1], probability))
-    among_first, expected = np.ones((1, n_rows)), np.zeros((n_labels, n_rows))
-    for size, probability in enumerate(probabilities, start=1):
-        among_first = _with_label(among_first, probability)
+    among_first, expected = np.ones((1, n_rows)), np.zeros((n_labels + 1, n_rows))
+    for size in range(n_labels + 1):
+        if size:
+            among_first = _with_label(among_first, probabilities[size - 1])
         tp, fn = np.indices((size + 1, n_labels - size + 1))
         values = objective.formula(tp, size - tp, fn, n_labels - size - fn)
         distances = np.abs(objective.measure.ideal - values)
-        _add_expectation(distances, among_first, among_last.pop(), expected[size - 1])
-    return expected.argmin(axis=0) + 1
+        _add_expectation(distances, among_first, among_last.pop(), expected[size])
+    fewest = 0 if allows_none else 1
+    return fewest + expected[fewest:].argmin(axis=0)
 
 
 def _with_label(chances: Floats, probability: Floats) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..._parameters import Constraint
-from ..._typing import Bools
+from ..._typing import Bools, Ints
 from ...evaluation import _counts as counts
 from ...evaluation._registry import MEASURES, Measure, find_measure
 
@@ -37,8 +37,8 @@ class Objective:
     formula: counts.Formula
     average: str
 
-    def distance(self, truth: Bools, decisions: Bools) -> float:
-        """How far the measure is from its ideal value."""
+    def distance(self, truth: Ints, decisions: Bools) -> float:
+        """How far the measure is from its ideal value, over the known cells."""
         return abs(self.measure.ideal - self.measure.function(truth, decisions))
 
 

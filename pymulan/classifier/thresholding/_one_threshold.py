@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..._parameters import FLAG, LEARNER, NONE
-from ..._typing import Bools, Floats
+from ..._typing import Bools, Floats, Ints
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
 from ...evaluation._inputs import mean
@@ -25,9 +25,10 @@ class OneThreshold(ThresholdingLearner):
     Args:
         learner: the source of confidences; None means `BinaryRelevance(J48())`.
         measure: the name of a measure of decisions.
-        folds: the number of unshuffled inner folds; None tunes on the training rows.
-        corrected: try all eleven values of the fine search. Mulan can lose the last one to
-            rounding, and under a micro or macro measure that untried value then wins.
+        folds: the number of inner folds; None tunes on the training rows.
+        corrected: shuffle the inner folds, and tune on the known cells of rows that have weight.
+            Also try all eleven values of the fine search: Mulan can lose the last one to rounding,
+            and under a micro or macro measure that untried value then wins.
 
     >>> import pymulan as pm
     >>> learner = OneThreshold(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings"))
@@ -47,7 +48,7 @@ class OneThreshold(ThresholdingLearner):
         learner: MultiLabelLearner | None = None,
         measure: str = "Hamming Loss",
         folds: int | None = 3,
-        corrected: bool = False,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.measure = measure
@@ -56,14 +57,14 @@ class OneThreshold(ThresholdingLearner):
 
     def _tune(self, data: MultiLabelInstances) -> None:
         chosen = []
-        for truth, output in self._held_out(data, self.folds):
-            confidences = np.asarray(output.confidences)
+        for rows, output in self._held_out(data, self.folds):
+            truth, confidences = data.Y[rows], np.asarray(output.confidences)
             coarse = self._search(truth, confidences, 0, 0.1, 1)
             chosen.append(self._search(truth, confidences, coarse - 0.05, 0.01, coarse + 0.05))
         self.threshold_ = mean(np.array(chosen))
 
     def _search(
-        self, truth: Bools, confidences: Floats, start: float, step: float, stop: float
+        self, truth: Ints, confidences: Floats, start: float, step: float, stop: float
     ) -> float:
         objective = find_objective(self.measure)
         # Mulan reaches the candidates by repeated addition, and measures none that overshoots.

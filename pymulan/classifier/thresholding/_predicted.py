@@ -2,28 +2,31 @@
 
 import numpy as np
 from sklearn.base import is_regressor
-from sklearn.linear_model import LinearRegression
 
-from ..._parameters import CLASSIFIER, LEARNER, NONE, REGRESSOR, one_of
+from ..._parameters import CLASSIFIER, FLAG, LEARNER, NONE, REGRESSOR, one_of
 from ..._typing import Bools, Estimator, Floats
 from ...data._attribute import Attribute
 from ...data._errors import DataError
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
 from ...singlelabel._adapter import base_or_default, fit_targets, fit_values
+from ...singlelabel._base import ValueModels
+from ...singlelabel._least_squares import fit_least_squares
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._base import FOLDS, ThresholdingLearner
+from ._base import FOLDS, ThresholdingLearner, threshold_above
 
 _INPUTS = one_of("content", "scores", "ranks")
+# A rare label's confidence hardly varies within the folds. Without a penalty it gets a huge
+# coefficient, and the final member's slightly different confidence moves every threshold.
+_RIDGE = 1.0
 
 
 class MetaLabeler(ThresholdingLearner):
     """Predicts how many labels a row has, and takes that many of the top-ranked ones.
 
-    Of equal confidences the later label wins. Rows with a missing label are left out of the
-    second model. From Tang, Rajan and Narayanan, "Large scale multi-label classification via
-    metalabeler" (2009).
+    Of equal confidences the later label wins. From Tang, Rajan and Narayanan, "Large scale
+    multi-label classification via metalabeler" (2009).
 
     Args:
         learner: the source of rankings; None means `BinaryRelevance(J48())`.
@@ -31,8 +34,10 @@ class MetaLabeler(ThresholdingLearner):
             regressor, whose output is rounded. None means `J48()`.
         inputs: what it predicts from: the features (`"content"`), the confidences (`"scores"`)
             or the confidences in descending order (`"ranks"`).
-        folds: the number of unshuffled inner folds that give those confidences for training;
+        folds: the number of inner folds that give those confidences for training;
             None takes the member's confidences on its own training rows.
+        corrected: shuffle the inner folds, and let the second model learn from every row that has
+            weight and a known label, with the member filling in the others.
 
     >>> import pymulan as pm
     >>> learner = MetaLabeler(pm.MLkNN(), pm.NaiveBayes(), inputs="ranks")
@@ -45,6 +50,7 @@ class MetaLabeler(ThresholdingLearner):
         "estimator": CLASSIFIER | REGRESSOR | NONE,
         "inputs": _INPUTS,
         "folds": FOLDS,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -53,17 +59,20 @@ class MetaLabeler(ThresholdingLearner):
         estimator: Estimator | None = None,
         inputs: str = "content",
         folds: int | None = 3,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.estimator = estimator
         self.inputs = inputs
         self.folds = folds
+        self.corrected = corrected
 
     def _check_combination(self) -> None:
         self._require("a ranking" if self.inputs == "content" else "confidences")
 
     def _tune(self, data: MultiLabelInstances) -> None:
-        complete, estimator = data.fully_labelled(), base_or_default(self.estimator)
+        complete, estimator = self._whole_labelsets(data), base_or_default(self.estimator)
         confidences = None if self.inputs == "content" else _training_confidences(self, data)
         inputs = _second_inputs(self.inputs, complete.features, confidences)
         sizes = complete.Y.sum(axis=1)
@@ -92,18 +101,22 @@ class ThresholdPrediction(ThresholdingLearner):
     """Predicts a threshold for each row, and then the labels whose confidence reaches it.
 
     A training row's target is the lowest midpoint of its confidences that makes the fewest
-    errors. Rows with a missing label are left out of the regression. From Elisseeff and Weston,
-    "A kernel method for multi-labelled classification" (2001).
+    errors. From Elisseeff and Weston, "A kernel method for multi-labelled classification"
+    (2001).
 
     Mulan's default, J48, cannot regress and always fails; here the default is least squares.
 
     Args:
         learner: the source of confidences; None means `BinaryRelevance(J48())`.
-        estimator: the regressor; None means `LinearRegression()`.
+        estimator: the regressor; None means least squares, on confidences with a slight ridge if
+            `corrected`.
         inputs: what it predicts from: the features (`"content"`), the confidences (`"scores"`)
             or the confidences in descending order (`"ranks"`).
-        folds: the number of unshuffled inner folds that give the confidences for training;
+        folds: the number of inner folds that give the confidences for training;
             None takes the member's confidences on its own training rows.
+        corrected: as in `MetaLabeler`. Also let a training row's target lie above all its
+            confidences, as that of a row without labels should, and never predict a label of
+            probability 0.
 
     >>> import pymulan as pm
     >>> data = pm.load("outings")
@@ -116,6 +129,7 @@ class ThresholdPrediction(ThresholdingLearner):
         "estimator": REGRESSOR | NONE,
         "inputs": _INPUTS,
         "folds": FOLDS,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -124,50 +138,62 @@ class ThresholdPrediction(ThresholdingLearner):
         estimator: Estimator | None = None,
         inputs: str = "scores",
         folds: int | None = 3,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.estimator = estimator
         self.inputs = inputs
         self.folds = folds
+        self.corrected = corrected
 
     def _tune(self, data: MultiLabelInstances) -> None:
-        complete, confidences = data.fully_labelled(), _training_confidences(self, data)
-        self.regression_ = fit_values(
-            LinearRegression() if self.estimator is None else self.estimator,
-            _second_inputs(self.inputs, complete.features, confidences),
-            _best_thresholds(complete.Y == 1, confidences)[:, None],
-            complete.weights,
-        )
+        complete, confidences = self._whole_labelsets(data), _training_confidences(self, data)
+        inputs = _second_inputs(self.inputs, complete.features, confidences)
+        targets = _best_thresholds(complete.Y == 1, confidences, self.corrected)[:, None]
+        self.regression_: ValueModels
+        if self.corrected and self.estimator is None and self.inputs != "content":
+            self.regression_ = fit_least_squares(inputs, targets.T, complete.weights, _RIDGE)
+        else:
+            self.regression_ = fit_values(self.estimator, inputs, targets, complete.weights)
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
         inputs = _second_inputs(self.inputs, features, output.confidences)
-        return np.asarray(output.confidences) >= self.regression_.values(inputs)
+        confidences = np.asarray(output.confidences)
+        reaches = confidences >= self.regression_.values(inputs)
+        return reaches & (confidences > 0) if self.corrected and output.probabilistic else reaches
 
 
 def _training_confidences(
     learner: MetaLabeler | ThresholdPrediction, data: MultiLabelInstances
 ) -> Floats:
-    held_out = learner._held_out(data, learner.folds)
-    return np.vstack([np.asarray(output.confidences) for _, output in held_out])
+    """The held-out confidences of the tuning rows, in their order."""
+    confidences = np.empty(data.Y.shape)
+    for rows, output in learner._held_out(data, learner.folds):
+        confidences[rows] = output.confidences
+    return confidences[learner._tuning_rows(data)]
 
 
 def _second_inputs(kind: str, features: Features, confidences: Floats | None) -> Features:
     if kind == "content":
         if features.is_bags:
             raise DataError("inputs='content' takes one row per example; for bags use 'scores'")
+        features.check_no_text()
         return features
     scores = np.asarray(confidences)
     columns = np.sort(scores, axis=1)[:, ::-1] if kind == "ranks" else scores
     return Features(columns, [Attribute(f"score{j}") for j in range(scores.shape[1])])
 
 
-def _best_thresholds(truth: Bools, confidences: Floats) -> Floats:
+def _best_thresholds(truth: Bools, confidences: Floats, allows_none: bool) -> Floats:
     """Each row's first best candidate, or 0 if all labels are wrong under every one.
 
     A confidence equal to the candidate is an error either way.
     """
     ascending = np.sort(confidences, axis=1)
     candidates = np.column_stack([ascending[:, 0], (ascending[:, 1:] + ascending[:, :-1]) / 2])
+    if allows_none:
+        candidates = np.column_stack([candidates, threshold_above(ascending[:, -1])])
     errors = np.column_stack(
         [
             np.where(truth, confidences <= t[:, None], confidences >= t[:, None]).sum(axis=1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._parameters import LEARNER, NONE
+from ..._parameters import FLAG, LEARNER, NONE
 from ..._typing import Bools
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
@@ -22,14 +22,20 @@ class RCut(ThresholdingLearner):
         learner: the source of rankings; None means `BinaryRelevance(J48())`.
         measure: the name of a measure of decisions to tune the number for. None takes the
             training rows' mean number of labels, rounded.
-        folds: the number of unshuffled inner folds for tuning; None tunes on the training rows.
+        folds: the number of inner folds for tuning; None tunes on the training rows.
+        corrected: shuffle the inner folds, and tune on the known cells of rows that have weight.
 
     >>> import pymulan as pm
     >>> RCut(pm.MMPLearner()).build(pm.load("outings")).n_predicted_
     2
     """
 
-    _constraints = {"learner": LEARNER | NONE, "measure": MEASURE | NONE, "folds": FOLDS}
+    _constraints = {
+        "learner": LEARNER | NONE,
+        "measure": MEASURE | NONE,
+        "folds": FOLDS,
+        "corrected": FLAG,
+    }
     _member_gives = "a ranking"
 
     def __init__(
@@ -37,10 +43,13 @@ class RCut(ThresholdingLearner):
         learner: MultiLabelLearner | None = None,
         measure: str | None = None,
         folds: int | None = None,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.measure = measure
         self.folds = folds
+        self.corrected = corrected
 
     @property
     def _gives(self) -> None:
@@ -53,11 +62,11 @@ class RCut(ThresholdingLearner):
 
     def _tune(self, data: MultiLabelInstances) -> None:
         if self.measure is None:
-            self.n_predicted_ = int(data.fully_labelled().cardinality + 0.5)
+            self.n_predicted_ = int(self._whole_labelsets(data).cardinality + 0.5)
             return
         objective, distances = find_objective(self.measure), np.zeros(data.n_labels + 1)
-        for truth, output in self._held_out(data, self.folds):
-            ranks = np.asarray(output.ranking)
+        for rows, output in self._held_out(data, self.folds):
+            truth, ranks = data.Y[rows], np.asarray(output.ranking)
             distances += [objective.distance(truth, ranks <= n) for n in range(len(distances))]
         self.n_predicted_ = int(distances.argmin())
 

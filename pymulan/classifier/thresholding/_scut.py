@@ -1,16 +1,18 @@
 """A tuned threshold for each label."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..._parameters import FLAG, LEARNER, NONE
-from ..._typing import Array, Bools, Floats
+from ..._typing import Array, Bools, Floats, Ints
 from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data._instances import MISSING_LABEL, MultiLabelInstances
 from ...evaluation._counts import count_outcomes
 from ...evaluation._inputs import mean
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._base import FOLDS, ThresholdingLearner
+from ._base import FOLDS, ThresholdingLearner, threshold_above
 from ._objective import MEASURE, Objective, find_objective
 
 _MOST_SWEEPS = 100
@@ -29,9 +31,10 @@ class SCut(ThresholdingLearner):
     Args:
         learner: the source of confidences; None means `BinaryRelevance(J48())`.
         measure: the name of a measure of decisions.
-        folds: the number of unshuffled inner folds; None tunes on the training rows.
-        corrected: also try a threshold that no row reaches. Without it, a label whose
-            confidence is 0 in every row is predicted for all of them.
+        folds: the number of inner folds; None tunes on the training rows.
+        corrected: shuffle the inner folds, and tune on the known cells of rows that have weight.
+            Also try a threshold that no row reaches: in Mulan, a label whose confidence is 0 in
+            every row is predicted for all of them.
 
     >>> import pymulan as pm
     >>> SCut(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings")).thresholds_.shape
@@ -50,7 +53,7 @@ class SCut(ThresholdingLearner):
         learner: MultiLabelLearner | None = None,
         measure: str = "Hamming Loss",
         folds: int | None = 3,
-        corrected: bool = False,
+        corrected: bool = True,
     ) -> None:
         self.learner = learner
         self.measure = measure
@@ -59,8 +62,8 @@ class SCut(ThresholdingLearner):
 
     def _tune(self, data: MultiLabelInstances) -> None:
         objective, by_fold = find_objective(self.measure), []
-        for truth, output in self._held_out(data, self.folds):
-            confidences = np.asarray(output.confidences)
+        for rows, output in self._held_out(data, self.folds):
+            truth, confidences = data.Y[rows], np.asarray(output.confidences)
             by_fold.append(_sweep(objective, truth, confidences, self._candidates(confidences)))
         self.thresholds_ = np.mean(by_fold, axis=0)
 
@@ -69,73 +72,88 @@ class SCut(ThresholdingLearner):
         ascending = np.sort(confidences, axis=0)
         candidates = [ascending[:1], (ascending[1:] + ascending[:-1]) / 2]
         if self.corrected:
-            highest = ascending[-1:]
-            candidates.append(np.maximum((highest + 1) / 2, np.nextafter(highest, np.inf)))
+            candidates.append(threshold_above(ascending[-1:]))
         return np.vstack(candidates)
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
         return np.asarray(output.confidences) >= self.thresholds_
 
 
-def _sweep(objective: Objective, truth: Bools, confidences: Floats, candidates: Floats) -> Floats:
+def _sweep(objective: Objective, truth: Ints, confidences: Floats, candidates: Floats) -> Floats:
     """Tune the labels in turn, until each one's sum of the measure over its candidates settles."""
     thresholds = np.full(truth.shape[1], 0.5)
     by_row = objective.average == "example"
-    counts = count_outcomes(truth, confidences >= thresholds, axis=int(by_row))
+    counts = _outcomes(truth, confidences >= thresholds, axis=int(by_row))
     sums = np.zeros((_MOST_SWEEPS, len(thresholds)))
     for sweep in range(_MOST_SWEEPS):
-        for label, (present, scores) in enumerate(zip(truth.T, confidences.T, strict=True)):
-            tried = candidates[:, label]
+        for label in np.flatnonzero((truth != MISSING_LABEL).any(axis=0)).tolist():
+            column, scores, tried = truth[:, label], confidences[:, label], candidates[:, label]
             if by_row:
-                counts -= _row_outcomes(present, scores >= thresholds[label])
-                values = _row_means(objective, counts, present, scores, tried)
+                counts -= _row_outcomes(column, scores >= thresholds[label])
+                values = _row_means(objective, counts, column, scores, tried)
             else:
                 counts[:, label] = 0
-                values = _label_means(objective, counts, present, scores, tried, label)
+                values = _label_means(objective, counts, column, scores, tried, label)
             thresholds[label] = tried[np.abs(objective.measure.ideal - values).argmin()]
             sums[sweep, label] = values.sum()
             if by_row:
-                counts += _row_outcomes(present, scores >= thresholds[label])
+                counts += _row_outcomes(column, scores >= thresholds[label])
             else:
-                counts[:, label] = count_outcomes(present, scores >= thresholds[label], axis=0)
+                counts[:, label] = _outcomes(column, scores >= thresholds[label], axis=0)
         change = np.abs(sums[sweep] - sums[sweep - 1])
         if sweep > 0 and ((change < _SETTLED * sums[0]) | (change == 0)).all():
             break
     return thresholds
 
 
-def _row_outcomes(present: Bools, decisions: Bools) -> Array:
-    return count_outcomes(present[:, None], decisions[:, None], axis=1)
+def _outcomes(truth: Ints, decisions: Bools, axis: int) -> Array:
+    return count_outcomes(truth == 1, decisions, axis, truth != MISSING_LABEL)
+
+
+def _row_outcomes(column: Ints, decisions: Bools) -> Array:
+    return _outcomes(column[:, None], decisions[:, None], axis=1)
 
 
 def _row_means(
-    objective: Objective, others: Array, present: Bools, scores: Floats, tried: Floats
+    objective: Objective, others: Array, column: Ints, scores: Floats, tried: Floats
 ) -> Floats:
     """An example-based measure at each threshold, given each row's counts for the other labels."""
-    always = np.ones_like(present)
-    if_on = objective.formula(*(others + _row_outcomes(present, always)))
-    if_off = objective.formula(*(others + _row_outcomes(present, ~always)))
+    always = np.ones(len(column), dtype=bool)
+    if_on = objective.formula(*(others + _row_outcomes(column, always)))
+    if_off = objective.formula(*(others + _row_outcomes(column, ~always)))
     values = (if_on.sum() + _sums_below(if_off - if_on, scores, tried)) / len(scores)
 
-    # In Mulan the rounding of the sum over rows settles ties, so the best are added up its way.
-    distances = np.abs(objective.measure.ideal - values)
-    contenders = distances <= distances.min() + _NEAR_TIE
-    distinct, places = np.unique(tried[contenders], return_inverse=True)
-    exact = [mean(np.where(scores >= threshold, if_on, if_off)) for threshold in distinct]
-    values[contenders] = np.array(exact)[places]
-    return values
+    return _with_best_exact(
+        objective, values, tried, lambda t: np.where(scores >= t, if_on, if_off)
+    )
 
 
 def _label_means(
-    objective: Objective, others: Array, present: Bools, scores: Floats, tried: Floats, label: int
+    objective: Objective, others: Array, column: Ints, scores: Floats, tried: Floats, label: int
 ) -> Floats:
     """A micro or macro measure at each threshold, given the other labels' counts."""
-    fn, tn = _sums_below(present, scores, tried), _sums_below(~present, scores, tried)
-    own = np.array([present.sum() - fn, (~present).sum() - tn, fn, tn])
+    present, absent = column == 1, column == 0
+    fn, tn = _sums_below(present, scores, tried), _sums_below(absent, scores, tried)
+    own = np.array([present.sum() - fn, absent.sum() - tn, fn, tn])
     if objective.average == "micro":
         return objective.formula(*(own + others.sum(axis=1, keepdims=True)))
-    rest = objective.formula(*np.delete(others, label, axis=1)).sum()
-    return (objective.formula(*own) + rest) / others.shape[1]
+    by_threshold, rest = (
+        objective.formula(*own),
+        objective.formula(*np.delete(others, label, axis=1)),
+    )
+    values = (by_threshold + rest.sum()) / others.shape[1]
+    return _with_best_exact(objective, values, by_threshold, lambda v: np.insert(rest, label, v))
+
+
+def _with_best_exact(
+    objective: Objective, means: Floats, keys: Floats, terms_of: Callable[[float], Floats]
+) -> Floats:
+    """In Mulan the rounding of a sum settles ties, so the best means are added up its way."""
+    distances = np.abs(objective.measure.ideal - means)
+    contenders = distances <= distances.min() + _NEAR_TIE
+    distinct, places = np.unique(keys[contenders], return_inverse=True)
+    means[contenders] = np.array([mean(terms_of(key)) for key in distinct])[places]
+    return means
 
 
 def _sums_below(amounts: Array, scores: Floats, thresholds: Floats) -> Array:

@@ -1,9 +1,10 @@
 """Boosted decision stumps over every (row, label) cell."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
-from ..._parameters import integer
+from ..._parameters import FLAG, integer
+from ..._typing import Floats
 from ...data._errors import DataError
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
@@ -16,32 +17,64 @@ _TOLERANCE = 1e-6
 
 
 class AdaBoostMH(MultiLabelLearner):
-    """Mulan's AdaBoostMH: `IncludeLabelsClassifier` over AdaBoost.M1 with decision stumps.
+    """Boosts stumps that each test one feature, and give every label a real vote in each branch.
 
-    This is not Schapire and Singer's algorithm of that name. A stump tests a feature or the
-    label's name but never both, so the labels rank in the same order for every row. Boosting
-    stops early at a stump that is perfect or no better than chance. The first of equally good
-    splits wins, and a tie between 0 and 1 predicts the label. Missing labels are left out.
+    A label is predicted when its votes sum to more than 0, and its confidence is the logistic
+    function of twice that sum. The first of equally good splits wins. Missing labels are left out.
+    From Schapire and Singer, "Improved Boosting Algorithms Using Confidence-rated Predictions"
+    (1999).
 
     Args:
-        n_estimators: the largest number of stumps.
+        n_estimators: the number of stumps.
+        corrected: False gives Mulan's class of this name, which is `IncludeLabelsClassifier` over
+            AdaBoost.M1. Its stumps test a feature or the label's name but never both, so the labels
+            rank in the same order for every row. It stops early at a stump that is perfect or no
+            better than chance, and a tie between 0 and 1 predicts the label.
 
     >>> import pymulan as pm
-    >>> len(AdaBoostMH(n_estimators=3).build(pm.load("outings")).splits_) <= 3
-    True
+    >>> len(AdaBoostMH(n_estimators=3).build(pm.load("outings")).splits_)
+    3
     """
 
-    _constraints = {"n_estimators": integer(1)}
+    _constraints = {"n_estimators": integer(1), "corrected": FLAG}
 
-    def __init__(self, n_estimators: int = 10) -> None:
+    def __init__(
+        self,
+        n_estimators: int = 10,
+        *,
+        corrected: bool = True,
+    ) -> None:
         self.n_estimators = n_estimators
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
         weights = np.stack([data.Y == 0, data.Y == 1], axis=-1) * data.weights[:, None, None]
         if not weights.any():
             raise DataError("AdaBoostMH needs a known label in a row of positive weight")
-        search = SplitSearch(data.features)
         self.splits_: list[Split] = []
+        if self.corrected:
+            self._boost_votes(data.features, weights)
+        else:
+            self._boost_cells(data, weights)
+
+    def _boost_votes(self, features: Features, weights: Floats) -> None:
+        """`weights` is rows x labels x 2 classes, and keeps its total."""
+        search, total, votes = SplitSearch(features), weights.sum(), []
+        # The weight of one cell, which keeps the vote of a pure branch finite.
+        smoothing = total / np.count_nonzero(weights)
+        for _ in range(self.n_estimators):
+            split = search.best_for_all_labels(weights)
+            branch_of_row = split.branches(features, 1)[:, 0]
+            sums = np.array([weights[branch_of_row == branch].sum(axis=0) for branch in range(3)])
+            vote = np.log((sums[..., 1] + smoothing) / (sums[..., 0] + smoothing)) / 2
+            weights = weights * np.exp(vote[..., None] * [1, -1])[branch_of_row]
+            weights *= total / weights.sum()
+            self.splits_.append(split)
+            votes.append(vote)
+        self.votes_ = np.array(votes)
+
+    def _boost_cells(self, data: MultiLabelInstances, weights: Floats) -> None:
+        search = SplitSearch(data.features)
         distributions, errors = [], []
         for _ in range(self.n_estimators):
             split = search.best(weights)
@@ -61,6 +94,15 @@ class AdaBoostMH(MultiLabelLearner):
         self.distributions_, self.errors_ = np.array(distributions), np.array(errors)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
+        if not self.corrected:
+            return self._predict_cells(features)
+        stumps = zip(self.splits_, self.votes_, strict=True)
+        totals = np.zeros((len(features), len(self.label_names_)))
+        for split, votes in stumps:
+            totals += votes[split.branches(features, 1)[:, 0]]
+        return MultiLabelOutput(totals > 0, expit(2 * totals))
+
+    def _predict_cells(self, features: Features) -> MultiLabelOutput:
         n_labels = len(self.label_names_)
         if len(self.splits_) == 1:
             distributions = self.distributions_[0][self.splits_[0].branches(features, n_labels)]

@@ -4,7 +4,7 @@ from ..._parameters import CLASSIFIER, JOBS, NONE
 from ..._typing import Estimator
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import binary_decisions, fit_targets
+from ...singlelabel._adapter import fit_targets, predict_binary
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 
@@ -12,9 +12,9 @@ from .._output import MultiLabelOutput
 class BinaryRelevance(MultiLabelLearner):
     """Fits one binary classifier per label, each ignoring the other labels.
 
-    The confidence is P(1), and a tie between 0 and 1 predicts the label. A row whose label is
-    missing is left out of that label's model alone. Described in Tsoumakas, Katakis and
-    Vlahavas, "Mining Multi-label Data" (2010).
+    The confidence is P(1), and a tie between 0 and 1 predicts the label, unless the base learner
+    has a threshold of its own. A row whose label is missing is left out of that label's model
+    alone. Described in Tsoumakas, Katakis and Vlahavas, "Mining Multi-label Data" (2010).
 
     Args:
         estimator: the base learner; None means `J48()`.
@@ -38,5 +38,5 @@ class BinaryRelevance(MultiLabelLearner):
         )
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        distributions = self.models_.distributions(features)
-        return MultiLabelOutput(binary_decisions(distributions), distributions[..., 1].copy())
+        decisions, distributions = predict_binary(self.models_, features)
+        return MultiLabelOutput(decisions, distributions[..., 1].copy())

@@ -9,13 +9,13 @@ import numpy as np
 
 from ..._java_random import JavaRandom
 from ..._suggestions import unknown
-from ..._typing import Array, Bools, Ints
+from ..._typing import Array, Bools, Estimator, Ints
 from ...data._attribute import Attribute, binary_attribute
 from ...data._features import Features
 from ...data._instances import MISSING_LABEL, MultiLabelInstances
 from ...singlelabel._base import ClassModels
 from .._output import MultiLabelOutput
-from ._declared_order import declared_codes, read_declared, reversed_labels
+from ._declared_order import declared_codes, predict_declared, reversed_labels
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,12 @@ class ChainLayout:
     target_places: Ints
 
     @classmethod
-    def of(cls, data: MultiLabelInstances) -> Self:
+    def of(cls, data: MultiLabelInstances, estimator: Estimator | None = None) -> Self:
         declare = binary_attribute if data.task == "classification" else Attribute
         place = {name: position for position, name in enumerate(data.column_names)}
         return cls(
             tuple(declare(name) for name in data.label_names),
-            reversed_labels(data),
+            reversed_labels(data, estimator),
             np.sort(np.array([place[name] for name in data.feature_names], dtype=np.int64)),
             np.array([place[name] for name in data.label_names], dtype=np.int64),
         )
@@ -78,8 +78,8 @@ class BinaryChain:
         confidences = np.zeros(bipartition.shape)
         for step, (label, link) in enumerate(zip(self.order, self.links, strict=True)):
             inputs = self.layout.inputs(features, bipartition, self.order[:step])
-            bipartition[:, [label]], confidences[:, [label]] = read_declared(
-                link.distributions(inputs), self.layout.is_reversed[[label]]
+            bipartition[:, [label]], confidences[:, [label]] = predict_declared(
+                link, inputs, self.layout.is_reversed[[label]]
             )
         return MultiLabelOutput(bipartition, confidences)
 

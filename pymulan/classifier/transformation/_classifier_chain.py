@@ -55,7 +55,7 @@ class ClassifierChain(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         order = chain_order("ClassifierChain", self.order, data.label_names)
-        layout = ChainLayout.of(data)
+        layout = ChainLayout.of(data, self.estimator)
         codes = declared_codes(data.Y, layout.is_reversed)
 
         def fit_link(step: int) -> ClassModels:

@@ -5,14 +5,18 @@ Under `{1,0}` class 0 means that the label applies, so a tie between the classes
 
 import numpy as np
 
-from ..._typing import Array, Bools, Floats
+from ..._typing import Array, Bools, Estimator, Floats
+from ...data._features import Features
 from ...data._instances import MISSING_LABEL, MultiLabelInstances
-from ...singlelabel._adapter import binary_decisions
+from ...singlelabel._adapter import predict_binary
+from ...singlelabel._base import ClassModels
+from ...singlelabel._scikit import decides_itself
 
 
-def reversed_labels(data: MultiLabelInstances) -> Bools:
-    """Which labels are declared `{1,0}`."""
-    return np.array([label.values == ("1", "0") for label in data.labels], dtype=bool)
+def reversed_labels(data: MultiLabelInstances, estimator: Estimator | None = None) -> Bools:
+    """Which labels are declared `{1,0}`. None is, for a base learner whose threshold is for 1."""
+    is_reversed = np.array([label.values == ("1", "0") for label in data.labels], dtype=bool)
+    return is_reversed & (not decides_itself(estimator))
 
 
 def declared_codes(Y: Array, is_reversed: Bools) -> Array:
@@ -20,7 +24,14 @@ def declared_codes(Y: Array, is_reversed: Bools) -> Array:
     return np.where(is_reversed & (Y != MISSING_LABEL), 1 - Y, Y)
 
 
-def read_declared(distributions: Floats, is_reversed: Bools) -> tuple[Bools, Floats]:
-    """The decisions and confidences in distributions (rows x labels x 2) over declared codes."""
-    confidences = np.where(is_reversed, distributions[..., 0], distributions[..., 1])
-    return binary_decisions(distributions) ^ is_reversed, confidences
+def declared_confidences(distributions: Floats, is_reversed: Bools) -> Floats:
+    """The confidences in distributions (rows x labels x 2) over declared codes."""
+    return np.where(is_reversed, distributions[..., 0], distributions[..., 1])
+
+
+def predict_declared(
+    models: ClassModels, features: Features, is_reversed: Bools
+) -> tuple[Bools, Floats]:
+    """The decisions and confidences of models that were fitted on declared codes."""
+    chosen, distributions = predict_binary(models, features)
+    return chosen ^ is_reversed, declared_confidences(distributions, is_reversed)

@@ -7,7 +7,7 @@ from ..._typing import Estimator
 from ...data._attribute import Attribute
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import binary_decisions, fit_targets
+from ...singlelabel._adapter import fit_targets, predict_binary
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 
@@ -44,5 +44,5 @@ class IncludeLabelsClassifier(MultiLabelLearner):
             features.extended(np.full((len(features), 1), label), [self.label_column_])
             for label in range(len(self.label_names_))
         )
-        distributions = np.concatenate([self.model_.distributions(q) for q in questions], axis=1)
-        return MultiLabelOutput(binary_decisions(distributions), distributions[..., 1].copy())
+        decisions, parts = zip(*(predict_binary(self.model_, q) for q in questions), strict=True)
+        return MultiLabelOutput(np.hstack(decisions), np.hstack([part[..., 1] for part in parts]))

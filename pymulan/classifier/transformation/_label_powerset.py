@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.utils.metaestimators import available_if
 
 from ..._java_random import JavaRandom
-from ..._parameters import CLASSIFIER, NONE, SEED, number, one_of
+from ..._parameters import CLASSIFIER, FLAG, NONE, SEED, number, one_of
 from ..._typing import Bools, Estimator, Floats
 from ...data._features import Features
 from ...data._instances import MultiLabelInstances
@@ -13,25 +13,28 @@ from ...data._labelsets import distinct_labelsets
 from ...singlelabel._adapter import fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from .._ties import highest_with_drawn_ties
+from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties
+from .._training_rows import with_gaps_filled
+from ._binary_relevance import BinaryRelevance
 
 
 class LabelPowerset(MultiLabelLearner):
     """Makes each distinct training labelset a class, and predicts the most probable one.
 
-    Exact ties between classes are settled by a generator that starts afresh at each call and
-    serves the rows in order, so on such ties a row's answer depends on its batch. Rows with a
-    missing label are left out, where Mulan reads the label as 0. From Boutell, Luo, Shen and
-    Brown, "Learning multi-label scene classification" (2004).
+    Of equally probable labelsets, the commoner in training wins. Missing labels are first filled
+    in by binary relevance. From Boutell, Luo, Shen and Brown, "Learning multi-label scene
+    classification" (2004).
 
     Args:
         estimator: the base learner; None means `J48()`.
-        confidence: with p the winning class's probability, `"winner"` (Mulan's method 1) gives
-            its labels p and the others 1 - p, so it ranks them last when p < 0.5; `"indicator"`
-            (method 0) gives 1 and 0; `"sum"` (method 2) gives each label the total probability
-            of the labelsets that hold it.
+        confidence: `"sum"` (Mulan's method 2) gives each label the total probability of the
+            labelsets that hold it; `"indicator"` (method 0) gives 1 and 0; with p the winning
+            class's probability, `"winner"` (method 1) gives its labels p and the others 1 - p, so
+            it ranks them last when p < 0.5. None means `"sum"` if `corrected`, and else `"winner"`.
         threshold: if given, predict the labels whose confidence is above it instead.
         random_state: the seed for ties.
+        corrected: False also settles ties as Mulan does, by a generator that serves the rows in
+            turn, so that a row's answer depends on its batch.
 
     >>> import pymulan as pm
     >>> learner = LabelPowerset(pm.NaiveBayes()).build(pm.load("outings"))
@@ -41,27 +44,32 @@ class LabelPowerset(MultiLabelLearner):
 
     _constraints = {
         "estimator": CLASSIFIER | NONE,
-        "confidence": one_of("indicator", "winner", "sum"),
+        "confidence": one_of("indicator", "winner", "sum") | NONE,
         "threshold": number(0, 1) | NONE,
         "random_state": SEED,
+        "corrected": FLAG,
     }
 
     def __init__(
         self,
         estimator: Estimator | None = None,
-        confidence: str = "winner",
+        confidence: str | None = None,
         threshold: float | None = None,
         random_state: int = 1,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.confidence = confidence
         self.threshold = threshold
         self.random_state = random_state
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.fully_labelled()
+        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
         self.labelsets_, classes = distinct_labelsets(data.Y)
         n_classes = len(self.labelsets_)
+        self.precedence_ = commonest_first(np.bincount(classes, data.weights), self.random_state)
         self.model_ = (
             fit_targets(self.estimator, data.features, classes[:, None], n_classes, data.weights)
             if n_classes > 1
@@ -73,13 +81,17 @@ class LabelPowerset(MultiLabelLearner):
             distributions = np.ones((len(features), 1))
         else:
             distributions = self.model_.distributions(features)[:, 0]
-        winners = highest_with_drawn_ties(distributions, JavaRandom(self.random_state))
+        if self.corrected:
+            winners = highest_by_precedence(distributions, self.precedence_)
+        else:
+            winners = highest_with_drawn_ties(distributions, JavaRandom(self.random_state))
+        kind = self.confidence or ("sum" if self.corrected else "winner")
         chosen = self.labelsets_[winners]
-        if self.confidence == "sum":
+        if kind == "sum":
             # A sparse product adds the classes in order, as Mulan does; BLAS would not.
             holders = sparse.csr_array(self.labelsets_.T, dtype=np.float64)
             confidences = np.ascontiguousarray((holders @ distributions.T).T)
-        elif self.confidence == "winner":
+        elif kind == "winner":
             highest = distributions.max(axis=1, keepdims=True)
             confidences = np.where(chosen, highest, 1 - highest)
         else:

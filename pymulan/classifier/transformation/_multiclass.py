@@ -8,14 +8,16 @@ from ...evaluation._ranks import ranks_from_confidences
 from ...singlelabel._adapter import fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
+from .._training_rows import with_gaps_filled
+from ._binary_relevance import BinaryRelevance
 from ._multiclass_rows import TRANSFORMATIONS, multiclass_rows
 
 
 class MultiClassLearner(MultiLabelLearner):
     """Ranks the labels by one multiclass model that has a class for each. It gives ranks only.
 
-    Of equally probable labels the later ranks better. Rows with a missing label are left out.
-    The transformations are from Boutell and others (2004) and Chen and others (2007).
+    Of equally probable labels the later ranks better. Missing labels are first filled in by binary
+    relevance. The transformations are from Boutell and others (2004) and Chen and others (2007).
 
     Args:
         estimator: the base learner; None means `J48()`.
@@ -24,8 +26,9 @@ class MultiClassLearner(MultiLabelLearner):
             with one label; `"select-max"` and `"select-min"` take its most or least frequent
             label; `"select-random"` draws one.
         random_state: the seed of `"select-random"`, which Mulan leaves unseeded.
-        corrected: Mulan's selection by frequency can give the first label to a row that lacks
-            it; True chooses among the row's own labels and drops rows without any.
+        corrected: select by frequency among a row's own labels, dropping rows without any, and
+            let row weights enter the frequencies and `"copy-weight"`. Mulan can give the first
+            label to a row that lacks it.
 
     >>> import pymulan as pm
     >>> data = pm.load("outings")
@@ -48,7 +51,7 @@ class MultiClassLearner(MultiLabelLearner):
         estimator: Estimator | None = None,
         transformation: str = "copy",
         random_state: int = 1,
-        corrected: bool = False,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.transformation = transformation
@@ -56,6 +59,7 @@ class MultiClassLearner(MultiLabelLearner):
         self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
+        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
         rows, classes, weights = multiclass_rows(
             data, self.transformation, self.random_state, self.corrected
         )

@@ -11,31 +11,32 @@ TRANSFORMATIONS = ("copy", "copy-weight", "ignore", "select-max", "select-min", 
 
 
 def multiclass_rows(
-    data: MultiLabelInstances, transformation: str, seed: int = 1, corrected: bool = False
+    data: MultiLabelInstances, transformation: str, seed: int, corrected: bool
 ) -> tuple[Ints, Ints, Floats]:
-    """For each derived row: the row it comes from, its class and its weight."""
+    """For each derived row its source row, class and weight. No label may be missing."""
     present = data.Y == 1
     sizes = present.sum(axis=1)
-    usable = data.is_complete
+    counted = data.weights if corrected else np.ones(len(data))
     classes: Ints
     if transformation in ("copy", "copy-weight"):
-        rows, classes = np.nonzero(present & usable[:, None])
+        rows, classes = np.nonzero(present)
     elif transformation == "ignore":
-        rows, classes = np.nonzero(present & (usable & (sizes == 1))[:, None])
+        rows, classes = np.nonzero(present & (sizes == 1)[:, None])
     elif transformation == "select-random":
-        rows = np.flatnonzero(usable & (sizes > 0))
+        rows = np.flatnonzero(sizes > 0)
         classes = draw_labels(present[rows], JavaRandom(seed))
     else:
-        counts = present[usable].sum(axis=0)
+        counts = counted @ present
         if not corrected:
             present[:, 0] = True  # Mulan starts its search at label 0, true or not
-        rows = np.flatnonzero(usable & present.any(axis=1))
+        rows = np.flatnonzero(present.any(axis=1))
         merit = counts if transformation == "select-max" else -counts
         classes = np.where(present[rows], merit, -np.inf).argmax(axis=1)
     if len(rows) == 0:
         raise DataError(f"the {transformation!r} transformation leaves no training rows")
-    weights = 1 / sizes[rows] if transformation == "copy-weight" else data.weights[rows]
-    return rows, classes, weights
+    if transformation == "copy-weight":
+        return rows, classes, counted[rows] / sizes[rows]
+    return rows, classes, data.weights[rows]
 
 
 def draw_labels(present: Bools, random: JavaRandom) -> Ints:

@@ -12,7 +12,7 @@ from ...data._features import Features
 from ...data._instances import MultiLabelInstances
 from ...singlelabel._adapter import fit_targets
 from ...singlelabel._base import ClassModels
-from ._declared_order import declared_codes, read_declared, reversed_labels
+from ._declared_order import declared_codes, predict_declared, reversed_labels
 
 Hints: TypeAlias = Literal["none", "all", "pair"]
 """Which confidences of an earlier stage a pair's model sees before the features."""
@@ -48,11 +48,10 @@ class PairModels:
             if len(rows) == 0:
                 continue
             inputs = _inputs(features, rows, confidences, self.hints, first, second)
-            distributions = model.distributions(inputs)[:, 0]
             if soft:
-                for_second, for_first = distributions.T
+                for_second, for_first = model.distributions(inputs)[:, 0].T
             else:
-                for_first, _ = read_declared(distributions, self.is_reversed[first])
+                for_first = predict_declared(model, inputs, self.is_reversed[first])[0][:, 0]
                 for_second = ~for_first
             votes[rows, first] += for_first
             votes[rows, second] += for_second
@@ -84,7 +83,7 @@ def fit_pairs(
     has_rows = (wins + wins.T)[tuple(pairs.T)] > 0
     pairs = pairs[np.logical_and.accumulate(has_rows) if stop_at_empty else has_rows]
     # Mulan's chained pairs take over the first label's declaration; the others declare {0,1}.
-    is_reversed = reversed_labels(data) & (hints != "none")
+    is_reversed = reversed_labels(data, estimator) & (hints != "none")
     codes = declared_codes(data.Y, is_reversed)
 
     def fit_pair(pair: Ints) -> ClassModels:

@@ -19,7 +19,7 @@ class _PairwiseVoting(MultiLabelLearner):
         self,
         estimator: Estimator | None = None,
         soft: bool = False,
-        corrected: bool = False,
+        corrected: bool = True,
         n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator

@@ -12,6 +12,8 @@ from ...data._features import Features
 from ...data._instances import MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
+from .._training_rows import with_gaps_filled
+from ._binary_relevance import BinaryRelevance
 from ._label_powerset import LabelPowerset
 from ._pruning import best_subsets, disjoint_subsets, no_subsets, prune, subsets_larger_than
 from ._voting import Member, leading_rows, vote_shares
@@ -20,7 +22,7 @@ from ._voting import Member, leading_rows, vote_shares
 class PrunedSets(MultiLabelLearner):
     """Label powerset in which rows of a rare labelset are relabelled with frequent subsets of it.
 
-    Predicts the most probable labelset, drawing among ties as `LabelPowerset` does; a label's
+    Predicts the most probable labelset, settling ties as `LabelPowerset` does; a label's
     confidence is the total probability of the labelsets that hold it. If no labelset is frequent,
     it warns and prunes nothing. From Read, Pfahringer and Holmes, "Multi-Label Classification
     using Ensembles of Pruned Sets" (2008).
@@ -32,6 +34,8 @@ class PrunedSets(MultiLabelLearner):
             first; all if `b` is 0); `"b"` for all those of more than `b` labels.
         b: see `strategy`.
         random_state: the seed for ties.
+        corrected: False draws among ties as Mulan's `LabelPowerset` does, and gives a relabelled
+            row a weight of 1 in place of its own.
 
     >>> import pymulan as pm
     >>> pruned = PrunedSets(pm.NaiveBayes(), p=10).build(pm.load("outings"))
@@ -46,6 +50,7 @@ class PrunedSets(MultiLabelLearner):
         "strategy": one_of("a", "b"),
         "b": integer(0),
         "random_state": SEED,
+        "corrected": FLAG,
     }
 
     def __init__(
@@ -55,17 +60,23 @@ class PrunedSets(MultiLabelLearner):
         strategy: str = "a",
         b: int = 2,
         random_state: int = 1,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.p = p
         self.strategy = strategy
         self.b = b
         self.random_state = random_state
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
         choose = best_subsets if self.strategy == "a" else subsets_larger_than
-        pruned = prune(data, self.p, lambda candidates: choose(candidates, self.b))
-        powerset = LabelPowerset(self.estimator, "sum", random_state=self.random_state)
+        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+        pruned = prune(data, self.p, lambda found: choose(found, self.b), self.corrected)
+        powerset = LabelPowerset(
+            self.estimator, "sum", random_state=self.random_state, corrected=self.corrected
+        )
         self.powerset_ = powerset.build(pruned)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
@@ -85,8 +96,8 @@ class PPT(MultiLabelLearner):
         p: a labelset is frequent if more than this many rows have it.
         information_loss: drop the rows of rare labelsets instead of splitting them.
         threshold: the confidence that a predicted label exceeds.
-        corrected: split into the largest subsets first. Mulan starts with the smallest, which
-            leaves mostly single labels.
+        corrected: split into the largest subsets first, each with its row's weight. Mulan starts
+            with the smallest, which leaves mostly single labels, and gives each a weight of 1.
 
     >>> import pymulan as pm
     >>> PPT(pm.NaiveBayes()).build(pm.load("outings")).predict(pm.load("outings")).shape
@@ -107,7 +118,7 @@ class PPT(MultiLabelLearner):
         p: int = 3,
         information_loss: bool = False,
         threshold: float = 0.21,
-        corrected: bool = False,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.p = p
@@ -117,8 +128,11 @@ class PPT(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         split = partial(disjoint_subsets, largest_first=self.corrected)
-        pruned = prune(data, self.p, no_subsets if self.information_loss else split)
-        self.powerset_ = LabelPowerset(self.estimator, "sum").build(pruned)
+        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+        pruned = prune(data, self.p, no_subsets if self.information_loss else split, self.corrected)
+        self.powerset_ = LabelPowerset(self.estimator, "sum", corrected=self.corrected).build(
+            pruned
+        )
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         confidences = self.powerset_.predict_proba(features)
@@ -132,7 +146,7 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
     """Lets `PrunedSets` models, each fitted on a random part of the rows, vote on every label.
 
     The confidence is the share of votes, and a label is predicted when that is at least
-    `threshold`. Members draw among tied labelsets as `LabelPowerset` does. From Read, Pfahringer
+    `threshold`. Members settle tied labelsets as `LabelPowerset` does. From Read, Pfahringer
     and Holmes, "Multi-Label Classification using Ensembles of Pruned Sets" (2008).
 
     Args:
@@ -140,7 +154,7 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
         n_estimators: the number of members.
         percentage: how much of the rows each member learns from.
         threshold: the least share of votes for a predicted label.
-        p, strategy, b: as in `PrunedSets`.
+        p, strategy, b, corrected: as in `PrunedSets`.
         random_state: the seed for the samples.
         n_jobs: the number of members fitted at once.
 
@@ -168,6 +182,8 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
         b: int = 3,
         random_state: int = 1,
         n_jobs: int | None = None,
+        *,
+        corrected: bool = True,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
@@ -178,9 +194,10 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
         self.b = b
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.corrected = corrected
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.fully_labelled()
+        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
         random, rows = JavaRandom(self.random_state), np.flatnonzero(data.weights)
         samples = []
         for _ in range(self.n_estimators):
@@ -188,7 +205,9 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
             samples.append(leading_rows(rows, self.percentage))
 
         def fit_member(sample: Ints) -> Member:
-            learner = PrunedSets(self.estimator, self.p, self.strategy, self.b)
+            learner = PrunedSets(
+                self.estimator, self.p, self.strategy, self.b, corrected=self.corrected
+            )
             return Member(learner.build(data.take(sample)), np.arange(data.n_labels))
 
         self.members_ = list(parallel_map(fit_member, samples, self.n_jobs))

@@ -65,14 +65,14 @@ def no_subsets(candidates: Candidates) -> Choice:
 
 
 def prune(
-    data: MultiLabelInstances, p: int, choose: Callable[[Candidates], Choice]
+    data: MultiLabelInstances, p: int, choose: Callable[[Candidates], Choice], keeps_weights: bool
 ) -> MultiLabelInstances:
     """The rows whose labelset occurs more than `p` times, and copies of the others.
 
-    A rare row has a copy of weight 1 for each subset chosen. Rows are grouped by their original
-    labelset in hash order, as in Mulan. Those with a missing label or no weight are left out.
+    A rare row has a copy for each subset chosen, of its own weight or else of 1. Rows are grouped
+    by their original labelset in hash order, as in Mulan. Those of no weight are left out.
     """
-    data = (data if data.weights.all() else data.take(data.weights > 0)).fully_labelled()
+    data = data.without_weightless_rows()
     labelsets, classes = distinct_labelsets(data.Y)
     counts = np.bincount(classes)
     frequent, rare = np.flatnonzero(counts > p), np.flatnonzero(counts <= p)
@@ -89,7 +89,7 @@ def prune(
     old = np.concatenate([frequent, rare[replaced]])
     new = np.concatenate([frequent, offered[chosen]])[np.argsort(old, kind="stable")]
     rows, places = _copies(classes, np.bincount(old, minlength=len(labelsets)))
-    weights = np.where(counts[classes[rows]] > p, data.weights[rows], 1.0)
+    weights = np.where((counts[classes[rows]] > p) | keeps_weights, data.weights[rows], 1.0)
     return replace(data.take(rows), Y=labelsets[new[places]], weights=weights)
 
 

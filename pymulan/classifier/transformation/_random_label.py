@@ -32,6 +32,8 @@ from ...singlelabel._base import ClassModels
 from .._base import MultiLabelLearner
 from .._cardinality import cardinality_threshold
 from .._output import MultiLabelOutput
+from .._training_rows import with_gaps_filled
+from ._binary_relevance import BinaryRelevance
 from ._multiclass_rows import draw_labels
 
 _MEMBERS_PER_BATCH = 16
@@ -46,9 +48,10 @@ _PER_LABEL = Constraint(
 class RandomLabel(MultiLabelLearner):
     """Averages multiclass models, each fitted on one of every row's own labels, drawn afresh.
 
-    Every member sees all rows that have a label and no missing one. The labels whose mean
-    probability is strictly above the threshold are predicted. The first C members of a larger
-    ensemble are the ensemble of C. From Gama, Bernardini and Zadrozny; Mulan does not have it.
+    Every member sees all rows that have a label; missing labels are first filled in by binary
+    relevance. The labels whose mean probability is strictly above the threshold are predicted. The
+    first C members of a larger ensemble are the ensemble of C. From Gama, Bernardini and Zadrozny;
+    Mulan does not have it.
 
     Args:
         estimator: the base learner; None means `J48()`.
@@ -89,9 +92,10 @@ class RandomLabel(MultiLabelLearner):
         self.n_jobs = n_jobs
 
     def _fit(self, data: MultiLabelInstances) -> None:
+        data = self._whole_labelsets(data)
         self.n_models_ = ensemble_size(self.n_models, data.n_labels)
         if isinstance(self.threshold, str):
-            self.threshold_ = self._held_out_threshold(data.fully_labelled())
+            self.threshold_ = self._held_out_threshold(data.without_weightless_rows())
         else:
             self.threshold_ = float(self.threshold)
         self.batches_ = list(self._fit_batches(data, self.n_models_))
@@ -112,11 +116,14 @@ class RandomLabel(MultiLabelLearner):
     def _decide(self, confidences: Floats) -> Bools:
         return confidences > float(self.threshold)
 
+    def _whole_labelsets(self, data: MultiLabelInstances) -> MultiLabelInstances:
+        return with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+
     def _fit_batches(self, data: MultiLabelInstances, n_models: int) -> Iterator[ClassModels]:
         """The members, a few at a time, so that a caller need not hold them all."""
         if data.n_labels < 2:
             raise DataError(f"{type(self).__name__} needs at least two labels")
-        usable = data.is_complete & (data.Y == 1).any(axis=1)
+        usable = (data.Y == 1).any(axis=1)
         if not usable.any():
             raise DataError(f"{type(self).__name__} needs a training row that has a label")
         data = data if usable.all() else data.take(usable)
@@ -186,6 +193,7 @@ def confidences_by_size(
     learner._check_data(train)
     features = conform(test, train.features.attributes)
     wanted = set(sizes)
+    train = learner._whole_labelsets(train.with_shares_as_rows())
     batches = learner._fit_batches(train, max(wanted))
     return _running_means((batch.distributions(features) for batch in batches), wanted)
 

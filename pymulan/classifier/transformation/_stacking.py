@@ -16,7 +16,7 @@ from ...singlelabel._adapter import JoinedModels, base_or_default, fit_targets
 from ...singlelabel._base import ClassModels
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._declared_order import declared_codes, read_declared, reversed_labels
+from ._declared_order import declared_codes, declared_confidences, predict_declared, reversed_labels
 
 _DEFAULT_FOLDS = 10
 
@@ -43,7 +43,7 @@ class MultiLabelStacking(MultiLabelLearner):
         n_jobs: the number of labels fitted at once.
 
     >>> import pymulan as pm
-    >>> stack = MultiLabelStacking(pm.NaiveBayes(), pm.J48(), folds=3, corrected=True)
+    >>> stack = MultiLabelStacking(pm.NaiveBayes(), pm.J48(), folds=3)
     >>> stack.build(pm.load("outings")).predict(pm.load("outings")).shape
     (360, 5)
     """
@@ -68,7 +68,7 @@ class MultiLabelStacking(MultiLabelLearner):
         include_features: bool = True,
         label_share: float = 1.0,
         normalize: bool = False,
-        corrected: bool = False,
+        corrected: bool = True,
         random_state: int = 1,
         n_jobs: int | None = None,
     ) -> None:
@@ -83,14 +83,14 @@ class MultiLabelStacking(MultiLabelLearner):
         self.n_jobs = n_jobs
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        self.is_reversed_ = reversed_labels(data)
+        self.is_reversed_ = reversed_labels(data, self.final_estimator)
         codes = declared_codes(data.Y, self.is_reversed_)
         models, held_out = zip(
             *parallel_map(lambda y: self._fit_first_level(data, y), codes.T, self.n_jobs),
             strict=True,
         )
         self.first_level_ = JoinedModels(list(models))
-        _, confidences = read_declared(np.stack(held_out, axis=1), self.is_reversed_)
+        confidences = declared_confidences(np.stack(held_out, axis=1), self.is_reversed_)
         self.lowest_, self.highest_ = confidences.min(axis=0), confidences.max(axis=0)
 
         self.shown_ = _most_correlated(data, max(1, int(self.label_share * data.n_labels)))
@@ -137,12 +137,16 @@ class MultiLabelStacking(MultiLabelLearner):
         return Features(cells, attributes)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        _, confidences = read_declared(self.first_level_.distributions(features), self.is_reversed_)
+        first = declared_confidences(self.first_level_.distributions(features), self.is_reversed_)
+        declarations = np.split(self.is_reversed_, len(self.shown_))
         parts = [
-            models.distributions(self._second_inputs(features, confidences, shown))
-            for shown, models in zip(self.shown_, self.second_level_, strict=True)
+            predict_declared(models, self._second_inputs(features, first, shown), is_reversed)
+            for shown, models, is_reversed in zip(
+                self.shown_, self.second_level_, declarations, strict=True
+            )
         ]
-        return MultiLabelOutput(*read_declared(np.concatenate(parts, axis=1), self.is_reversed_))
+        decisions, confidences = zip(*parts, strict=True)
+        return MultiLabelOutput(np.hstack(decisions), np.hstack(confidences))
 
 
 def _most_correlated(data: MultiLabelInstances, count: int) -> Ints:

@@ -17,6 +17,9 @@ _MISSING_BRANCH = 2
 
 # Entropies closer than this share of the total weight differ by rounding alone.
 _ENTROPY_TOLERANCE = 1e-11
+# Wider, because a root magnifies the rounding error of a weight near 0.
+_LOSS_TOLERANCE = 1e-7
+_CELLS_AT_ONCE = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Split:
 
 
 class SplitSearch:
-    """Finds the split of least conditional class entropy, the first of equals, for any weights.
+    """Finds the best split, the first of equals, for any weights.
 
     A *level* is one distinct known value of one column; levels are sorted by column and value.
     """
@@ -74,22 +77,39 @@ class SplitSearch:
         self._testable = np.flatnonzero(self._is_nominal | ~is_last)
 
     def best(self, class_weights: Floats) -> Split:
-        """The best split for weights given as rows x labels x 2 classes."""
+        """The split of least class entropy, for weights given as rows x labels x 2 classes."""
         by_row, by_label = class_weights.sum(axis=1), class_weights.sum(axis=0)
         total = by_label.sum(axis=0)
-        missing = self._missing @ by_row
-        passing = self._passing(by_row, total - missing)[self._testable]
-        missing = missing[self._columns[self._testable]]
+        branches = self._branch_weights(by_row, total)
         entropies = np.concatenate(
-            [
-                _entropy(passing) + _entropy(total - missing - passing) + _entropy(missing),
-                _entropy(by_label) + _entropy(total - by_label),
-            ]
+            [sum(map(_entropy, branches)), _entropy(by_label) + _entropy(total - by_label)]
         )
         best = int(np.argmax(entropies <= entropies.min() + _ENTROPY_TOLERANCE * total.sum()))
         if best >= len(self._testable):
             return Split(self._n_columns, float(best - len(self._testable)))
-        level = self._testable[best]
+        return self._split_at(self._testable[best])
+
+    def best_for_all_labels(self, class_weights: Floats) -> Split:
+        """The feature's split of least Z = Σ √(W₊ W₋), over branches and labels."""
+        if not len(self._testable):
+            return Split(0, np.inf)
+        losses = np.zeros(len(self._testable))
+        step = max(1, _CELLS_AT_ONCE // len(self._columns))
+        for start in range(0, class_weights.shape[1], step):
+            by_row = class_weights[:, start : start + step].reshape(len(class_weights), -1)
+            for weights in self._branch_weights(by_row, by_row.sum(axis=0)):
+                losses += np.sqrt(np.maximum(weights[:, ::2] * weights[:, 1::2], 0)).sum(axis=1)
+        best = np.argmax(losses <= losses.min() + _LOSS_TOLERANCE * class_weights.sum())
+        return self._split_at(self._testable[best])
+
+    def _branch_weights(self, by_row: Floats, total: Floats) -> tuple[Floats, Floats, Floats]:
+        """For each testable level, the sums of `by_row` that pass, fail and are missing."""
+        missing = self._missing @ by_row
+        passing = self._passing(by_row, total - missing)[self._testable]
+        missing = missing[self._columns[self._testable]]
+        return passing, total - missing - passing, missing
+
+    def _split_at(self, level: int) -> Split:
         value = self._values[level]
         if not self._is_nominal[level]:
             midpoint = (value + self._values[level + 1]) / 2
@@ -97,7 +117,7 @@ class SplitSearch:
         return Split(int(self._columns[level]), float(value))
 
     def _passing(self, by_row: Floats, known: Floats) -> Floats:
-        """Levels x 2: the class weights at a nominal level, or up to a numeric one."""
+        """For each level, the sums at a nominal level, or up to a numeric one."""
         weights = self._levels @ by_row
         stored = np.column_stack(
             [np.bincount(self._columns, w, self._n_columns) for w in weights.T]

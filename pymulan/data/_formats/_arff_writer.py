@@ -7,10 +7,18 @@ import numpy as np
 
 from ..._typing import Array
 from .._attribute import Attribute
+from .._errors import DataError
 from .._features import Features
 from .._instances import MultiLabelInstances
 from ._arff_syntax import MISSING, quoted
-from ._layout import Wording, label_features, side_by_side, text_features
+from ._layout import (
+    Wording,
+    declared_extras,
+    label_features,
+    side_by_side,
+    text_features,
+    with_dates_as_text,
+)
 from ._table import number_texts, unused_name
 
 
@@ -18,20 +26,23 @@ def arff_lines(data: MultiLabelInstances, is_sparse: bool) -> Iterator[str]:
     """The file's lines. For bags, it is the rows within them that may be sparse."""
     bag_name = None
     if data.is_bags:
+        if texts := data.features.text_names:
+            raise DataError(f"ARFF's bags cannot hold the free text of {texts[0]!r}; write CSV")
         bag_name = unused_name(data.bag_name, [*data.label_names, *(e.name for e in data.extras)])
         bags = {Attribute(bag_name, "string"): _bag_texts(data.features, is_sparse)}
         identifiers = bag_identifiers(data)
         inputs = text_features({**identifiers, **bags})
         order = data.column_order if data.extras else ()
     else:
-        inputs, order = [*text_features(data.extras), data.features], data.column_order
+        inputs = [*text_features(declared_extras(data)), with_dates_as_text(data.features)]
+        order = data.column_order
     columns = side_by_side([*inputs, label_features(data)], order)
 
     yield f"@relation {quoted(data.relation)}\n\n"
     for attribute in columns.attributes:
         if attribute.name == bag_name:
             yield f"@attribute {quoted(attribute.name)} relational\n"
-            yield from (f"  {declaration(inner)}" for inner in data.features.attributes)
+            yield from (f"  {declaration(inner)}" for inner in _bag_attributes(data.features))
             yield f"@end {quoted(attribute.name)}\n"
         else:
             yield declaration(attribute)
@@ -44,7 +55,7 @@ def arff_lines(data: MultiLabelInstances, is_sparse: bool) -> Iterator[str]:
 def bag_identifiers(data: MultiLabelInstances) -> dict[Attribute, Array]:
     """The columns that name the bags. Other programs expect one, so it is made if need be."""
     if data.extras:
-        return dict(data.extras)
+        return declared_extras(data)
     numbers = np.array([str(row + 1) for row in range(len(data))], dtype=object)
     name = unused_name("id", [*data.label_names, *data.feature_names, data.bag_name])
     return {Attribute(name, "nominal", tuple(numbers)): numbers}
@@ -67,6 +78,11 @@ def _rows(columns: Features, is_sparse: bool) -> Iterator[str]:
         "{" + ",".join(f"{column} {word}" for column, word in row) + "}"
         for row in wording.sparse_rows(columns.matrix)
     )
+
+
+def _bag_attributes(features: Features) -> list[Attribute]:
+    """Within a bag a date is written as its number."""
+    return [a if a.is_nominal else Attribute(a.name) for a in features.attributes]
 
 
 def _bag_texts(features: Features, is_sparse: bool) -> Array:

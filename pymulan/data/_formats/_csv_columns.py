@@ -1,9 +1,9 @@
-"""What one column of CSV text holds: numbers, nominal values, or text that names the rows."""
+"""What one column of CSV text holds: numbers, dates, nominal values, free text or names."""
 
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from itertools import compress
 
@@ -13,6 +13,14 @@ import pandas as pd
 from ..._csv_text import unguarded
 from ..._typing import Array, Bools, Floats
 from .._attribute import Attribute
+from .._column_kinds import are_names, is_free_text
+from .._date_spellings import (
+    dates_as_trained,
+    is_day_first,
+    looks_like_date,
+    pattern_of,
+    spelled_dates,
+)
 from .._errors import DataError, DataWarning
 from ._arff_rows import parse_number
 from ._arff_syntax import listed, shown
@@ -25,15 +33,9 @@ _UNITS = rf"[%$€£¥{_SPACES}]*"
 _NUMBER_LIKE = re.compile(
     rf"\(?[-+−]?{_UNITS}-?(?:\d[\d.,{_SPACES}]*+|[.,]\d+)(?:[eE][-+−]?\d+)?{_UNITS}[-)]?"
 )
-_DATE = re.compile(
-    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.])(?:\d\d?|[A-Za-z]{3})\1\d\d(?:\d\d)?)"
-    r"(?:[ T]\d\d?:.*)?"
-)
 _PLAIN_NUMBERS = re.compile(r"(?:-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d\d?)?\n)*+", re.ASCII)
 _CODE = re.compile(r"0\d+")
 _MAY_BE_GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-_FEWEST_NAMES = 6
-_MOST_CATEGORIES = 30
 
 
 @cache
@@ -106,7 +108,13 @@ class Column:
 
     @cached_property
     def holds_dates(self) -> bool:
-        return bool(self.present) and all(map(_DATE.fullmatch, self.present))
+        """Mostly dates."""
+        return not self._is_plain and self._mostly(looks_like_date)
+
+    def _mostly(self, fits: Callable[[str], object]) -> bool:
+        matches = [bool(fits(text)) for text in self.present]
+        counts = np.bincount(self.text_of_row)[self._is_present]
+        return bool(np.average(matches, weights=counts) > 0.5)
 
     @cached_property
     def holds_numbers(self) -> bool:
@@ -115,16 +123,42 @@ class Column:
             return True
         if self.holds_dates or any(map(_CODE.fullmatch, self.present)):
             return False
-        matches = [bool(_NUMBER_LIKE.fullmatch(text)) for text in self.present]
-        counts = np.bincount(self.text_of_row)[self._is_present]
-        return bool(np.average(matches, weights=counts) > 0.5)
+        return self._mostly(_NUMBER_LIKE.fullmatch)
 
     @property
     def holds_names(self) -> bool:
-        """Text that hardly ever repeats, from which nothing can be learnt."""
-        rows = int(np.array([t not in self._missing for t in self.texts])[self.text_of_row].sum())
-        distinct = len(set(self.texts) - self._missing)
-        return distinct == rows >= _FEWEST_NAMES or distinct > max(_MOST_CATEGORIES, 0.8 * rows)
+        return are_names(len(set(self.texts) - self._missing), self._n_filled)
+
+    @property
+    def holds_free_text(self) -> bool:
+        return is_free_text(set(self.texts) - self._missing, self._n_filled)
+
+    @cached_property
+    def _n_filled(self) -> int:
+        return int(np.array([t not in self._missing for t in self.texts])[self.text_of_row].sum())
+
+    def dates(self, day_first: bool | None, trained: Attribute | None) -> tuple[Attribute, Floats]:
+        """The column as a feature of dates."""
+        remedy = f"or pass nominal={self.name} or ignore={self.name}"
+        try:
+            if trained is not None and day_first is None:
+                found = dates_as_trained(self.present, trained.date_format)
+            else:
+                day_first = is_day_first(self.present) if day_first is None else day_first
+                found = spelled_dates(self.present, day_first)
+        except DataError as error:
+            cause = f"column {self.name!r} {error.cause}; pass day_first=true or day_first=false"
+            raise self.sheet.error(f"{cause} if the year is last, or write 2024-01-31") from None
+        if np.isnan(found).any():
+            text = self.present[np.isnan(found).argmax()]
+            cause = f"holds {shown(text)}, which is no date like the others"
+            raise self.error(f"{cause}; correct it, list it in missing=, {remedy}", text)
+        dates = np.full(len(self.texts), np.nan)
+        dates[self._is_present] = found
+        attribute = trained or Attribute(
+            self.name, "date", date_format=pattern_of(found, day_first)
+        )
+        return attribute, dates[self.text_of_row]
 
     def numbers(self, decimal: str, remedy: str) -> Floats:
         """The cells as numbers. `remedy` is the advice for one that is not."""
@@ -152,7 +186,7 @@ class Column:
         if not values:
             raise self.sheet.error(f"column {self.name!r} is to be nominal, but it is empty")
         warn_of_lookalikes(self, values)
-        return Attribute(self.name, "nominal", tuple(values))
+        return Attribute(self.name, "nominal", tuple(values), is_inferred=True)
 
     def codes(self, attribute: Attribute) -> Floats:
         code_of = _spellings(attribute)

@@ -9,12 +9,14 @@ import pandas as pd
 
 from ..._typing import Array, Floats
 from .._attribute import Attribute
+from .._column_kinds import coded_text, is_identifier, may_be_identifier
 from .._errors import DataError, DataWarning
 from .._features import Features
 from ._csv_columns import Column, decimal_mark, read_number
 from ._csv_labels import holds_truths, label_cells, tag_cells
 from ._csv_sheet import Sheet
 from ._options import ReadOptions
+from ._roles import identifier_notice
 from ._table import Table, find_columns, unused_name
 
 
@@ -33,31 +35,39 @@ def read_csv(
     columns = [Column(sheet, j, options.missing) for j in range(len(sheet.names))]
     as_text = {*skipped, *_chosen(sheet, options, trained_on), *([0] if sheet.has_index else [])}
     known = {attribute.name: attribute for attribute in trained_on}
+    kept: Collection[int] = ()
     if is_matched := not known.keys().isdisjoint(sheet.names):
         as_text = {j for j, name in enumerate(sheet.names) if name not in known}
-    elif options.nominal:
+    else:
         nominal = find_columns(options.nominal, sheet.names, "nominal=", sheet.path)
         known = {sheet.names[j]: columns[j].nominal_attribute() for j in nominal}
-    attributes = [
-        Attribute(column.name, "numeric" if j in label_columns else "string")
-        if j in label_columns or j in as_text
-        else known.get(column.name) or _inferred(column)
-        for j, column in enumerate(columns)
-    ]
-    numeric = [c for c, a in zip(columns, attributes, strict=True) if a.kind == "numeric"]
+        kept = find_columns(options.keep, sheet.names, "keep=", sheet.path)
+        as_text -= {0} if sheet.has_index and 0 in kept else set()
+    inputs = [j for j in range(len(columns)) if j not in label_columns and j not in as_text]
+    declared = {j: known.get(columns[j].name) or _inferred(columns[j], j in kept) for j in inputs}
+    features = {j: attribute for j, attribute in declared.items() if attribute is not None}
+    numbers = {j for j, attribute in features.items() if attribute.kind == "numeric"}
+    numeric = [columns[j] for j in sorted({*numbers, *label_columns})]
     decimal = options.decimal or decimal_mark(numeric, sheet.delimiter)
     if options.header is None and not is_matched:
         _check_header(sheet, [column for column in numeric if column.holds_numbers], decimal)
+    attributes = [Attribute(column.name, "string") for column in columns]
     cells, texts = np.zeros(sheet.cells.shape), {}
-    for j, (column, attribute) in enumerate(zip(columns, attributes, strict=True)):
+    for j, column in enumerate(columns):
         if j in label_columns:
+            attributes[j] = Attribute(column.name)
             cells[:, j] = label_cells(column, options.blank_labels, decimal)
-        elif attribute.kind == "string":
-            texts[j] = column.strings()
-        elif attribute.is_nominal:
-            cells[:, j] = column.codes(attribute)
+        elif j in features:
+            attributes[j], cells[:, j] = _feature(column, features[j], is_matched, decimal, options)
         else:
-            cells[:, j] = column.numbers(decimal, _remedy(column, bool(trained_on)))
+            texts[j] = column.strings()
+    # An index that pandas or R added does not make the file's own first column the second.
+    first = min({*range(int(sheet.has_index), len(columns))} - {*label_columns}, default=0)
+    for j in () if is_matched else sorted(numbers.difference(kept)):
+        name = sheet.names[j]
+        if may_be_identifier(name, j == first) and is_identifier(name, cells[:, j], j == first):
+            _warn(sheet, identifier_notice(name))
+            attributes[j], texts[j] = Attribute(name, "string"), columns[j].strings()
     relation, weights = sheet.path.name.split(".")[0], np.ones(len(cells))
     return Table(
         tuple(attributes),
@@ -84,17 +94,38 @@ def _chosen(sheet: Sheet, options: ReadOptions, trained_on: Sequence[Attribute])
     ]
 
 
-def _inferred(column: Column) -> Attribute:
+def _inferred(column: Column, is_kept: bool) -> Attribute | None:
+    """The feature that a column holds, or None if it only names the rows."""
     if column.holds_numbers:
         return Attribute(column.name)
-    if not (column.holds_dates or column.holds_names):
+    if column.holds_dates:
+        return Attribute(column.name, "date")
+    if column.holds_free_text or (is_kept and column.holds_names):
+        return Attribute(column.name, "string")
+    if not column.holds_names:
         return column.nominal_attribute()
-    cause = (
-        f"column {column.name!r} holds {'dates' if column.holds_dates else 'names or free text'}, "
-        "so it is not a feature; confirm that with ignore=, or make it one with nominal="
+    _warn(
+        column.sheet,
+        f"column {column.name!r} holds names, so it is not a feature; confirm that with ignore=, "
+        "or make it one with nominal=, or with keep= as text",
     )
-    warnings.warn(str(column.sheet.error(cause)), DataWarning, stacklevel=2)
-    return Attribute(column.name, "string")
+    return None
+
+
+def _feature(
+    column: Column, attribute: Attribute, was_trained_on: bool, decimal: str, options: ReadOptions
+) -> tuple[Attribute, Floats]:
+    if attribute.kind == "string":
+        return coded_text(column.name, column.strings())
+    if attribute.kind == "date":
+        return column.dates(options.day_first, attribute if was_trained_on else None)
+    if attribute.is_nominal:
+        return attribute, column.codes(attribute)
+    return attribute, column.numbers(decimal, _remedy(column, was_trained_on))
+
+
+def _warn(sheet: Sheet, cause: str) -> None:
+    warnings.warn(str(sheet.error(cause)), DataWarning, stacklevel=2)
 
 
 def _remedy(column: Column, was_trained_on: bool) -> str:
@@ -158,7 +189,7 @@ def as_bags(table: Table, bag: str, label_columns: Sequence[int]) -> tuple[Table
     _check_agreement(table, labels, labels[first_rows[bag_of_row]], identifiers)
     inputs = sorted(set(range(len(table.names))) - set(label_columns) - table.texts.keys())
     if not inputs:
-        raise table.error("no numeric or nominal column is left to be a feature")
+        raise table.error("no column is left to be a feature")
     attributes = [Attribute(bag, "string"), Attribute(unused_name("bag", table.names), "string")]
     texts: Mapping[int, Array] = {0: distinct}
     bags = replace(

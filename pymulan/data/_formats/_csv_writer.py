@@ -8,12 +8,13 @@ import numpy as np
 from ..._csv_text import text_cell
 from ..._typing import Array, Floats
 from .._attribute import Attribute
+from .._date_spellings import pattern_of
 from .._errors import DataError
 from .._features import Features
 from .._instances import MultiLabelInstances
 from ._arff_syntax import MISSING
 from ._arff_writer import bag_identifiers
-from ._layout import Wording, label_features, side_by_side, text_features
+from ._layout import Wording, label_features, side_by_side, text_features, with_dates_as_text
 from ._options import WriteOptions
 from ._table import number_texts
 
@@ -27,7 +28,7 @@ def csv_lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str]
     if data.is_bags:
         columns = side_by_side(_long_table(data, labels))
     else:
-        parts = [*text_features(data.extras), data.features, labels]
+        parts = [*text_features(data.extras), _with_iso_dates(data.features), labels]
         columns = side_by_side(parts, data.column_order)
 
     def numbers(cells: Floats) -> Array:
@@ -43,6 +44,12 @@ def csv_lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str]
         if not any(row):
             row[0] = MISSING  # A row of empty cells would be skipped on reading.
         yield delimiter.join(row) + "\n"
+
+
+def _with_iso_dates(features: Features) -> Features:
+    """CSV declares no pattern, so the year goes first, which leaves nothing in doubt."""
+    columns = [j for j, attribute in enumerate(features.attributes) if attribute.kind == "date"]
+    return with_dates_as_text(features, pattern_of(features.select(columns).dense(), None))
 
 
 def _tags(data: MultiLabelInstances, options: WriteOptions) -> Features:
@@ -69,6 +76,6 @@ def _long_table(data: MultiLabelInstances, labels: Features) -> list[Features]:
     if len(set(cells) - {None}) < len(data):
         raise DataError(f"column {name.name!r} does not tell every bag from the others; write ARFF")
     bag_of_row = np.repeat(np.arange(len(data)), sizes)
-    instances = Features(data.features.matrix, data.features.attributes)
+    instances = _with_iso_dates(Features(data.features.matrix, data.features.attributes))
     named = [part.take(bag_of_row) for part in text_features(identifiers)]
     return [*named, instances, labels.take(bag_of_row)]

@@ -1,7 +1,6 @@
 """Which columns are the labels: by count, by name, from an XML file, or from MEKA's -C."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -9,12 +8,24 @@ from pathlib import Path
 from typing import Any
 
 from ..._files import PathLike
-from .._errors import DataError, DataWarning
+from .._errors import DataError
 from ._label_xml import read_label_xml
 from ._options import names_in, uncompressed
 from ._table import find_columns
 
 _MEKA_COUNT = re.compile(r"(?:^|[\s:])-C\s+(-?[0-9]{1,12})(?![^\s-])")
+# Weka adds each filter's class and options to the relation's name.
+_FILTER = re.compile(r"weka\.filters\.\w+\.attribute\.(\w+)(.*?)(?=-F?weka\.filters\.|$)")
+_KEEP_ALL_PLACES = frozenset(
+    {
+        *("Center", "Discretize", "MathExpression", "MergeInfrequentNominalValues", "Normalize"),
+        *("MergeManyValues", "MergeTwoValues", "NominalToString", "NumericCleaner", "Obfuscate"),
+        *("NumericToBinary", "NumericToNominal", "NumericTransform", "PKIDiscretize", "SortLabels"),
+        *("RenameAttribute", "RenameNominalValues", "ReplaceMissingValues", "Standardize"),
+        *("ReplaceMissingWithUserConstant", "StringToNominal", "SwapValues", "ClassAssigner"),
+    }
+)
+_ONLY_APPEND = frozenset({"AddCluster", "AddExpression", "Copy", "StringToWordVector"})
 # What follows a set's name in the names of its parts: -train, _test3, _random_80train, -5-1tra.
 _PART = re.compile(
     r"[-_. ](?:.*[-_. \d])?(?:train(?:ing)?|test(?:ing)?|tra|tst|valid(?:ation)?|val|dev|fold)"
@@ -73,19 +84,34 @@ def from_xml(xml: Path) -> LabelSource:
     return LabelSource(xml.name, names, hierarchy=hierarchy)
 
 
-def from_relation(relation: str, line: int | None = None) -> LabelSource | None:
+def from_relation(
+    relation: str, path: Path | None = None, line: int | None = None
+) -> LabelSource | None:
     """MEKA's option in a relation's name: -C 3 is the first three columns, -C -3 the last."""
     if not (match := _MEKA_COUNT.search(relation)):
         return None
-    # The medical set is like this: its -C points at columns that are now features.
-    if "weka.filters.unsupervised.attribute" in relation[match.end() :]:
-        warnings.warn(
-            f"the labels are taken from -C {match[1]} in the relation's name, but Weka filters "
-            "may have moved columns since; check the labels, or give xml= or labels=",
-            DataWarning,
-            stacklevel=2,
-        )
-    return LabelSource(f"the relation's -C {match[1]}", count=-int(match[1]), line=line)
+    count = int(match[1])
+    for name, options in _FILTER.findall(relation, match.end()):
+        if not _leaves_labels_in_place(name, options, count):
+            raise DataError(
+                f"the relation's name has -C {count}, but Weka's filter {name} may have moved or "
+                "removed the labels since; say which they are with labels= (--labels) or xml=",
+                path,
+                line,
+            )
+    return LabelSource(f"the relation's -C {count}", count=-count, line=line)
+
+
+def _leaves_labels_in_place(filter_name: str, options: str, count: int) -> bool:
+    if filter_name in _KEEP_ALL_PLACES:
+        return True
+    if filter_name == "NominalToBinary":
+        return "-A" not in options
+    if count < 0:
+        return False
+    if filter_name == "Remove" and (ranges := re.fullmatch(r"-R((?:[-,\d]|last)+)", options)):
+        return min(map(int, re.findall(r"\d+", ranges[1])), default=count + 1) > count
+    return filter_name in _ONLY_APPEND
 
 
 def own_xml(path: Path) -> Path:

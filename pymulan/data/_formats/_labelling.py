@@ -1,13 +1,11 @@
 """From a table and the positions of its labels to a data set."""
 
-import warnings
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from ..._typing import Array, Floats
 from .._attribute import Attribute, binary_attribute
-from .._errors import DataWarning
 from .._features import Features
 from .._hierarchy import first_orphan, parents_of
 from .._instances import MISSING_LABEL, MultiLabelInstances, Task
@@ -61,21 +59,10 @@ def inputs_of(
     table: Table, label_columns: Collection[int], ignored: Collection[int] = ()
 ) -> tuple[Features, dict[Attribute, Array]]:
     """The features, and the columns that only name rows."""
-    others = [
-        j for j in range(len(table.names)) if j not in label_columns and j != table.bag_column
-    ]
-    usable = [j for j in others if j not in table.texts and j not in ignored]
-    if table.bags is not None:
-        if len(usable) > 1:
-            names = ", ".join(repr(table.names[j]) for j in usable[1:6])
-            message = f"only the bags' own attributes are features, so these are not: {names}"
-            warnings.warn(str(table.error(message)), DataWarning, stacklevel=2)
-        return table.bags, {table.attributes[j]: table.column_text(j) for j in others}
-    if not others:
+    others = table.input_columns(label_columns)
+    if not others and table.bags is None:
         raise table.error("every column is a label, so none is left to be a feature")
-    if not usable:
-        message = "no numeric or nominal column is left to be a feature, so nothing can be learnt"
-        warnings.warn(str(table.error(message)), DataWarning, stacklevel=2)
+    usable = [j for j in others if j not in table.texts and j not in ignored]
     features = Features(table.cells[:, _index(usable)], [table.attributes[j] for j in usable])
     extras = {
         table.attributes[j] if j in table.texts else Attribute(table.names[j], "string"): (
@@ -84,7 +71,17 @@ def inputs_of(
         for j in others
         if j in table.texts or j in ignored
     }
-    return features, extras
+    return features if table.bags is None else _added_to_bags(table, table.bags, features), extras
+
+
+def _added_to_bags(table: Table, bags: Features, beside: Features) -> Features:
+    """The bags, with each one's cells in the columns `beside` it added to all its instances."""
+    if not beside.attributes:
+        return bags
+    if clashes := set(beside.names).intersection(bags.names):
+        raise table.error(f"{min(clashes)!r} is declared in the bag and beside it; rename one")
+    cells = np.repeat(beside.dense(), np.diff(np.asarray(bags.offsets)), axis=0)
+    return bags.extended(cells, beside.attributes)
 
 
 def _index(columns: Sequence[int]) -> slice | Array:

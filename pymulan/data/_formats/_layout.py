@@ -9,6 +9,8 @@ from scipy import sparse
 
 from ..._typing import Array, Floats, Ints, Matrix
 from .._attribute import Attribute
+from .._column_kinds import is_identifier
+from .._date_patterns import written_dates
 from .._features import Features, canonical_matrix
 from .._instances import MultiLabelInstances
 from ._table import number_texts
@@ -24,6 +26,31 @@ def label_features(data: MultiLabelInstances) -> Features:
     codes = sparse.csr_array(np.where(turned & data.known, 1 - data.Y, data.Y), dtype=np.float64)
     codes.data[codes.data < 0] = np.nan
     return Features(codes, data.labels)
+
+
+def declared_extras(data: MultiLabelInstances) -> dict[Attribute, Array]:
+    """The columns that name the rows. Numbers that would be read as a feature are declared text."""
+    declared = {}
+    for attribute, texts in data.extras.items():
+        if attribute.kind == "numeric":
+            cells = np.array([np.nan if text is None else float(text) for text in texts])
+            if not is_identifier(attribute.name, cells, attribute.name == data.column_names[0]):
+                attribute = replace(attribute, kind="string")
+        declared[attribute] = texts
+    return declared
+
+
+def with_dates_as_text(features: Features, pattern: str | None = None) -> Features:
+    """The features with each date in `pattern`, or else in its own, coded as text is."""
+    made = {}
+    for column, attribute in enumerate(features.attributes):
+        if attribute.kind == "date":
+            cells = features.column(column)
+            dates = np.unique(cells[~np.isnan(cells)])
+            texts = written_dates(dates, pattern or attribute.date_format)
+            codes = np.where(np.isnan(cells), np.nan, 1 + np.searchsorted(dates, cells))
+            made[column] = replace(attribute, values=("", *texts)), codes
+    return features.with_columns(made)
 
 
 def text_features(columns: Mapping[Attribute, Array]) -> list[Features]:

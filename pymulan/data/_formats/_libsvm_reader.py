@@ -39,6 +39,8 @@ def read_libsvm(
     trained_on: Sequence[Attribute] = (),
 ) -> tuple[Table, list[int]]:
     """The table and its labels' positions. With `labels=()` the labels are left out."""
+    if coded := [a.name for a in trained_on if a.needs_values or a.kind == "string"]:
+        raise DataError(f"column {coded[0]!r} held text in training, which LibSVM lacks", path)
     stripped = (line.partition("#")[0].strip() for line in split_lines(text))
     rows = [(number, line) for number, line in enumerate(stripped, start=1) if line]
     features: Sequence[str] | int | None = [attribute.name for attribute in trained_on] or None

@@ -18,9 +18,9 @@ FORMAT_OF_SUFFIX = {
 }
 _CHARACTERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
 _OPTIONS_OF_FORMAT = {
-    "arff": {"ignore", "sparse"},
+    "arff": {"ignore", "keep", "sparse"},
     "csv": {"ignore", "delimiter", "decimal", "header", "missing", "nominal", "bag"}
-    | {"tags", "tag_separator", "blank_labels"},
+    | {"keep", "day_first", "tags", "tag_separator", "blank_labels"},
     "libsvm": {"ignore", "first_index", "first_label"},
 }
 
@@ -71,6 +71,8 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "missing": names_in,
     "nominal": names_in,
     "ignore": names_in,
+    "keep": names_in,
+    "day_first": _FLAG,
     "blank_labels": _choice({"absent": "absent", "missing": "missing"}),
     "first_index": _choice({"0": 0, "1": 1}),
     "first_label": _choice({"0": 0, "1": 1}),
@@ -115,6 +117,8 @@ class ReadOptions(_Options):
 
     encoding: str | None = None
     ignore: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    day_first: bool | None = None
     header: int | None = None
     missing: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
@@ -122,6 +126,10 @@ class ReadOptions(_Options):
     bag: str | None = None
     first_index: int | None = None
     first_label: int | None = None
+
+    def __post_init__(self) -> None:
+        if both := set(self.keep).intersection(self.ignore):
+            raise ValueError(f"column {min(both)!r} is in both keep= and ignore=; choose one")
 
 
 @dataclass(frozen=True)

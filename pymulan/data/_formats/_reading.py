@@ -30,6 +30,7 @@ class Reading:
     label_columns: list[int]
     source: LabelSource | None = None
     task: Task | None = None
+    declares_types: bool = False
 
 
 def read_labelled(
@@ -43,10 +44,10 @@ def read_labelled(
     if format_name == "csv":
         return _labelled_csv(text, path, source, options, trained_on)
     table, header = read_arff(text, path)
-    source = source or _beside(path) or from_relation(header.relation, header.relation_line)
+    source = source or _beside(path) or from_relation(header.relation, path, header.relation_line)
     if source is None:
         raise no_labels(path)
-    return Reading(table, source.columns(table.names, path), source)
+    return Reading(table, source.columns(table.names, path), source, declares_types=True)
 
 
 def read_unlabelled(

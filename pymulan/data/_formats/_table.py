@@ -1,5 +1,6 @@
 """A file's columns, before some of them are known to be labels."""
 
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +12,7 @@ from scipy import sparse
 from ..._suggestions import nearest
 from ..._typing import Array, Floats, Ints, Matrix
 from .._attribute import Attribute
-from .._errors import DataError
+from .._errors import DataError, DataWarning
 from .._features import Features
 
 
@@ -21,7 +22,8 @@ class Table:
 
     Attributes:
         cells: rows x attributes, dense or CSR: numbers, nominal codes, NaN for missing.
-        texts: by position, the string and date columns, which are 0 in `cells`.
+        texts: by position, the columns that are held as text. They are no features, and their
+            `cells` mean nothing.
         bags: the instances of the relational attribute, which stands at `bag_column`.
         lines: each row's line in the file at `path`, for error messages.
     """
@@ -47,6 +49,14 @@ class Table:
         if self.lines is None:
             return DataError(f"row {row}: {cause}", self.path)
         return DataError(cause, self.path, int(self.lines[row]))
+
+    def warn(self, cause: str) -> None:
+        warnings.warn(str(self.error(cause)), DataWarning, stacklevel=2)
+
+    def input_columns(self, label_columns: Collection[int]) -> list[int]:
+        """The columns that are neither labels nor the bags."""
+        others = {*label_columns, self.bag_column}
+        return [j for j in range(len(self.attributes)) if j not in others]
 
     def dense(self, columns: Sequence[int]) -> Floats:
         """A copy of some columns."""

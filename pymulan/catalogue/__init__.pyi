@@ -1,0 +1,1 @@
+from ._as_mulan import as_mulan as as_mulan

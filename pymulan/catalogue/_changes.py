@@ -1,0 +1,213 @@
+"""What has changed since release 2dc9441: the one place that knows a class's past.
+
+A stored model gets from here the parameters that it lacks, a study the keys of the folds that it
+can keep, and a command its line on mended results. An entry holds for subclasses too.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..singlelabel._scikit import final_learner
+from ._situation import Situation
+
+Matters = Callable[[Any, Situation], bool]
+
+
+def _always(learner: Any, data: Situation) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Change:
+    """One change to a class.
+
+    Attributes:
+        matters: whether it can touch this learner's results in this situation. Where it cannot,
+            the learner's key is the release's.
+        added: each new parameter, with the value that gives the old behaviour. A stored model that
+            lacks it gets that value, and a key leaves it out at that value.
+        default_was: each parameter whose default changed, with the old one.
+        revision: names a changed result that no parameter brings back. It enters the key.
+        mend: what `corrected` mends, in a few words.
+    """
+
+    matters: Matters = _always
+    added: Mapping[str, Any] = field(default_factory=dict)
+    default_was: Mapping[str, Any] = field(default_factory=dict)
+    revision: str | None = None
+    mend: str | None = None
+
+
+def _weighted(learner: Any, data: Situation) -> bool:
+    return data.is_weighted
+
+
+def _gains_corrected(mend: str, matters: Matters = _always) -> Change:
+    return Change(matters, added={"corrected": False}, mend=mend)
+
+
+def _now_corrected(mend: str, matters: Matters = _always) -> Change:
+    return Change(matters, default_was={"corrected": False}, mend=mend)
+
+
+def _corrects_more(revision: str, matters: Matters = _always) -> Change:
+    """`corrected=True` mends more than it did."""
+    return Change(
+        lambda learner, data: learner.corrected and matters(learner, data), revision=revision
+    )
+
+
+def _tunes_otherwise(learner: Any, data: Situation) -> bool:
+    has_folds = learner.folds is not None and getattr(learner, "inputs", None) != "content"
+    return has_folds or data.has_gaps or data.has_weightless_rows
+
+
+def _settles_ties(powerset: Any, data: Situation) -> bool:
+    return powerset.threshold is None or powerset.confidence != "sum"
+
+
+def _counts_weights(learner: Any, data: Situation) -> bool:
+    return data.is_weighted and learner.transformation in (
+        "copy-weight",
+        "select-max",
+        "select-min",
+    )
+
+
+def _selects_or_counts_weights(learner: Any, data: Situation) -> bool:
+    return learner.transformation in ("select-max", "select-min") or _counts_weights(learner, data)
+
+
+def _fills_gaps(wrapper: Any, data: Situation) -> bool:
+    return data.has_gaps and not hasattr(final_learner(wrapper.estimator), "make_prediction")
+
+
+_KNOWN_CELLS = Change(lambda _, data: data.has_gaps, revision="known cells")
+_WEIGHTLESS = Change(lambda _, data: data.has_weightless_rows, revision="weightless rows")
+_USES_WEIGHTS = _gains_corrected("row weights", _weighted)
+_PATHS = Change(lambda learner, _: learner.corrected, added={"multiply": False})
+_DEFAULT_POWERSET = _gains_corrected("its powersets", lambda learner, _: learner.learner is None)
+_SHARES_OF_A_SAMPLE = Change(lambda _, data: data.has_light_rows, revision="shares")
+_LEAST_SQUARES = Change(lambda learner, _: learner.estimator is None, revision="least squares")
+_STAGES = _gains_corrected("inner folds", lambda learner, _: learner.train_on == "out-of-fold")
+_OWN_THRESHOLD = Change(revision="own threshold")
+_AUTO_DECISION = Change(lambda _, data: data.has_empty_rows, default_was={"decision": "top"})
+_AUTO_SCALING = Change(default_was={"preprocess": None})
+
+CHANGES: dict[str, list[Change]] = {
+    "Evaluator": [
+        _gains_corrected("rows with a missing label", lambda _, data: data.has_gaps),
+        _gains_corrected("geometric means", lambda _, data: data.can_underflow),
+    ],
+    "Learner": [Change(lambda _, data: data.has_shares, revision="shares")],
+    # Transformations
+    "AdaBoostMH": [_gains_corrected("the algorithm")],
+    "EnsembleOfClassifierChains": [
+        Change(lambda ecc, data: data.has_light_rows and not ecc.bootstrap, revision="shares")
+    ],
+    "EnsembleOfPrunedSets": [_gains_corrected("ties, weights"), _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
+    "LabelPowerset": [
+        _gains_corrected("confidences, ties", _settles_ties),
+        Change(lambda learner, _: learner.corrected, default_was={"confidence": "winner"}),
+        _KNOWN_CELLS,
+    ],
+    "MultiClassLearner": [
+        _now_corrected("the choice of a label", _selects_or_counts_weights),
+        _corrects_more("weights", _counts_weights),
+        _KNOWN_CELLS,
+    ],
+    "MultiLabelStacking": [_now_corrected("the second level's inputs")],
+    "_PairwiseVoting": [_now_corrected("empty pairs", lambda _, data: data.has_empty_pairs)],
+    "PPT": [_now_corrected("subsets, weights"), _corrects_more("weights", _weighted), _KNOWN_CELLS],
+    "PrunedSets": [_gains_corrected("ties, weights"), _KNOWN_CELLS],
+    "RandomLabel": [
+        Change(
+            lambda learner, data: data.has_weightless_rows and learner.threshold == "cardinality",
+            revision="weightless rows",
+        ),
+        _KNOWN_CELLS,
+    ],
+    # Meta learners
+    "ClusteringBased": [_DEFAULT_POWERSET, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
+    "EnsembleOfSubsetLearners": [_DEFAULT_POWERSET, _KNOWN_CELLS],
+    "HMC": [_now_corrected("confidences"), _PATHS, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
+    "HOMER": [_now_corrected("confidences, clusters"), _PATHS, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
+    "MLCSSP": [_KNOWN_CELLS],
+    "SubsetLearner": [
+        _gains_corrected(
+            "its powersets", lambda own, _: own.learner is None and own.subsets is not None
+        ),
+        Change(lambda own, data: data.has_gaps and own.subsets is not None, revision="known cells"),
+        _SHARES_OF_A_SAMPLE,
+    ],
+    # Thresholding
+    "ExampleBasedFMeasureOptimizer": [
+        _gains_corrected("rows without a label", lambda _, data: data.has_empty_rows)
+    ],
+    "MetaLabeler": [_gains_corrected("tuning", _tunes_otherwise), _SHARES_OF_A_SAMPLE],
+    "MLPTO": [_gains_corrected("rows without a label, ties")],
+    "OneThreshold": [
+        _now_corrected("tuning"),
+        _corrects_more("tuning", _tunes_otherwise),
+        _SHARES_OF_A_SAMPLE,
+    ],
+    "RCut": [_gains_corrected("tuning", _tunes_otherwise), _SHARES_OF_A_SAMPLE],
+    "SCut": [
+        _now_corrected("tuning"),
+        _corrects_more("tuning", _tunes_otherwise),
+        _SHARES_OF_A_SAMPLE,
+    ],
+    "ThresholdPrediction": [_gains_corrected("tuning"), _LEAST_SQUARES, _SHARES_OF_A_SAMPLE],
+    # Neighbours, networks and forests
+    "BPMLL": [_now_corrected("the gradient"), _corrects_more("weights", _weighted), _KNOWN_CELLS],
+    "BRkNN": [
+        _gains_corrected("ties", lambda learner, _: learner.extension is not None),
+        _gains_corrected("rows of weight 0", lambda _, data: data.has_weightless_rows),
+        _KNOWN_CELLS,
+    ],
+    "DMLkNN": [_USES_WEIGHTS, _KNOWN_CELLS],
+    "IBLR_ML": [_USES_WEIGHTS, _KNOWN_CELLS],
+    "MLkNN": [_USES_WEIGHTS, _KNOWN_CELLS],
+    "MMPLearner": [
+        _USES_WEIGHTS,
+        _gains_corrected("sorted rows", lambda _, data: data.is_sorted or data.has_gaps),
+        _KNOWN_CELLS,
+    ],
+    "MultiLabelRandomForest": [_KNOWN_CELLS],
+    # scikit-learn's
+    "ScikitLearner": [Change(_fills_gaps, revision="known cells")],
+    "sklearn.AdaBoostClassifier": [
+        Change(lambda boost, _: hasattr(boost.estimator, "_fit_targets"), revision="shares")
+    ],
+    "sklearn.FixedThresholdClassifier": [_OWN_THRESHOLD],
+    "sklearn.SelfTrainingClassifier": [_OWN_THRESHOLD],
+    "sklearn.TunedThresholdClassifierCV": [_OWN_THRESHOLD],
+    # Imbalance and feature selection
+    "COCOA": [_WEIGHTLESS],
+    "ECCRU": [_WEIGHTLESS],
+    "LabelPowersetSelector": [_KNOWN_CELLS],
+    "MultiClassSelector": [
+        Change(_selects_or_counts_weights, added={"corrected": True}, mend="the choice of a label"),
+        _corrects_more("weights", _counts_weights),
+        _KNOWN_CELLS,
+    ],
+    "Resampled": [_WEIGHTLESS, _SHARES_OF_A_SAMPLE],
+    # Regression
+    "EnsembleOfRegressorChains": [_STAGES, _LEAST_SQUARES],
+    "MultiTargetStacking": [_STAGES, _LEAST_SQUARES],
+    "RandomLinearCombinations": [_LEAST_SQUARES],
+    "RegressorChain": [_STAGES, _LEAST_SQUARES],
+    "SingleTargetRegressor": [_LEAST_SQUARES],
+    # Bags
+    "EMIMLSVMPlus": [_AUTO_DECISION, Change(revision="lone labels")],
+    "M3MIML": [_AUTO_DECISION, Change(added={"negative_cost": "bag"})],
+    "MarkovMIML": [_AUTO_DECISION, _AUTO_SCALING],
+    "MIMLBoost": [_AUTO_DECISION],
+    "MIMLkNN": [_AUTO_SCALING],
+    "MIMLRBF": [_AUTO_SCALING, Change(revision="centres")],
+    "MIMLSVM": [_AUTO_DECISION, _AUTO_SCALING],
+    "MIMLSVMPlus": [_AUTO_DECISION],
+    "MIMLSVMPlusCV": [_AUTO_DECISION, _KNOWN_CELLS],
+    "SISLMIML": [_AUTO_DECISION],
+}

@@ -1,0 +1,65 @@
+"""What decides whether a change can touch a result on some data."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..data._instances import MultiLabelInstances
+from ..data._label_dependence import is_sorted_by_a_label
+from ..data._weights import are_shares
+
+_LOG_OF_SMALLEST = float(np.log(np.finfo(np.float64).tiny))
+
+
+@dataclass(frozen=True)
+class Situation:
+    """Facts about the rows that a learner trains on, or that are measured. In doubt, each holds.
+
+    Attributes:
+        has_light_rows: some weight lies between 0 and 1.
+        has_shares: the weights are shares of the rows.
+        has_gaps: some label is missing.
+        has_empty_rows: some row has no label.
+        has_empty_pairs: no row tells some two labels apart.
+        is_sorted: the rows are sorted by a label.
+        can_underflow: a product of the labels' precisions can be too small for a float.
+    """
+
+    is_weighted: bool
+    has_weightless_rows: bool
+    has_light_rows: bool
+    has_shares: bool
+    has_gaps: bool
+    has_empty_rows: bool
+    has_empty_pairs: bool
+    is_sorted: bool
+    can_underflow: bool
+
+    @classmethod
+    def of(cls, data: MultiLabelInstances) -> Self:
+        weights, has_gaps = data.weights, data.task == "classification" and not data.known.all()
+        has_weightless_rows = not weights.all()
+        n_distinct_labels = len({column.tobytes() for column in data.Y.T})
+        return cls(
+            is_weighted=data.is_weighted,
+            has_weightless_rows=has_weightless_rows,
+            has_light_rows=bool(((weights > 0) & (weights < 1)).any()),
+            has_shares=are_shares(weights),
+            has_gaps=has_gaps,
+            has_empty_rows=data.has_empty_rows,
+            has_empty_pairs=has_gaps or has_weightless_rows or n_distinct_labels < data.n_labels,
+            is_sorted=is_sorted_by_a_label(data.Y),
+            # No label's average precision is below 1 / rows.
+            can_underflow=bool(-data.n_labels * np.log(len(data)) < _LOG_OF_SMALLEST),
+        )
+
+    def of_parts(self) -> Self:
+        """For a member or an inner fold, which may get any of the rows and labels."""
+        return replace(
+            self,
+            has_shares=self.has_light_rows,
+            has_empty_rows=True,
+            has_empty_pairs=True,
+            is_sorted=True,
+        )

@@ -1,0 +1,27 @@
+"""What `--as-mulan` does to a command, and the line that says when it would matter."""
+
+from typing import Any
+
+from ..catalogue._as_mulan import as_mulan
+from ..catalogue._history import identifier_mends, mend_notice, mends
+from ..catalogue._situation import Situation
+from ..data._instances import MultiLabelInstances
+from ..evaluation._evaluator import Evaluator
+from ._console import say
+
+
+def each_as_mulan(*items: Any) -> list[Any]:
+    return [None if item is None else as_mulan(item) for item in items]
+
+
+def say_mends(
+    learner: Any,
+    data: MultiLabelInstances,
+    evaluator: Evaluator | None = None,
+    test: MultiLabelInstances | None = None,
+) -> None:
+    training = Situation.of(data)
+    measured = training if test is None else Situation.of(test)
+    mended = [*identifier_mends(data), *mends(learner, training), *mends(evaluator, measured)]
+    if notice := mend_notice(mended, "--as-mulan"):
+        say(notice)

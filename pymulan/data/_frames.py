@@ -1,0 +1,74 @@
+"""Data frames of any library, and the names of their labels and rows."""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+
+from .._typing import Array
+from ._attribute import Attribute
+from ._errors import DataError
+
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+def as_pandas(table: Any) -> Any:
+    """A frame of polars, Arrow or the like as a pandas frame; anything else as it is."""
+    if isinstance(table, pd.DataFrame | np.ndarray):
+        return table
+    frame = nw.from_native(table, eager_only=True, pass_through=True)
+    if not isinstance(frame, nw.DataFrame):
+        return table
+    # Column by column, because polars needs pyarrow to convert a whole frame.
+    return pd.DataFrame({column.name: _as_series(column) for column in frame.iter_columns()})
+
+
+def _as_series(column: Any) -> pd.Series:
+    if isinstance(column.dtype, nw.Enum):
+        return pd.Series(pd.Categorical(column.to_list(), list(column.dtype.categories)))
+    if column.dtype == nw.Categorical:
+        return pd.Series(column.to_list(), dtype="category")
+    if column.dtype == nw.Boolean:
+        return pd.Series(column.to_list(), dtype="boolean")
+    if column.dtype.is_integer() and not column.null_count():
+        return pd.Series(column.to_numpy())
+    if column.dtype.is_numeric():
+        return pd.Series(column.cast(nw.Float64).to_numpy())
+    return pd.Series(column.to_list())
+
+
+def in_label_order(labels: Any, names: Sequence[Hashable]) -> Any:
+    """A frame with its columns in the order of `names`; anything else as it is.
+
+    A frame that has none of the names can only be matched by position, and so is left alone too.
+    """
+    frame = as_pandas(labels)
+    if not isinstance(frame, pd.DataFrame) or list(frame.columns) == list(names):
+        return frame
+    own, wanted = set(frame.columns), set(names)
+    if own == wanted and len(own) == frame.shape[1] == len(names):
+        return frame[list(names)]
+    if not any(isinstance(name, str) for name in own & wanted):
+        return frame
+    if own == wanted:
+        raise DataError("two label columns have the same name; rename one")
+    stray = min(own ^ wanted, key=str)
+    raise DataError(f"label column {stray!r} is in only one of the truth and the predictions")
+
+
+def index_of(table: Any) -> pd.Index | None:
+    """The names that pandas gives a table's rows, or a series' bags."""
+    return table.index if isinstance(table, pd.DataFrame | pd.Series) else None
+
+
+def naming_index(columns: Mapping[Attribute, Array]) -> pd.Index | None:
+    """The first column of text that names every row, as numbers if pandas would read it so."""
+    for attribute, texts in columns.items():
+        index = pd.Index(texts, name=attribute.name)
+        if index.is_unique and not index.hasnans:
+            is_whole = not attribute.is_nominal and all(map(_WHOLE_NUMBER.fullmatch, texts))
+            return index.astype(np.int64) if is_whole else index
+    return None

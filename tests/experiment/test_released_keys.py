@@ -1,0 +1,61 @@
+"""A stored fold is reused exactly where the release's result still stands."""
+
+import numpy as np
+import pytest
+
+from tests.experiment.pinned import KINDS, folds_of, pinned
+
+RELEASED = pinned("2dc9441")
+# What changed with no switch to bring it back, so that `as_mulan` has a new key too.
+REVISED = {
+    "ThresholdPrediction()",
+    "BinaryRelevance(FixedThresholdClassifier(GaussianNB(), threshold=0.1))",
+}
+
+
+def keys_of(name, folder, settings=""):
+    """The learners that keep their key, after checking that they keep their results."""
+    expressions = [
+        text for text in RELEASED[name] if "HMC" not in text or name == "tree" or settings
+    ]
+    keys, measures_of = folds_of(name, expressions, folder, settings)
+    by_key = {fold["key"]: fold["measures"] for fold in RELEASED[name].values()}
+    kept = [text for text, key in keys.items() if key in by_key]
+    for text in kept:
+        found, expected = measures_of(keys[text]), by_key[keys[text]]
+        assert found.keys() == expected.keys(), text
+        values = [list(found.values()), [expected[measure] for measure in found]]
+        np.testing.assert_allclose(*values, rtol=0, atol=1e-6, err_msg=text)
+    return set(kept), set(keys) - set(kept)
+
+
+KEPT = {
+    "plain": {
+        *("BinaryRelevance()", "ClassifierChain()", "EnsembleOfClassifierChains()"),
+        *("RandomLabel()", "MLkNN()", "BRkNN()", "IBLR_ML()", "MMPLearner()", "RAkEL()"),
+        *("CalibratedLabelRanking()", "MultiClassLearner()", "RCut()", "MetaLabeler()"),
+        "LabelPowerset(NaiveBayes(), confidence='sum', threshold=0.3)",
+    },
+    "always labelled": {"ExampleBasedFMeasureOptimizer()"},
+    "tree": {"BinaryRelevance()"},
+    "weighted": {"BinaryRelevance()", "BinaryRelevance(SMO())", "ClassifierChain()"},
+    "bags": {"ELDCTMIMLSVMPlus()", "MIMLkNN(preprocess=None)"},
+    "always labelled bags": {"MIMLSVMPlus()", "MIMLSVM(preprocess=None)"},
+    "values": {"RegressorChain(DecisionTreeRegressor(), train_on='in-sample')"},
+}
+
+
+@pytest.mark.filterwarnings("ignore:no labelset occurs")
+@pytest.mark.parametrize("name", KINDS)
+def test_a_released_key_comes_with_the_released_results(name, tmp_path):
+    kept, changed = keys_of(name, tmp_path)
+    assert KEPT.get(name, set()) <= kept
+    assert changed
+
+
+@pytest.mark.filterwarnings("ignore:no labelset occurs")
+@pytest.mark.parametrize("name", KINDS)
+def test_as_mulan_has_the_released_key_unless_a_revision_applies(name, tmp_path):
+    _, changed = keys_of(name, tmp_path, "as_mulan = true")
+    if name in ("plain", "always labelled", "tree"):
+        assert {text for text in changed if "corrected=True" not in text} == REVISED
