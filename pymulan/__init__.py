@@ -1,4 +1,4 @@
-"""Multi-label learning that gives Java Mulan's numbers, many times faster."""
+"""Fast multi-label learning: right by default, with Java Mulan's numbers on request."""
 
 from importlib import import_module as _import_module
 

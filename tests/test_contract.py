@@ -119,6 +119,13 @@ def test_predicting_changes_nothing(name):
 
 
 @every_learner
+def test_a_rows_answer_does_not_depend_on_its_batch(name):
+    learner, _, new, output = fitted(name)
+    rows = [17, 2, 9, 2]
+    assert_same_outputs(learner.make_prediction(new.take(rows)), output.take(rows), ROUNDING)
+
+
+@every_learner
 def test_inputs_are_neither_changed_nor_kept(name):
     learner, _, new, output = fitted(name)
     X, Y = copy.deepcopy(arrays(kind_of(learner)))
@@ -254,8 +261,7 @@ API_CHECKS = [
 ]
 
 # The other checks make one column of arbitrary classes, which is no multi-label target. Left out
-# as well: invariance to the batch (LabelPowerset and BRkNN draw on ties, row after row) and
-# weights as repeated rows (Weka's learners count rows as well as weights).
+# as well: weights as repeated rows (Weka's learners count rows as well as weights).
 DATA_CHECKS = [
     estimator_checks.check_estimators_fit_returns_self,
     estimator_checks.check_estimators_overwrite_params,

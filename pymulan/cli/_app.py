@@ -50,7 +50,7 @@ def _top(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Multi-label learning that gives Java Mulan's numbers, many times faster.
+    """Fast multi-label learning: right by default, with Java Mulan's numbers on request.
 
     Start with: pymulan evaluate outings --learner "RandomLabel(J48())"
     """

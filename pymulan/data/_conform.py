@@ -129,8 +129,9 @@ def _column(column: pd.Series, attribute: Attribute, new_values: bool) -> tuple[
     if attribute.kind == "string":
         return text_column(attribute.name, column)
     if attribute.is_nominal and new_values:
-        values = dict.fromkeys([*attribute.values, *map(value_text, column.dropna().unique())])
-        attribute = replace(attribute, values=tuple(values))
+        known = set(attribute.values)
+        new = (value_text(value) for value in column.dropna().unique() if str(value) not in known)
+        attribute = replace(attribute, values=tuple(dict.fromkeys([*attribute.values, *new])))
     return attribute, compact(_cells(column, attribute))
 
 

@@ -24,7 +24,9 @@ def add_choices(parser, methods, datasets):
 def learner_of(method, base, full):
     if method == "RandomLabel":
         return pm.RandomLabel(base, n_models=None if full else _MEMBERS, threshold=0.2)
-    return pm.as_mulan(getattr(pm, method)(base))
+    if method == "LabelPowerset":
+        return pm.LabelPowerset(base, corrected=False)
+    return getattr(pm, method)(base)
 
 
 def split_of(method, name, full):
