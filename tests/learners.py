@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import pymulan as pm
-from pymulan._expressions import own_estimators
-from pymulan.classifier._base import Learner
+from pymulan.catalogue import own_estimators
+from pymulan.classifier import Learner
 
 # One needs an argument, and the other a hierarchy. HOMER runs the default HMC on the tree it makes.
 _EXPRESSIONS = {

@@ -19,7 +19,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import estimator_checks
 
 import pymulan as pm
-from pymulan._expressions import expression_of
+from pymulan.catalogue import expression_of
 from tests.learners import (
     NAMES,
     arrays,

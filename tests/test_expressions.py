@@ -1,9 +1,9 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import pymulan as pm
-from pymulan._expressions import MAX_DEPTH, expression_of
+from pymulan.catalogue import expression_of
+from pymulan.catalogue._expressions import MAX_DEPTH
 from tests import reference
 
 

@@ -7,15 +7,14 @@ import zipfile
 import numpy as np
 import pytest
 import skops.io
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import pymulan as pm
-from pymulan import _persistence
 from pymulan._files import write_text
+from pymulan.catalogue import _model_file
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +36,7 @@ def rewritten(path, destination, **members):
 
 def test_the_manifest_has_the_version_and_the_schema(saved):
     manifest = json.loads(zipfile.ZipFile(saved[0]).read("manifest.json"))
-    assert manifest["format_version"] == 1
+    assert manifest["format_version"] == 2
     assert manifest["learner"] == "BinaryRelevance(NaiveBayes())"
     assert manifest["features"][-1]["values"] == ["clear", "cloudy", "rain"]
     assert manifest["labels"][0] == "hiking"
@@ -92,8 +91,8 @@ def test_a_foreign_file(content, tmp_path):
 
 
 def test_a_newer_file(saved, tmp_path):
-    manifest = json.dumps({"format": "pymulan-model", "format_version": 2})
-    with pytest.raises(pm.ModelFileError, match=r"format 2, newer.*upgrade"):
+    manifest = json.dumps({"format": "pymulan-model", "format_version": 3})
+    with pytest.raises(pm.ModelFileError, match=r"format 3, newer.*upgrade"):
         pm.load_model(rewritten(saved[0], tmp_path / "model", manifest=manifest))
 
 
@@ -124,9 +123,9 @@ def test_functions_are_not_trusted_even_our_own(function, saved, tmp_path):
 
 
 def test_a_foreign_class_is_not_trusted_under_a_name_that_we_import():
-    assert _persistence._is_trusted("pymulan.data._features.Features")
-    assert not _persistence._is_trusted("pymulan._files.Path")
-    assert not _persistence._is_trusted("sklearn.base.defaultdict")
+    assert _model_file._is_trusted("pymulan.data.Features")
+    assert not _model_file._is_trusted("pymulan._files.Path")
+    assert not _model_file._is_trusted("sklearn.base.defaultdict")
 
 
 @pytest.mark.java
@@ -144,6 +143,6 @@ def test_the_unpacked_size_is_limited(saved, tmp_path, monkeypatch):
     inner = io.BytesIO()
     with zipfile.ZipFile(inner, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("schema.json", " " * 2_000_000)
-    monkeypatch.setattr(_persistence, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(_model_file, "MAX_UNPACKED_BYTES", 1_000_000)
     with pytest.raises(pm.ModelFileError, match="unpacks to 2,000,000 bytes"):
         pm.load_model(rewritten(saved[0], tmp_path / "model", model=inner.getvalue()))

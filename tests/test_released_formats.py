@@ -16,7 +16,7 @@ import pytest
 from sklearn.base import clone
 
 import pymulan as pm
-from pymulan._persistence import FORMAT_VERSION
+from pymulan.catalogue._model_file import FORMAT_VERSION
 from tests import learners
 
 FOLDER = Path(__file__).parent / "formats"

@@ -9,16 +9,21 @@ import numpy as np
 from scipy import sparse
 
 from pymulan._typing import Array, Floats, Matrix
-from pymulan.data._attribute import Attribute
-from pymulan.data._date_patterns import ISO_PATTERN
-from pymulan.data._errors import DataError
-from pymulan.data._features import Features
-from pymulan.data._formats._labelling import labelled
-from pymulan.data._formats._layout import label_features
-from pymulan.data._formats._options import names_in
-from pymulan.data._formats._roles import ignoring, with_declared_roles
-from pymulan.data._formats._table import Table, find_columns
-from pymulan.data._instances import MultiLabelInstances, Task
+from pymulan.data import (
+    ISO_PATTERN,
+    Attribute,
+    DataError,
+    Features,
+    MultiLabelInstances,
+    Table,
+    Task,
+    find_columns,
+    ignoring,
+    label_features,
+    labelled,
+    names_in,
+    with_declared_roles,
+)
 
 from ._bulk import each, java_array, method
 from ._errors import java_errors

@@ -9,10 +9,8 @@ from sklearn.utils import column_or_1d
 
 from pymulan._parameters import NONE, Constraint
 from pymulan._typing import Floats, Ints
-from pymulan.data._errors import DataError
-from pymulan.data._features import Features
-from pymulan.data._weights import make_weights
-from pymulan.singlelabel._base import MISSING_CLASS, SchemaClassifier, SchemaEstimator
+from pymulan.data import DataError, Features, make_weights
+from pymulan.singlelabel import MISSING_CLASS, SchemaClassifier, SchemaEstimator
 
 from ._models import WekaModels, fit_models
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from pymulan._typing import Floats
-from pymulan.data._errors import DataError
-from pymulan.data._features import Features
+from pymulan.data import DataError, Features
 
 from ._bulk import each, method
 from ._errors import java_errors

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pymulan._files import PathLike
-from pymulan.data._errors import DataError
-from pymulan.evaluation._registry import MEASURES
+from pymulan.data import DataError
+from pymulan.evaluation import MEASURES
 
 _NUMBER = r"(?:NaN|Infinity|\d+[.,]\d+)"
 # Encodings and consoles make all sorts of things of ±: Â±, ?, ñ, +/-, U+FFFD.

@@ -9,18 +9,11 @@ from sklearn.base import is_regressor
 from pymulan._files import PathLike
 from pymulan._parameters import NONE, check_parameters, check_value, integer, number
 from pymulan._typing import Array, Estimator, Floats, Ints
-from pymulan.catalogue._as_mulan import as_mulan
-from pymulan.classifier._output import MultiLabelOutput
-from pymulan.classifier._scikit import as_learner
-from pymulan.data._errors import DataError
-from pymulan.data._features import Features
-from pymulan.data._folds import shuffled_folds
-from pymulan.data._instances import MultiLabelInstances
-from pymulan.evaluation._evaluator import Evaluator
-from pymulan.evaluation._measuring import DEFAULTS
-from pymulan.evaluation._registry import MEASURES
-from pymulan.evaluation._results import MultipleEvaluation
-from pymulan.singlelabel._adapter import fit_targets
+from pymulan.catalogue import as_mulan
+from pymulan.classifier import MultiLabelOutput, as_learner
+from pymulan.data import DataError, Features, MultiLabelInstances, shuffled_folds
+from pymulan.evaluation import DEFAULTS, MEASURES, Evaluator, MultipleEvaluation
+from pymulan.singlelabel import fit_targets
 
 from ._mulan_output import PrintedResult, read_mulan_output
 from ._report import ParityReport

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pymulan._typing import Bools
-from pymulan.evaluation._results import four_decimals
+from pymulan.evaluation import four_decimals
 
 # Mulan prints four decimals.
 _ROUNDING = 5e-5

@@ -7,9 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from pymulan._typing import Floats, Matrix
-from pymulan.data._attribute import Attribute
-from pymulan.data._date_patterns import ISO_PATTERN
-from pymulan.data._features import Features
+from pymulan.data import ISO_PATTERN, Attribute, Features
 
 from ._bulk import each, java_array, method
 from ._jvm import java_class

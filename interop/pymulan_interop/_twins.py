@@ -5,9 +5,9 @@ from typing import Any
 
 from sklearn.base import clone, is_regressor
 
-from pymulan._expressions import expression_of, make_learner
 from pymulan._parameters import is_estimator
 from pymulan._typing import Estimator
+from pymulan.catalogue import expression_of, make_learner
 
 from ._estimators import WekaClassifier, WekaRegressor
 

@@ -1,4 +1,4 @@
-"""What is known of every class from outside: Mulan's settings, and changes since a release."""
+"""Every class by name: expressions, Mulan's settings, model files and changes since a release."""
 
 import lazy_loader
 

@@ -7,10 +7,8 @@ from typing import Any, TypeVar
 from sklearn.base import clone
 
 from .._parameters import is_estimator
-from ..data._identifiers import with_identifiers_as_features
-from ..data._instances import MultiLabelInstances
-from ..evaluation._evaluator import Evaluator
-from ..evaluation._scorer import Scorer
+from ..data import MultiLabelInstances, with_identifiers_as_features
+from ..evaluation import Evaluator, Scorer
 
 _Item = TypeVar("_Item")
 

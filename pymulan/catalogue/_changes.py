@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..singlelabel._scikit import final_learner
+from ..singlelabel import final_learner
 from ._situation import Situation
 
 Matters = Callable[[Any, Situation], bool]

@@ -8,8 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._parameters import is_estimator
-from ..data._identifiers import arff_identifiers
-from ..data._instances import MultiLabelInstances
+from ..data import MultiLabelInstances, arff_identifiers
 from ._changes import CHANGES, Change
 from ._situation import Situation
 

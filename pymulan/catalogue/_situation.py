@@ -5,9 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..data._instances import MultiLabelInstances
-from ..data._label_dependence import is_sorted_by_a_label
-from ..data._weights import are_shares
+from ..data import MultiLabelInstances, are_shares, is_sorted_by_a_label
 
 _LOG_OF_SMALLEST = float(np.log(np.finfo(np.float64).tiny))
 

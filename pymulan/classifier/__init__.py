@@ -1,20 +1,5 @@
-"""Multi-label classifiers."""
+"""The learner base, and Mulan's families of classifiers."""
 
 import lazy_loader
 
-from . import lazy, meta, neural, thresholding, transformation
-
-__getattr__, __dir__, __all__ = lazy_loader.attach(
-    __name__,
-    submod_attrs={
-        "_base": ["MultiLabelLearner"],
-        "_forest": ["MultiLabelRandomForest"],
-        "_output": ["MultiLabelOutput"],
-        "_scikit": ["ScikitLearner"],
-        "lazy": lazy.__all__,
-        "meta": meta.__all__,
-        "neural": neural.__all__,
-        "thresholding": thresholding.__all__,
-        "transformation": transformation.__all__,
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

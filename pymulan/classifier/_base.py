@@ -14,13 +14,18 @@ from sklearn.utils.validation import check_is_fitted
 from .._files import PathLike
 from .._parameters import check_parameters
 from .._typing import Floats, Ints
-from ..data._errors import DataError
-from ..data._features import Features
-from ..data._frames import as_pandas, in_label_order, index_of
-from ..data._instances import MultiLabelInstances, Task
-from ..data._weights import make_weights
-from ..evaluation._inputs import label_cells
-from ..singlelabel._base import SchemaEstimator
+from ..data import (
+    DataError,
+    Features,
+    MultiLabelInstances,
+    Task,
+    as_pandas,
+    in_label_order,
+    index_of,
+    make_weights,
+)
+from ..evaluation import label_cells
+from ..singlelabel import SchemaEstimator
 from ._output import MultiLabelOutput
 
 
@@ -82,7 +87,7 @@ class Learner(SchemaEstimator, ABC):
 
     def save(self, path: PathLike) -> None:
         """Write the fitted model to a file that `pymulan.load_model` reads."""
-        from .._persistence import save
+        from ..catalogue import save
 
         save(self, path)
 

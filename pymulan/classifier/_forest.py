@@ -7,9 +7,8 @@ from sklearn.ensemble import RandomForestRegressor
 
 from .._parameters import JOBS, NONE, SEED, integer, number, one_of
 from .._typing import Matrix
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
-from ..singlelabel._encoding import PlainEncoding
+from ..data import Features, MultiLabelInstances
+from ..singlelabel import PlainEncoding
 from ._base import MultiLabelLearner
 from ._forest_arrays import ForestArrays
 from ._output import MultiLabelOutput

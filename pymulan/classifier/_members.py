@@ -3,7 +3,7 @@
 from sklearn.base import clone
 
 from ._base import MultiLabelLearner
-from .transformation._binary_relevance import BinaryRelevance
+from .transformation import BinaryRelevance
 
 
 def member_or_default(learner: MultiLabelLearner | None) -> MultiLabelLearner:

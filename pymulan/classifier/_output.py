@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from .._typing import Array, Bools, Floats, Ints
-from ..evaluation._ranks import ranks_from_confidences
+from ..evaluation import ranks_from_confidences
 
 if TYPE_CHECKING:
     import pandas as pd

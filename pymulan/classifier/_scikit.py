@@ -12,13 +12,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import Constraint, is_estimator
 from .._typing import Estimator, Floats
-from ..data._conform import conform, decoded_column
-from ..data._errors import DataError
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
-from ..data._to_frames import features_frame, labels_frame
-from ..singlelabel._encoding import PlainEncoding
-from ..singlelabel._scikit import final_learner, is_search, seeded_clone, weight_arguments
+from ..data import (
+    DataError,
+    Features,
+    MultiLabelInstances,
+    conform,
+    decoded_column,
+    features_frame,
+    labels_frame,
+)
+from ..singlelabel import PlainEncoding, final_learner, is_search, seeded_clone, weight_arguments
 from ._base import Learner, MultiLabelLearner
 from ._output import MultiLabelOutput
 from ._training_rows import with_gaps_filled

@@ -7,8 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .._typing import Floats, Ints
-from ..data._errors import DataError
-from ..data._instances import MultiLabelInstances
+from ..data import DataError, MultiLabelInstances
 from ._base import Learner
 from ._output import MultiLabelOutput
 

@@ -11,8 +11,7 @@ from ._console import print_json, print_table, say
 from ._options import AsMulan, Data, Labels, Read, Xml, load_options
 
 if TYPE_CHECKING:
-    from ..data._instances import MultiLabelInstances
-    from ..data._statistics import Statistics
+    from ..data import MultiLabelInstances, Statistics
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _CAPTIONS = {"mean_ir": "MeanIR", "max_ir": "MaxIR", "scumble": "SCUMBLE"}
@@ -56,18 +55,16 @@ def describe(
     if plot is not None and plot.suffix.lower() not in _PICTURE_SUFFIXES:
         raise ValueError(f"--plot needs a file that ends in {' or '.join(_PICTURE_SUFFIXES)}")
 
-    from ..data import _loading
-    from ..data._diagnosis import diagnose
-    from ..data._statistics import statistics
+    from ..data import diagnose, load, load_given_split, statistics
     from ._mends import each_as_mulan
 
     options = load_options(xml, labels, read)
     held_out: MultiLabelInstances | None
     if given_split:
-        data, held_out = _loading.given_split(source, **options)
+        data, held_out = load_given_split(source, **options)
     else:
-        data = _loading.load(source, **options)
-        held_out = None if test is None else _loading.load(test, like=data, **options)
+        data = load(source, **options)
+        held_out = None if test is None else load(test, like=data, **options)
     if as_mulan or output_format is Format.MULAN:
         data, held_out = each_as_mulan(data, held_out)
     if plot is not None:
@@ -89,7 +86,7 @@ def describe(
 
 
 def _imbalance(data: "MultiLabelInstances") -> dict[str, float]:
-    from ..sampling._imbalance import imbalance
+    from ..sampling import imbalance
 
     if data.task == "regression" or not (data.Y == 1).any():
         return {}
@@ -113,7 +110,7 @@ def _figure(value: float) -> str:
 
 def _save_plot(data: "MultiLabelInstances", title: str, destination: Path) -> None:
     from .._files import atomic_path
-    from ..data._label_plot import label_figure
+    from ..data import label_figure
 
     if data.task == "regression":
         raise ValueError("--plot draws labels, but this data has numeric targets")

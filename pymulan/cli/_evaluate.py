@@ -25,7 +25,7 @@ from ._options import (
 )
 
 if TYPE_CHECKING:
-    from ..evaluation._results import MultipleEvaluation
+    from ..evaluation import MultipleEvaluation
 
 
 class Format(StrEnum):
@@ -81,10 +81,9 @@ def evaluate(
     """Measure a learner by cross-validation, holdout or a test file."""
     check_protocol(folds, stratify, holdout, repeats, test, given_split)
 
-    from .._expressions import expression_of, make_learner
-    from ..data._diagnosis import diagnose
-    from ..evaluation._evaluator import Evaluator
-    from ..evaluation._results import MultipleEvaluation
+    from ..catalogue import expression_of, make_learner
+    from ..data import diagnose
+    from ..evaluation import Evaluator, MultipleEvaluation
     from ._mends import each_as_mulan, say_mends
 
     model = make_learner(learner)
@@ -142,7 +141,7 @@ def _print_result(
 
 
 def _print_tables(result: "MultipleEvaluation", title: str, per_label: bool) -> None:
-    from ..evaluation._results import four_decimals
+    from ..evaluation import four_decimals
 
     several = len(result.evaluations) > 1
     columns = {"mean": result.mean, "std": result.std} if several else {"value": result.mean}

@@ -24,7 +24,7 @@ def list_things(kind: Annotated[Kind | None, typer.Argument(help="Only this.")] 
 
 
 def _learners() -> None:
-    from .._expressions import own_estimators
+    from ..catalogue import own_estimators
 
     rows = []
     for name, estimator in own_estimators().items():
@@ -37,7 +37,7 @@ def _learners() -> None:
 
 
 def _measures() -> None:
-    from ..evaluation._registry import AT_K, MEASURES
+    from ..evaluation import AT_K, MEASURES
 
     rows = [
         [

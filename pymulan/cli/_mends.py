@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from ..catalogue._as_mulan import as_mulan
-from ..catalogue._history import identifier_mends, mend_notice, mends
-from ..catalogue._situation import Situation
-from ..data._instances import MultiLabelInstances
-from ..evaluation._evaluator import Evaluator
+from ..catalogue import Situation, as_mulan, identifier_mends, mend_notice, mends
+from ..data import MultiLabelInstances
+from ..evaluation import Evaluator
 from ._console import say
 
 

@@ -30,10 +30,9 @@ def train(
     as_mulan: AsMulan = False,
 ) -> None:
     """Fit a learner on all of DATA and save it."""
-    from .._expressions import expression_of, make_learner
-    from ..classifier._scikit import as_learner
-    from ..data._diagnosis import diagnose
-    from ..data._loading import source_files
+    from ..catalogue import expression_of, make_learner
+    from ..classifier import as_learner
+    from ..data import diagnose, source_files
     from ._mends import each_as_mulan, say_mends
 
     check_output(out, *source_files(source, xml))
@@ -75,9 +74,9 @@ def predict(
     import pandas as pd
 
     from .._csv_text import csv_text, write_csv
-    from .._persistence import load_model
-    from ..classifier._base import Learner
-    from ..data._loading import load_unlabelled
+    from ..catalogue import load_model
+    from ..classifier import Learner
+    from ..data import load_unlabelled
 
     model = load_model(model_file, trusted=trust or ())
     if not isinstance(model, Learner):

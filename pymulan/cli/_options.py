@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from ..data._instances import MultiLabelInstances
+    from ..data import MultiLabelInstances
 
 DEFAULT_FOLDS = 10
 
@@ -143,7 +143,7 @@ def splitter_for(folds: int | None, stratify: Stratification | None, seed: int) 
     if stratify is None:
         return count
 
-    from ..data._stratification import IterativeStratification, LabelPowersetStratification
+    from ..data import IterativeStratification, LabelPowersetStratification
 
     iterative = stratify is Stratification.ITERATIVE
     return (IterativeStratification if iterative else LabelPowersetStratification)(count, seed)
@@ -158,11 +158,11 @@ def load_parts(
     read: list[str] | None,
 ) -> tuple["MultiLabelInstances", "MultiLabelInstances | None"]:
     """The data, and its test part if `--test` or `--given-split` asks for one."""
-    from ..data import _loading
+    from ..data import load, load_given_split
 
     if given_split:
-        return _loading.given_split(source, **load_options(xml, labels, read))
+        return load_given_split(source, **load_options(xml, labels, read))
     data = load_data(source, xml, labels, read)
     if test is None:
         return data, None
-    return data, _loading.load(test, like=data, **load_options(xml, labels, read))
+    return data, load(test, like=data, **load_options(xml, labels, read))

@@ -53,7 +53,7 @@ def parity(
     check_protocol(folds, None, None, None, test, given_split)
 
     from .. import interop
-    from .._expressions import expression_of, make_learner
+    from ..catalogue import expression_of, make_learner
 
     model = make_learner(learner)
     data, held_out = load_parts(source, test, given_split, xml, labels, read)

@@ -57,8 +57,7 @@ def split(
 
     writing = write_options(write)
     from .._files import protect_inputs
-    from ..data._folds import holdout_splits, make_folds
-    from ..data._loading import source_files
+    from ..data import holdout_splits, make_folds, source_files
     from ._mends import each_as_mulan
 
     data = load_data(source, xml, labels, read)

@@ -14,7 +14,7 @@ from ._console import console, progress_bar, say
 from ._options import AsMulan, Jobs
 
 if TYPE_CHECKING:
-    from ..experiment._results import StudyResults
+    from ..experiment import StudyResults
 
 SOME_FOLDS_FAILED = 1
 
@@ -34,7 +34,7 @@ def run(
     as_mulan: AsMulan = False,
 ) -> None:
     """Compute the folds that DIR lacks, then write the report. Exit status 1 if any failed."""
-    from ..experiment._run import run_study
+    from ..experiment import run_study
 
     try:
         with _progress() as progress:
@@ -55,7 +55,7 @@ def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a study.")],
 ) -> None:
     """Write the report, tables and figures again, from the folder alone."""
-    from ..experiment._report import report_study
+    from ..experiment import report_study
 
     _say_outcome(report_study(folder), folder)
 

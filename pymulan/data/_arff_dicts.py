@@ -12,13 +12,23 @@ from scipy import sparse
 from .._files import PathLike
 from ._attribute import Attribute
 from ._errors import DataError
-from ._formats._arff_rows import read_rows
-from ._formats._arff_syntax import MISSING, quoted
-from ._formats._label_source import from_relation, given_labels, no_labels
-from ._formats._labelling import labelled
-from ._formats._layout import Wording, declared_extras, label_features, side_by_side, text_features
-from ._formats._options import names_in
-from ._formats._roles import ignoring, with_declared_roles
+from ._formats import (
+    MISSING,
+    Wording,
+    declared_extras,
+    from_relation,
+    given_labels,
+    ignoring,
+    label_features,
+    labelled,
+    names_in,
+    no_labels,
+    quoted,
+    read_rows,
+    side_by_side,
+    text_features,
+    with_declared_roles,
+)
 from ._instances import MultiLabelInstances, Task
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ._attribute import Attribute
 from ._errors import DataError
 from ._features import Features
-from ._formats._arff_rows import stacked
+from ._formats import stacked
 from ._instances import MultiLabelInstances
 
 

@@ -11,11 +11,20 @@ from .._suggestions import nearest, unknown
 from ._attribute import Attribute
 from ._errors import DataError
 from ._features import Features
-from ._formats._label_source import LabelSource, given_labels, xml_beside
-from ._formats._labelling import inputs_of, labelled
-from ._formats._options import ReadOptions, uncompressed
-from ._formats._reading import read_labelled, read_unlabelled
-from ._formats._roles import ignoring, with_declared_roles, with_trained_roles
+from ._formats import (
+    LabelSource,
+    ReadOptions,
+    given_labels,
+    ignoring,
+    inputs_of,
+    labelled,
+    read_labelled,
+    read_unlabelled,
+    uncompressed,
+    with_declared_roles,
+    with_trained_roles,
+    xml_beside,
+)
 from ._instances import MultiLabelInstances, Task
 from ._joining import concatenate
 from ._named import NamedSet, named_sets
@@ -84,7 +93,7 @@ def load(
     return parts[0] if len(parts) == 1 else concatenate(*parts)
 
 
-def given_split(
+def load_given_split(
     source: PathLike, **options: Any
 ) -> tuple[MultiLabelInstances, MultiLabelInstances]:
     """A set's own training and test parts. The options are those of `load`."""

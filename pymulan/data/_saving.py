@@ -8,14 +8,19 @@ from typing import Any
 from .._files import PathLike, protect_inputs
 from ._attribute import Attribute
 from ._errors import DataError
-from ._formats._arff_writer import arff_lines
-from ._formats._csv_writer import csv_lines
-from ._formats._label_file import must_write_xml, would_mislabel
-from ._formats._label_source import own_xml
-from ._formats._label_xml import label_xml
-from ._formats._libsvm_writer import libsvm_lines
-from ._formats._options import FORMAT_OF_SUFFIX, WriteOptions, uncompressed
-from ._formats._text import write_texts
+from ._formats import (
+    FORMAT_OF_SUFFIX,
+    WriteOptions,
+    arff_lines,
+    csv_lines,
+    label_xml,
+    libsvm_lines,
+    must_write_xml,
+    own_xml,
+    uncompressed,
+    would_mislabel,
+    write_texts,
+)
 from ._instances import MultiLabelInstances
 
 

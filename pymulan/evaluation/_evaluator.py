@@ -12,12 +12,8 @@ from sklearn.base import clone
 from .._parallel import parallel_map
 from .._parameters import FLAG, JOBS, SEED, check_parameters, check_value, number
 from .._typing import Estimator, Floats
-from ..classifier._base import Learner
-from ..classifier._output import MultiLabelOutput
-from ..classifier._scikit import as_learner, output_of, plain_inputs
-from ..data._errors import DataError
-from ..data._folds import Split, holdout_splits, make_folds
-from ..data._instances import MultiLabelInstances
+from ..classifier import Learner, MultiLabelOutput, as_learner, output_of, plain_inputs
+from ..data import DataError, MultiLabelInstances, Split, holdout_splits, make_folds
 from ._bipartition import ZERO_DIVISION
 from ._measuring import DEFAULTS, measure_output
 from ._registry import find_measure

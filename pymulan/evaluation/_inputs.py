@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._typing import Array, Bools, Floats
-from ..data._frames import as_pandas, in_label_order
+from ..data import as_pandas, in_label_order
 
 
 class Cells(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._typing import Array, Bools, Floats
-from ..classifier._output import MultiLabelOutput
-from ..data._instances import MISSING_LABEL, MultiLabelInstances
+from ..classifier import MultiLabelOutput
+from ..data import MISSING_LABEL, MultiLabelInstances
 from ._ranks import ranks_from_confidences
 from ._registry import MEASURES, Measure, find_measure
 from ._results import Evaluation

@@ -12,7 +12,7 @@ from .._typing import Floats
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..classifier._output import MultiLabelOutput
+    from ..classifier import MultiLabelOutput
 
 
 def four_decimals(value: float) -> str:

@@ -5,10 +5,9 @@ from typing import Any
 
 from .._parameters import check_value
 from .._typing import Estimator
-from ..classifier._scikit import output_of
-from ..data._frames import in_label_order
-from ..data._hierarchy import parents_of
-from ..singlelabel._scikit import final_learner
+from ..classifier import output_of
+from ..data import in_label_order, parents_of
+from ..singlelabel import final_learner
 from ._bipartition import ZERO_DIVISION
 from ._measuring import needed_part, output_parts
 from ._registry import find_measure

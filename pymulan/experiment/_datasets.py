@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from .._parameters import check_value, integer, one_of
-from ..data._conform import conform
-from ..data._folds import Split
-from ..data._identifiers import with_identifiers_as_features
-from ..data._instances import MultiLabelInstances
-from ..data._loading import given_split, load
+from ..data import (
+    MultiLabelInstances,
+    Split,
+    conform,
+    load,
+    load_given_split,
+    with_identifiers_as_features,
+)
 from ._fingerprints import data_checksum, digest
 from ._plan import DatasetFacts
 from ._protocol import Protocol
@@ -87,7 +90,7 @@ def _load(name: str, section: Section, folder: Path, protocol: Protocol, as_mula
             data = load(source, **options)
             test = load(test_file, like=data, **options)
         else:
-            data, test = given_split(source, **options)
+            data, test = load_given_split(source, **options)
         if as_mulan:
             data = with_identifiers_as_features(data)
             test = None if test is None else with_identifiers_as_features(test)

@@ -13,9 +13,8 @@ import numpy as np
 from scipy import sparse
 
 from .._typing import Array
-from ..catalogue._history import as_released
-from ..catalogue._situation import Situation
-from ..data._instances import MultiLabelInstances
+from ..catalogue import Situation, as_released
+from ..data import MultiLabelInstances
 
 _WITHOUT_EFFECT = ("n_jobs", "verbose")
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..data._instances import MultiLabelInstances
-from ..evaluation._registry import Measure, find_measure
+from ..data import MultiLabelInstances
+from ..evaluation import Measure, find_measure
 from ._datasets import Dataset
 from ._measures import ALWAYS_STORED
 from ._sharing import Outcome, clock, evaluate_family, family_of

@@ -1,8 +1,8 @@
 """Which measures a learner can be given, known before it is fitted."""
 
-from ..classifier._base import Learner, MultiLabelLearner
-from ..data._instances import MultiLabelInstances
-from ..evaluation._registry import AT_K, MEASURES, Measure
+from ..classifier import Learner, MultiLabelLearner
+from ..data import MultiLabelInstances
+from ..evaluation import AT_K, MEASURES, Measure
 
 ALWAYS_STORED = (*MEASURES, *(f"{title}@{k}" for title in AT_K for k in (1, 3, 5)))
 """Stored for each fold wherever they apply, so that showing another costs no new fit."""

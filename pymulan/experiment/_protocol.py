@@ -6,9 +6,14 @@ from typing import Self
 import numpy as np
 
 from .._parameters import FLAG, SEED, integer, number, one_of
-from ..data._folds import Split, holdout_splits, shuffled_folds
-from ..data._instances import MultiLabelInstances
-from ..data._stratification import IterativeStratification, LabelPowersetStratification
+from ..data import (
+    IterativeStratification,
+    LabelPowersetStratification,
+    MultiLabelInstances,
+    Split,
+    holdout_splits,
+    shuffled_folds,
+)
 from ._section import Section
 
 PROTOCOL_KEYS = ("folds", "stratify", "holdout", "repeats", "given_split", "seed")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .._files import PathLike
 from .._typing import Floats
-from ..evaluation._registry import MEASURES, find_measure
+from ..evaluation import MEASURES, find_measure
 from ._plan import Plan
 from ._store import Cell, Run, Store
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from ..evaluation._registry import find_measure
-from ..evaluation._results import four_decimals
+from ..evaluation import find_measure, four_decimals
 from ._plan import Plan, variant_name
 from ._results import StudyResults
 from ._significance import is_best, mean_ranks

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from .._parameters import FLAG
-from ..catalogue._history import as_released
-from ..catalogue._situation import Situation
-from ..evaluation._bipartition import ZERO_DIVISION
-from ..evaluation._evaluator import Evaluator
+from ..catalogue import Situation, as_released
+from ..evaluation import ZERO_DIVISION, Evaluator
 from ._section import Section
 
 SCORING_KEYS = ("as_mulan", "zero_division")

@@ -6,7 +6,7 @@ from typing import Any
 
 from .._parameters import Constraint, check_value
 from .._suggestions import unknown
-from ..evaluation._registry import find_measure
+from ..evaluation import find_measure
 
 TEXT = Constraint(lambda value: isinstance(value, str) and bool(value.strip()), "text in quotes")
 TABLE = Constraint(lambda value: isinstance(value, dict) and bool(value), "a table with an entry")

@@ -13,16 +13,9 @@ import numpy as np
 from sklearn.base import clone
 
 from .._typing import Floats
-from ..classifier._base import Learner
-from ..classifier._output import MultiLabelOutput
-from ..classifier.transformation._random_label import (
-    RandomLabel,
-    confidences_by_size,
-    ensemble_size,
-)
-from ..data._instances import MultiLabelInstances
-from ..evaluation._evaluator import Evaluator
-from ..evaluation._registry import Measure
+from ..classifier import Learner, MultiLabelOutput, RandomLabel, confidences_by_size, ensemble_size
+from ..data import MultiLabelInstances
+from ..evaluation import Evaluator, Measure
 from ._fingerprints import digest
 from ._measures import applies
 from ._scoring import Scoring

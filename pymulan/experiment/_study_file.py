@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from .._suggestions import unknown
-from ..catalogue._history import identifier_mends, mend_notice, mends
-from ..catalogue._situation import Situation
-from ..evaluation._registry import find_measure
+from ..catalogue import Situation, identifier_mends, mend_notice, mends
+from ..evaluation import find_measure
 from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
 from ._hypotheses import read_hypotheses

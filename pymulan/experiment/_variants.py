@@ -8,16 +8,13 @@ from typing import Any
 
 from sklearn.base import clone
 
-from .._expressions import expression_of, make_learner
 from .._parameters import check_parameters, check_value, integer
 from .._suggestions import unknown
 from .._typing import Estimator
-from ..catalogue._as_mulan import as_mulan
-from ..catalogue._situation import Situation
-from ..classifier._base import Learner
-from ..classifier._scikit import as_learner
-from ..data._instances import MultiLabelInstances
-from ..evaluation._registry import Measure, find_measure
+from ..catalogue import Situation, as_mulan, expression_of, make_learner
+from ..classifier import Learner, as_learner
+from ..data import MultiLabelInstances
+from ..evaluation import Measure, find_measure
 from ._fingerprints import digest
 from ._measures import applies
 from ._plan import VariantFacts, variant_name

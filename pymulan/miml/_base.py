@@ -8,12 +8,8 @@ import numpy as np
 
 from .._parameters import one_of
 from .._typing import Floats, Ints
-from ..classifier._base import MultiLabelLearner
-from ..classifier._cardinality import cardinality_threshold
-from ..classifier._output import MultiLabelOutput
-from ..data._features import Features
-from ..data._folds import shuffled_folds
-from ..data._instances import MultiLabelInstances
+from ..classifier import MultiLabelLearner, MultiLabelOutput, cardinality_threshold
+from ..data import Features, MultiLabelInstances, shuffled_folds
 
 FIXED_DECISION = one_of("auto", "top", "sign")
 ANY_DECISION = FIXED_DECISION | one_of("cardinality")

@@ -5,8 +5,7 @@ from scipy.optimize import minimize_scalar
 
 from .._parameters import POSITIVE, integer
 from .._typing import Floats
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..data import Features, MultiLabelInstances
 from ._base import BagLearner
 from ._instance_vectors import INSTANCE_LEARNER_CONSTRAINTS, InstanceVectors
 from ._svm import LinearScores, signs, svm_costs

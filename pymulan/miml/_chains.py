@@ -7,9 +7,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import NONE, SEED, integer, one_of
 from .._typing import Array, Floats, Ints
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
-from ..data._label_dependence import chi_squared
+from ..data import Features, MultiLabelInstances, chi_squared
 from ._bag_kernel import kernel_sums
 from ._base import ANY_DECISION, THRESHOLD_FOLDS, BagLearner, held_out_scores
 from ._dependency_tree import draw_tree, prim_tree

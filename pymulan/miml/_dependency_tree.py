@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._typing import Floats, Ints
-from ..data._instances import NO_PARENT
+from ..data import NO_PARENT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

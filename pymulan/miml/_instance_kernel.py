@@ -11,8 +11,7 @@ from scipy import sparse
 from .._parameters import NONE, POSITIVE, SEQUENCE, number, one_of
 from .._suggestions import unknown
 from .._typing import Bools, Estimator, Floats, Ints, Matrix
-from ..data._errors import DataError
-from ..data._features import Features
+from ..data import DataError, Features
 from ._bags import Bags, scaled_columns, side_by_side
 from ._preprocessing import PREPROCESS, Preprocessing
 

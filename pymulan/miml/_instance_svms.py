@@ -5,8 +5,7 @@ from scipy.optimize import linear_sum_assignment
 
 from .._parameters import POSITIVE, integer, one_of
 from .._typing import Bools, Floats
-from ..data._features import Features
-from ..data._instances import MISSING_LABEL, MultiLabelInstances
+from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import BagLearner
 from ._instance_vectors import INSTANCE_LEARNER_CONSTRAINTS, InstanceVectors

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .._parameters import SEED, integer
-from ..data._features import Features
+from ..data import Features
 from ._bags import Bags
 from ._base import FIXED_DECISION
 from ._instance_kernel import GAMMA, InstanceKernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._typing import Array, Floats
-from ..data._instances import MISSING_LABEL
+from ..data import MISSING_LABEL
 from ._svm import signs
 
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .._typing import Array, Bools, Floats, Ints
-from ..data._instances import MISSING_LABEL
+from ..data import MISSING_LABEL
 from ._bag_kernel import divisors, kernel_sums, normalized, own_sums
 from ._bags import Bags
 from ._svm import fit_kernel_svms

@@ -8,12 +8,16 @@ import numpy as np
 import pandas as pd
 
 from .._suggestions import unknown
-from ..data._attribute import Attribute
-from ..data._errors import DataError
-from ..data._features import Features
-from ..data._frames import as_pandas
-from ..data._from_arrays import label_columns, value_text
-from ..data._instances import MISSING_LABEL, MultiLabelInstances
+from ..data import (
+    MISSING_LABEL,
+    Attribute,
+    DataError,
+    Features,
+    MultiLabelInstances,
+    as_pandas,
+    label_columns,
+    value_text,
+)
 
 
 def bags_from_frame(

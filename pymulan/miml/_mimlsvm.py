@@ -2,8 +2,7 @@
 
 from .._parameters import POSITIVE, SEED
 from .._typing import Floats
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner

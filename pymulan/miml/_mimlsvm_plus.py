@@ -6,8 +6,7 @@ import numpy as np
 
 from .._parameters import NONE, SEED, integer
 from .._typing import Array, Floats, Ints
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags
 from ._base import ANY_DECISION, THRESHOLD_FOLDS, BagLearner, held_out_scores

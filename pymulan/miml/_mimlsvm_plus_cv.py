@@ -9,10 +9,8 @@ import numpy as np
 from .._parallel import parallel_map
 from .._parameters import JOBS, POSITIVE, SEQUENCE, Constraint, integer
 from .._typing import Floats
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
-from ..evaluation._measuring import measure_output
-from ..evaluation._registry import find_measure
+from ..data import Features, MultiLabelInstances
+from ..evaluation import find_measure, measure_output
 from ._base import BagLearner
 from ._instance_kernel import InstanceKernel
 from ._mimlsvm_plus import MappedBags, MIMLSVMPlus

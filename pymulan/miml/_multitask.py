@@ -6,8 +6,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from .._parameters import POSITIVE, integer
 from .._typing import Array, Floats, Ints
-from ..data._features import Features
-from ..data._instances import MISSING_LABEL, MultiLabelInstances
+from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._base import FIXED_DECISION, BagLearner
 from ._instance_kernel import KERNEL_CONSTRAINTS, Columns, InstanceKernel

@@ -6,8 +6,7 @@ from scipy.special import softmax
 
 from .._parameters import integer, number
 from .._typing import Array, Floats, Ints, Matrix
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..data import Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner
 from ._hausdorff import hausdorff

@@ -4,8 +4,7 @@ from typing import Any
 
 from .._parameters import check_value
 from .._typing import Floats
-from ..data._conform import conform
-from ..data._features import Features
+from ..data import Features, conform
 from ._bag_kernel import ExactMap, divisors, own_sums
 from ._hausdorff import DISTANCE, hausdorff
 from ._instance_kernel import KERNEL_CONSTRAINTS, Columns, InstanceKernel

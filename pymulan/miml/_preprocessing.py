@@ -8,9 +8,8 @@ from sklearn.preprocessing import StandardScaler, normalize
 
 from .._parameters import NONE, one_of
 from .._typing import Floats, Matrix
-from ..data._features import Features
-from ..data._ranges import column_ranges
-from ..singlelabel._encoding import PlainEncoding, one_hot
+from ..data import Features, column_ranges
+from ..singlelabel import PlainEncoding, one_hot
 from ._bags import Bags, scaled_columns
 
 PREPROCESS = one_of("auto", "standard", "whiten", "min-max", "l2", "sqrt-l2") | NONE

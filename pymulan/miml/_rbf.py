@@ -6,8 +6,7 @@ import numpy as np
 
 from .._parameters import POSITIVE, SEED
 from .._typing import Floats, Ints
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..data import Features, MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
 from ._hausdorff import SHARE, hausdorff, medoids
 from ._least_squares import least_squares

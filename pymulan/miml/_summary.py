@@ -10,12 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import check_parameters, one_of
 from .._typing import Array, Matrix
-from ..data._errors import DataError
-from ..data._features import Features, canonical_matrix
-from ..data._from_arrays import make_features
-from ..data._instances import MultiLabelInstances
-from ..singlelabel._base import SchemaEstimator
-from ..singlelabel._encoding import one_hot
+from ..data import DataError, Features, MultiLabelInstances, canonical_matrix, make_features
+from ..singlelabel import SchemaEstimator, one_hot
 from ._preprocessing import without_empty_bags
 
 

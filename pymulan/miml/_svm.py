@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 from .._compiled import compiled
 from .._parameters import NONE, POSITIVE, one_of
 from .._typing import Array, Floats, Ints
-from ..data._instances import MISSING_LABEL
+from ..data import MISSING_LABEL
 
 SVM_CONSTRAINTS = {"C": POSITIVE, "class_weight": one_of("ratio") | NONE}
 

@@ -7,8 +7,8 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._typing import Floats
-from ..classifier._base import Learner
-from ..data._frames import in_label_order
+from ..classifier import Learner
+from ..data import in_label_order
 
 
 class MultiTargetRegressor(RegressorMixin, Learner):

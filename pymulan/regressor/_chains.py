@@ -10,11 +10,8 @@ from .._java_random import JavaRandom
 from .._parallel import parallel_map
 from .._parameters import FLAG, JOBS, NONE, SEED, SEQUENCE, integer
 from .._typing import Estimator, Ints
-from ..classifier._output import MultiLabelOutput
-from ..classifier.transformation._chain import ChainLayout, chain_order
-from ..classifier.transformation._voting import bootstrap_rows
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..classifier import ChainLayout, MultiLabelOutput, bootstrap_rows, chain_order
+from ..data import Features, MultiLabelInstances
 from ._base import MultiTargetRegressor
 from ._stages import STAGE_CONSTRAINTS, fit_and_pass_on
 

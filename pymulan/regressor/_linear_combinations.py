@@ -5,11 +5,9 @@ import numpy as np
 from .._java_random import JavaRandom
 from .._parameters import FLAG, NONE, REGRESSOR, SEED, integer
 from .._typing import Estimator, Floats
-from ..classifier._output import MultiLabelOutput
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
-from ..data._ranges import column_ranges
-from ..singlelabel._adapter import fit_values
+from ..classifier import MultiLabelOutput
+from ..data import Features, MultiLabelInstances, column_ranges
+from ..singlelabel import fit_values
 from ._base import MultiTargetRegressor
 
 _COMBINATIONS_PER_TARGET = 10

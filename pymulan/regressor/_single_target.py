@@ -2,11 +2,9 @@
 
 from .._parameters import FLAG, NONE, REGRESSOR, one_of
 from .._typing import Estimator, Floats
-from ..classifier._output import MultiLabelOutput
-from ..data._attribute import Attribute
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
-from ..singlelabel._adapter import fit_values
+from ..classifier import MultiLabelOutput
+from ..data import Attribute, Features, MultiLabelInstances
+from ..singlelabel import fit_values
 from ._base import MultiTargetRegressor
 from ._stages import STAGE_CONSTRAINTS, fit_and_pass_on
 

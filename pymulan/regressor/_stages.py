@@ -4,10 +4,8 @@ import numpy as np
 
 from .._parameters import FLAG, NONE, REGRESSOR, integer, one_of
 from .._typing import Estimator, Floats
-from ..data._features import Features
-from ..data._folds import inner_folds
-from ..singlelabel._adapter import fit_values
-from ..singlelabel._base import ValueModels
+from ..data import Features, inner_folds
+from ..singlelabel import ValueModels, fit_values
 
 STAGE_CONSTRAINTS = {
     "estimator": REGRESSOR | NONE,

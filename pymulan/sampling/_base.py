@@ -9,10 +9,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from .._parameters import Constraint, check_parameters
-from ..data._errors import DataError
-from ..data._frames import as_pandas
-from ..data._hierarchy import with_ancestors
-from ..data._instances import MultiLabelInstances
+from ..data import DataError, MultiLabelInstances, as_pandas, with_ancestors
 
 
 class Resampler(BaseEstimator, ABC):

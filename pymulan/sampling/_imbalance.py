@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._typing import Floats
-from ..data._errors import DataError
-from ..data._from_arrays import make_targets
-from ..data._instances import MultiLabelInstances
+from ..data import DataError, MultiLabelInstances, make_targets
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ import numpy as np
 from .._java_random import JavaRandom
 from .._parameters import SEED, integer, number
 from .._typing import Array, Bools, Floats, Ints
-from ..classifier.lazy._distance import Scaling
-from ..data._instances import MISSING_LABEL, MultiLabelInstances
+from ..classifier import Scaling
+from ..data import MISSING_LABEL, MultiLabelInstances
 from ._base import Resampler
 from ._synthesis import between, blocks, nearest_rows, stored_like, with_rows
 

@@ -5,8 +5,7 @@ import numpy as np
 from .._java_random import JavaRandom
 from .._parameters import SEED, integer, one_of
 from .._typing import Array, Ints
-from ..data._features import Features
-from ..data._instances import MISSING_LABEL, MultiLabelInstances
+from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance
 from ._synthesis import between, blocks, nearest_rows, stored_like, with_rows

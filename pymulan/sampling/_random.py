@@ -7,7 +7,7 @@ import numpy as np
 
 from .._java_random import JavaRandom
 from .._parameters import SEED, number
-from ..data._instances import MultiLabelInstances
+from ..data import MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance
 

@@ -3,11 +3,8 @@
 from typing import Literal
 
 from .._parameters import LEARNER, NONE, Constraint
-from ..classifier._base import MultiLabelLearner
-from ..classifier._members import member_or_default
-from ..classifier._output import MultiLabelOutput
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..classifier import MultiLabelLearner, MultiLabelOutput, member_or_default
+from ..data import Features, MultiLabelInstances
 from ._base import Resampler
 from ._random import MLROS
 

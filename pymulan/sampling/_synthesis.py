@@ -8,10 +8,8 @@ from scipy import sparse
 
 from .._java_random import JavaRandom
 from .._typing import Array, Floats, Ints
-from ..classifier.lazy._search import NeighbourSearch
-from ..data._errors import DataError
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
+from ..classifier import NeighbourSearch
+from ..data import DataError, Features, MultiLabelInstances
 
 _ROWS_PER_BLOCK = 256
 

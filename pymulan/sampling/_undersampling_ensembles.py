@@ -8,16 +8,19 @@ from .._java_random import JavaRandom
 from .._parallel import parallel_map
 from .._parameters import CLASSIFIER, JOBS, NONE, SEED, integer, one_of
 from .._typing import Array, Estimator, Floats, Ints
-from ..classifier._base import MultiLabelLearner
-from ..classifier._output import MultiLabelOutput
-from ..classifier.transformation._chain import BinaryChain, ChainLayout, random_order
-from ..classifier.transformation._declared_order import declared_codes, predict_declared
-from ..classifier.transformation._voting import bootstrap_rows
-from ..data._features import Features
-from ..data._instances import MultiLabelInstances
-from ..evaluation._bipartition import balanced_accuracy, f_measure, g_mean
-from ..singlelabel._adapter import fit_targets
-from ..singlelabel._base import MISSING_CLASS, ClassModels
+from ..classifier import (
+    BinaryChain,
+    ChainLayout,
+    MultiLabelLearner,
+    MultiLabelOutput,
+    bootstrap_rows,
+    declared_codes,
+    predict_declared,
+    random_order,
+)
+from ..data import Features, MultiLabelInstances
+from ..evaluation import balanced_accuracy, f_measure, g_mean
+from ..singlelabel import MISSING_CLASS, ClassModels, fit_targets
 
 _TUNED_FOR = {"f-measure": f_measure, "g-mean": g_mean, "balanced-accuracy": balanced_accuracy}
 _CANDIDATES = np.arange(1, 20) / 20

@@ -1,3 +1,5 @@
-from ._selectors import BinaryRelevanceSelector as BinaryRelevanceSelector
-from ._selectors import LabelPowersetSelector as LabelPowersetSelector
-from ._selectors import MultiClassSelector as MultiClassSelector
+from ._selectors import (
+    BinaryRelevanceSelector as BinaryRelevanceSelector,
+    LabelPowersetSelector as LabelPowersetSelector,
+    MultiClassSelector as MultiClassSelector,
+)

@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from .._typing import Floats, Ints
-from ..data._features import Features
-from ..singlelabel._encoding import PlainEncoding
+from ..data import Features
+from ..singlelabel import PlainEncoding
 
 
 def _information(counts: Floats) -> Floats:

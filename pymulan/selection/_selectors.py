@@ -13,15 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import FLAG, NONE, SEED, Constraint, check_parameters, integer, one_of
 from .._typing import Array, Bools, Floats
-from ..classifier._training_rows import with_gaps_filled
-from ..classifier.transformation._binary_relevance import BinaryRelevance
-from ..classifier.transformation._multiclass_rows import TRANSFORMATIONS, multiclass_rows
-from ..data._errors import DataError
-from ..data._frames import as_pandas
-from ..data._instances import MultiLabelInstances
-from ..data._labelsets import distinct_labelsets
-from ..data._to_frames import features_frame
-from ..singlelabel._base import SchemaEstimator
+from ..classifier import TRANSFORMATIONS, BinaryRelevance, multiclass_rows, with_gaps_filled
+from ..data import DataError, MultiLabelInstances, as_pandas, distinct_labelsets, features_frame
+from ..singlelabel import SchemaEstimator
 from ._merits import MERITS, merits
 
 _CONSTRAINTS = {

@@ -1,3 +1,43 @@
-from ._j48 import J48 as J48
-from ._naive_bayes import NaiveBayes as NaiveBayes
-from ._smo import SMO as SMO
+from ._adapter import (
+    JoinedModels as JoinedModels,
+    base_or_default as base_or_default,
+    binary_decisions as binary_decisions,
+    fit_targets as fit_targets,
+    fit_values as fit_values,
+    predict_binary as predict_binary,
+)
+from ._base import (
+    MISSING_CLASS as MISSING_CLASS,
+    ClassModels as ClassModels,
+    SchemaClassifier as SchemaClassifier,
+    SchemaEstimator as SchemaEstimator,
+    ValueModels as ValueModels,
+)
+from ._encoding import PlainEncoding as PlainEncoding, one_hot as one_hot
+from ._j48 import J48 as J48, Trees as Trees
+from ._least_squares import LinearModels as LinearModels, fit_least_squares as fit_least_squares
+from ._naive_bayes import (
+    DeferredTables as DeferredTables,
+    NaiveBayes as NaiveBayes,
+    Tables as Tables,
+)
+from ._scikit import (
+    ScikitClassifiers as ScikitClassifiers,
+    ScikitRegressors as ScikitRegressors,
+    decides_itself as decides_itself,
+    final_learner as final_learner,
+    is_search as is_search,
+    seeded_clone as seeded_clone,
+    weight_arguments as weight_arguments,
+)
+from ._smo import (
+    SMO as SMO,
+    Calibration as Calibration,
+    Hyperplanes as Hyperplanes,
+    Pairs as Pairs,
+    PairwiseModels as PairwiseModels,
+    Preparation as Preparation,
+    Problem as Problem,
+    RegroupedModels as RegroupedModels,
+    SupportVectors as SupportVectors,
+)

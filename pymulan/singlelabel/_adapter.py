@@ -6,7 +6,7 @@ import numpy as np
 
 from .._parallel import count_workers, parallel_map
 from .._typing import Array, Bools, Estimator, Floats
-from ..data._features import Features
+from ..data import Features
 from ._base import ClassModels, ValueModels
 from ._least_squares import fit_least_squares
 from ._scikit import ScikitClassifiers, fit_scikit_classifiers, fit_scikit_regressors

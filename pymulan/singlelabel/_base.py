@@ -13,12 +13,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import Constraint, check_parameters
 from .._typing import Array, Floats, Ints
-from ..data._conform import conform
-from ..data._errors import DataError
-from ..data._features import Features
-from ..data._frames import as_pandas
-from ..data._from_arrays import make_features
-from ..data._weights import as_row_counts, make_weights
+from ..data import (
+    DataError,
+    Features,
+    as_pandas,
+    as_row_counts,
+    conform,
+    make_features,
+    make_weights,
+)
 
 MISSING_CLASS = -1
 

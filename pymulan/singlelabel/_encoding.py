@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._typing import Estimator, Floats, Matrix
-from ..data._features import Features, canonical_matrix
+from ..data import Features, canonical_matrix
 
 
 @dataclass(frozen=True)

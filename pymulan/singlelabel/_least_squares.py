@@ -11,9 +11,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, lsmr
 
 from .._typing import Floats, Matrix
-from ..data._errors import DataError
-from ..data._features import Features
-from ..data._ranges import column_ranges
+from ..data import DataError, Features, column_ranges
 from ._encoding import PlainEncoding
 
 # Among scaled columns, a direction this narrow is rounding error.

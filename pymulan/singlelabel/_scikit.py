@@ -9,8 +9,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from .._typing import Array, Bools, Estimator, Floats, Ints, Matrix
-from ..data._errors import DataError
-from ..data._features import Features
+from ..data import DataError, Features
 from ._base import MISSING_CLASS
 from ._encoding import PlainEncoding
 

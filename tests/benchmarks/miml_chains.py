@@ -12,7 +12,7 @@ import time
 import numpy as np
 
 import pymulan as pm
-from pymulan.data._folds import holdout_splits
+from pymulan.data import holdout_splits
 from tests.miml.bags import literal_chain_scores
 
 PAPER = {"gamma": 1e-5, "preprocess": None, "normalization": "mean", "class_weight": "ratio"}

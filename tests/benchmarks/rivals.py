@@ -18,8 +18,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import pymulan as pm
-from pymulan.singlelabel._base import SchemaClassifier
-from pymulan.singlelabel._encoding import PlainEncoding
+from pymulan.singlelabel import PlainEncoding, SchemaClassifier
 
 
 class Stopwatch:

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import entropy
 
 import pymulan as pm
-from pymulan.classifier.transformation._stumps import Split, SplitSearch
-from pymulan.data._attribute import Attribute
-from pymulan.data._features import Features
+from pymulan import Attribute
+from pymulan.classifier import Split
+from pymulan.classifier.transformation._stumps import SplitSearch
+from pymulan.data import Features
 from tests.reference import load
 
 COLUMNS = [Attribute("a"), Attribute("b", "nominal", ("p", "q", "r")), Attribute("c")]

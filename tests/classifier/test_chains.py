@@ -5,16 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.multioutput import ClassifierChain as ScikitChain
 
 import pymulan as pm
 from pymulan._java_random import JavaRandom
-from pymulan.classifier.transformation._chain import ChainLayout
-from pymulan.classifier.transformation._voting import bootstrap_rows
+from pymulan.classifier import ChainLayout, bootstrap_rows
 from tests.learners import arrays
 from tests.reference import load
 

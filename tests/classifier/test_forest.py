@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestRegressor
 
 import pymulan as pm
-from pymulan.classifier._forest_arrays import ForestArrays
+from pymulan.classifier import ForestArrays
 
 
 def test_a_leaf_gives_its_rows_weighted_label_frequencies():

@@ -4,8 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.stats import ttest_rel
 from sklearn.cluster import KMeans
 from sklearn.dummy import DummyClassifier
@@ -16,7 +15,7 @@ from pymulan._java_random import JavaRandom
 from pymulan.classifier.meta._dependence import conditional_dependence
 from pymulan.classifier.meta._rakel import _disjoint_subsets
 from pymulan.classifier.meta._subset_ensemble import _groups, _ranked_partitions
-from pymulan.data._folds import shuffled_folds
+from pymulan.data import shuffled_folds
 from tests.learners import arrays, assert_same_outputs
 from tests.reference import load
 

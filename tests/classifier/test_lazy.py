@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import pymulan as pm
+from pymulan.classifier import NeighbourSearch
 from pymulan.classifier.lazy import _search
-from pymulan.classifier.lazy._search import NeighbourSearch
-from pymulan.data._features import Features
+from pymulan.data import Features
 from tests.parity.live import KINDS, generated
 from tests.reference import load
 

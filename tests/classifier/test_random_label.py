@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
 from pymulan._java_random import JavaRandom
-from pymulan.classifier.transformation._multiclass_rows import draw_labels, multiclass_rows
-from pymulan.classifier.transformation._random_label import confidences_by_size
+from pymulan.classifier import confidences_by_size, multiclass_rows
+from pymulan.classifier.transformation._multiclass_rows import draw_labels
 
 
 def with_labels(Y):

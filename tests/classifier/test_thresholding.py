@@ -2,15 +2,14 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 
 import pymulan as pm
 from pymulan.classifier import thresholding
 from pymulan.classifier.thresholding._objective import OBJECTIVES
-from pymulan.evaluation._registry import MEASURES
+from pymulan.evaluation import MEASURES
 from tests.learners import arrays
 
 ROW_MEASURES = [name for name, goal in OBJECTIVES.items() if goal.average == "example"]

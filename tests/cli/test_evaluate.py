@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import pymulan as pm
-from pymulan._expressions import expression_of
+from pymulan.catalogue import expression_of
 from tests import learners, reference
 
 BAYES = ("--learner", "BinaryRelevance(NaiveBayes())")

@@ -6,12 +6,11 @@ from itertools import product
 import arff
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy import sparse
 
 import pymulan as pm
-from pymulan.data._features import Features
+from pymulan.data import Features
 from pymulan.data._formats import _arff_rows
 from pymulan.data._formats._arff_plain import PlainRows
 from tests.data.files import SAMPLES, assert_same, write

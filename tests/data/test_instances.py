@@ -3,12 +3,11 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 
 import pymulan as pm
-from pymulan.data._labelsets import distinct_labelsets, hash_order
+from pymulan.data import distinct_labelsets, hash_order
 
 from_arrays = pm.MultiLabelInstances.from_arrays
 X, Y = [[1.0, 2.0], [3.0, 0.0], [1.0, np.nan]], [[1, 0], [0, 1], [1, 1]]

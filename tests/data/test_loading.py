@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import pymulan as pm
+from pymulan.data import load_given_split, load_unlabelled
 from pymulan.data._joining import concatenate
-from pymulan.data._loading import given_split, load_unlabelled
 from tests.data.files import SAMPLES, assert_same, assert_same_cells, write
 
 OUTINGS = SAMPLES / "outings"
@@ -83,12 +83,12 @@ def test_an_ignored_column_names_the_rows():
     "source", ["outings", OUTINGS / "outings.arff", OUTINGS / "outings-train.arff"]
 )
 def test_given_split(source):
-    assert_same_cells(concatenate(*given_split(source)), pm.load("outings"))
+    assert_same_cells(concatenate(*load_given_split(source)), pm.load("outings"))
 
 
 @pytest.mark.parametrize("name", ["topics", "landscapes"])
 def test_sparse_parts_and_bags_join(name):
-    assert_same_cells(concatenate(*given_split(name)), pm.load(name))
+    assert_same_cells(concatenate(*load_given_split(name)), pm.load(name))
 
 
 def test_parts_that_declare_their_values_differently(tmp_path):

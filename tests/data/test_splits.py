@@ -1,14 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 
 import pymulan as pm
 from pymulan._java_random import JavaRandom
-from pymulan.data._folds import holdout_splits, shuffled_folds
+from pymulan.data import holdout_splits, shuffled_folds
 
 SPLITTERS = [pm.IterativeStratification, pm.LabelPowersetStratification]
 

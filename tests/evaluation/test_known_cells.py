@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy import nan
 from sklearn import metrics
 
 import pymulan as pm
-from pymulan.evaluation._registry import MEASURES, find_measure
+from pymulan.evaluation import MEASURES, find_measure
 from tests.experiment.studies import run
 
 OF_LABELS = {name: m for name, m in MEASURES.items() if m.needs != "values" and not m.context}

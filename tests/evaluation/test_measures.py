@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sklearn import metrics
 
 import pymulan as pm
-from pymulan.evaluation._registry import MEASURES, find_measure
+from pymulan.evaluation import MEASURES, find_measure
 
 seeds = st.integers(0, 10_000)
 

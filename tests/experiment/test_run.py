@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import pymulan as pm
-from pymulan._expressions import own_estimators
+from pymulan.catalogue import own_estimators
 from pymulan.classifier.transformation import _random_label
-from pymulan.evaluation._registry import find_measure
+from pymulan.evaluation import find_measure
 from pymulan.experiment._scoring import Scoring
 from pymulan.experiment._sharing import evaluate_family, family_of
 from pymulan.experiment._study_file import read_study

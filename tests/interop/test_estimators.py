@@ -11,7 +11,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 
 import pymulan as pm
-from pymulan.singlelabel._adapter import fit_values
+from pymulan.singlelabel import fit_values
 from tests import reference
 from tests.parity.live import fitted, generated
 

@@ -4,7 +4,7 @@ import pytest
 from pymulan_interop._mulan_output import read_mulan_output
 
 import pymulan as pm
-from pymulan.evaluation._results import four_decimals
+from pymulan.evaluation import four_decimals
 from tests import reference
 
 LEARNER = "BinaryRelevance(NaiveBayes())"

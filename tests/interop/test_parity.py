@@ -4,7 +4,7 @@ from pymulan_interop._twins import on_java, with_base_learners
 from sklearn.pipeline import make_pipeline
 
 import pymulan as pm
-from pymulan._expressions import expression_of, own_estimators
+from pymulan.catalogue import expression_of, own_estimators
 from tests import reference
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from matplotlib.figure import Figure
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.stats import chi2_contingency
@@ -9,7 +8,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.svm import SVC
 
 import pymulan as pm
-from pymulan.data._label_dependence import chi_squared
+from pymulan.data import chi_squared
 from pymulan.miml import _bag_kernel
 from pymulan.miml._dependency_tree import prim_tree
 from tests.miml.bags import labelled_bags, literal_chain_scores

@@ -5,14 +5,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 import pymulan as pm
-from pymulan.miml._bags import Bags
+from pymulan.miml import Bags
 from pymulan.miml._base import BagLearner
 from pymulan.miml._boost import _step
 from pymulan.miml._hausdorff import medoids

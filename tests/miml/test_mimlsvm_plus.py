@@ -5,11 +5,8 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC, LinearSVC
 
 import pymulan as pm
-from pymulan.data._folds import shuffled_folds
-from pymulan.data._from_arrays import make_features
-from pymulan.miml._bags import Bags
-from pymulan.miml._nystroem import NystroemMap
-from pymulan.miml._preprocessing import Preprocessing
+from pymulan.data import make_features, shuffled_folds
+from pymulan.miml import Bags, NystroemMap, Preprocessing
 from pymulan.miml._svm import fit_linear_svms, svm_costs
 from tests.miml.bags import labelled_bags
 

@@ -9,10 +9,9 @@ import numpy as np
 from scipy import sparse
 
 import pymulan as pm
-from pymulan.data._attribute import Attribute
-from pymulan.data._features import Features
-from pymulan.data._labelsets import distinct_labelsets
-from pymulan.singlelabel._adapter import fit_targets
+from pymulan import Attribute
+from pymulan.data import Features, distinct_labelsets
+from pymulan.singlelabel import fit_targets
 from tests.reference import load
 
 PUBLIC_SETS = ("emotions", "genbase", "scene", "yeast", "enron", "medical")

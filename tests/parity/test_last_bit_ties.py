@@ -5,7 +5,7 @@ import pytest
 from sklearn.base import clone
 
 import pymulan as pm
-from pymulan.data._folds import shuffled_folds
+from pymulan.data import shuffled_folds
 from tests import reference
 from tests.parity.recorded import LAST_BIT_TIES, TOLERANCES
 

@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pymulan_interop._jvm import java_class
 
 import pymulan as pm
 from pymulan._java_random import JavaRandom
-from pymulan.data._folds import holdout_splits, shuffled_folds
-from pymulan.data._labelsets import distinct_labelsets
+from pymulan.data import distinct_labelsets, holdout_splits, shuffled_folds
 
 pytestmark = pytest.mark.java
 

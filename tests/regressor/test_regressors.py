@@ -2,15 +2,14 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 
 import pymulan as pm
-from pymulan.data._folds import inner_folds
+from pymulan.data import inner_folds
 from tests import reference
 from tests.learners import arrays
 

@@ -3,14 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
 from pymulan._java_random import JavaRandom
-from pymulan.data._features import Features
+from pymulan.data import Features
 from pymulan.data._hierarchy import first_orphan
 from pymulan.sampling._undersampling_ensembles import balanced_rows
 from tests import reference

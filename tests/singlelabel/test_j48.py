@@ -4,14 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
-from pymulan.data._features import Features
+from pymulan.data import Features
 from pymulan.singlelabel._j48 import _sorted_lists
 from pymulan.singlelabel._j48._fitting import TreeFitter
 from tests.parity.live import DIFFICULTIES, fitted, generated

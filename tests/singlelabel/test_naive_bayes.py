@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse, stats
 from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
-from pymulan.data._features import Features
-from pymulan.singlelabel._adapter import fit_targets
+from pymulan.data import Features
+from pymulan.singlelabel import fit_targets
 from pymulan.singlelabel._naive_bayes import _models
 from tests.parity.live import KINDS, fitted, generated
 

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
 import pymulan as pm
-from pymulan.singlelabel._encoding import PlainEncoding
+from pymulan.singlelabel import PlainEncoding
 
 BASES = [
     "LogisticRegression(solver='newton-cg')",

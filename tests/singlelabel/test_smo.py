@@ -4,15 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import sparse
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
-from pymulan.data._attribute import Attribute
-from pymulan.data._features import Features
+from pymulan import Attribute
+from pymulan.data import Features
 from pymulan.singlelabel._smo import _machines, _prediction, _preparation, _training
 from pymulan.singlelabel._smo._rows import as_rows, products
 from tests.parity.live import KINDS, Problem, fitted, generated

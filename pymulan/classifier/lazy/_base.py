@@ -1,7 +1,7 @@
 """What the learners share that learn from their neighbours' labels."""
 
 from ..._typing import Floats
-from ...data._instances import MultiLabelInstances
+from ...data import MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._training_rows import labelled_rows, weighed
 from ._search import NeighbourSearch

@@ -9,10 +9,8 @@ from ..._compiled import compiled
 from ..._java_random import JavaRandom, next_below
 from ..._parameters import FLAG, NONE, SEED, integer, one_of
 from ..._typing import Bools, Floats, Ints
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._instances import MISSING_LABEL, MultiLabelInstances
-from ...evaluation._ranks import best_first, ranks_from_confidences
+from ...data import MISSING_LABEL, DataError, Features, MultiLabelInstances
+from ...evaluation import best_first, ranks_from_confidences
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties

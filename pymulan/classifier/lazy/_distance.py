@@ -9,8 +9,7 @@ from scipy import sparse
 
 from ..._compiled import compiled
 from ..._typing import Bools, Floats, Ints, Matrix
-from ...data._features import Features
-from ...data._ranges import column_ranges
+from ...data import Features, column_ranges
 
 
 class ScaledRows(NamedTuple):

@@ -5,8 +5,7 @@ import numpy as np
 from ..._compiled import compiled
 from ..._parameters import FLAG, integer, number
 from ..._typing import Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
 from ._posterior import class_weights, label_posterior, label_priors

@@ -5,8 +5,7 @@ from scipy import linalg, special
 
 from ..._parameters import FLAG, integer
 from ..._typing import Bools, Floats
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
 

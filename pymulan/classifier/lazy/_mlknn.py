@@ -4,8 +4,7 @@ import numpy as np
 
 from ..._java_random import JavaRandom
 from ..._parameters import FLAG, SEED, integer, number
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
 from ._posterior import label_posterior, label_priors

@@ -13,9 +13,7 @@ from scipy import sparse
 
 from ..._compiled import compiled, inlined
 from ..._typing import Bools, Floats, Ints, Matrix
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._instances import MISSING_LABEL
+from ...data import MISSING_LABEL, DataError, Features
 from ._distance import ScaledRows, Scaling, squared_distance
 
 _PAIRS_IN_BLOCK = 1 << 20

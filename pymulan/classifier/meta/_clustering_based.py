@@ -9,14 +9,12 @@ from sklearn.cluster import KMeans
 from ..._parallel import parallel_map
 from ..._parameters import FLAG, JOBS, LEARNER, NONE, Constraint, is_estimator
 from ..._typing import Estimator, Ints, Matrix
-from ...data._features import Features, canonical_matrix
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._encoding import PlainEncoding
-from ...singlelabel._scikit import seeded_clone, weight_arguments
+from ...data import Features, MultiLabelInstances, canonical_matrix
+from ...singlelabel import PlainEncoding, seeded_clone, weight_arguments
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput
-from ..transformation._label_powerset import LabelPowerset
+from ..transformation import LabelPowerset
 
 _DEFAULT_CLUSTERS = 5
 

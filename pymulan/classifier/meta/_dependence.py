@@ -6,12 +6,9 @@ from ..._java_random import JavaRandom
 from ..._parallel import parallel_map
 from ..._parameters import NONE, integer, number, one_of
 from ..._typing import Estimator, Floats
-from ...data._features import Features
-from ...data._folds import Split, consecutive_folds
-from ...data._instances import MultiLabelInstances
-from ...data._label_dependence import chi_squared
-from ...singlelabel._adapter import fit_targets
-from ..transformation._chain import ChainLayout
+from ...data import Features, MultiLabelInstances, Split, chi_squared, consecutive_folds
+from ...singlelabel import fit_targets
+from ..transformation import ChainLayout
 
 DEPENDENCE_CONSTRAINTS = {
     "dependence": one_of("conditional", "chi-squared"),

@@ -10,9 +10,7 @@ import numpy as np
 from ..._parallel import parallel_map
 from ..._parameters import FLAG, JOBS
 from ..._typing import Ints
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._instances import NO_PARENT, MultiLabelInstances
+from ...data import NO_PARENT, DataError, Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput

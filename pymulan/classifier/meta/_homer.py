@@ -8,13 +8,17 @@ import numpy as np
 from ..._java_random import JavaRandom
 from ..._parameters import FLAG, JOBS, NONE, SEED, integer, one_of
 from ..._typing import Array, Bools, Ints
-from ...data._attribute import binary_attribute
-from ...data._features import Features
-from ...data._instances import MISSING_LABEL, NO_PARENT, MultiLabelInstances
-from ...data._labelsets import hash_order
+from ...data import (
+    MISSING_LABEL,
+    NO_PARENT,
+    Features,
+    MultiLabelInstances,
+    binary_attribute,
+    hash_order,
+)
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ..transformation._declared_order import declared_codes, reversed_labels
+from ..transformation import declared_codes, reversed_labels
 from ._balanced_kmeans import balanced_clusters
 from ._hmc import HMC
 from ._parts import DECIDING_LEARNER, confidences_kind, label_count

@@ -5,8 +5,7 @@ import numpy as np
 from ..._java_random import JavaRandom
 from ..._parameters import NONE, SEED, Constraint, integer, number
 from ..._typing import Bools, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput

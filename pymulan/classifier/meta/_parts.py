@@ -8,12 +8,11 @@ import numpy as np
 from ..._parallel import parallel_map
 from ..._parameters import LEARNER, NONE, Constraint
 from ..._typing import Bools, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput
-from ..transformation._voting import Member
+from ..transformation import Member
 
 DECIDING_LEARNER = (
     Constraint(

@@ -8,11 +8,10 @@ import numpy as np
 from ..._java_random import JavaRandom
 from ..._parameters import JOBS, NONE, SEED, integer, number
 from ..._typing import Bools, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ..transformation._voting import vote_shares
+from ..transformation import vote_shares
 from ._parts import DECIDING_LEARNER, confidences_kind, fit_members, label_count, side_by_side
 
 _DEFAULT_SIZE = 3

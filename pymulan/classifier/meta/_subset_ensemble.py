@@ -9,12 +9,10 @@ from ..._java_random import next_real, seeded_state
 from ..._parallel import parallel_map
 from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, integer, number
 from ..._typing import Bools, Estimator, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ..transformation._label_powerset import LabelPowerset
-from ..transformation._voting import Member, vote_shares
+from ..transformation import LabelPowerset, Member, vote_shares
 from ._dependence import DEPENDENCE_CONSTRAINTS, excess_dependence
 from ._parts import DECIDING_LEARNER
 from ._subset_learner import Group, fit_group

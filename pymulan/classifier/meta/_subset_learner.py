@@ -9,16 +9,17 @@ import numpy as np
 from ..._parallel import parallel_map
 from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, SEQUENCE, Constraint, integer
 from ..._typing import Bools, Estimator
-from ...data._features import Features
-from ...data._folds import Split, shuffled_folds
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances, Split, shuffled_folds
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput
-from ..transformation._binary_relevance import BinaryRelevance
-from ..transformation._chain import check_each_once, label_positions
-from ..transformation._label_powerset import LabelPowerset
-from ..transformation._voting import Member
+from ..transformation import (
+    BinaryRelevance,
+    LabelPowerset,
+    Member,
+    check_each_once,
+    label_positions,
+)
 from ._dependence import DEPENDENCE_CONSTRAINTS, excess_dependence, fold_count
 from ._parts import DECIDING_LEARNER, confidences_kind, side_by_side
 

@@ -8,11 +8,8 @@ from scipy import sparse
 from ..._java_random import JavaRandom
 from ..._parameters import FLAG, NONE, SEED, SEQUENCE, Constraint, integer, number
 from ..._typing import Floats, Ints, Matrix
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...data._ranges import column_ranges
-from ...singlelabel._encoding import PlainEncoding
+from ...data import DataError, Features, MultiLabelInstances, column_ranges
+from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._training_rows import labelled_rows, weighed

@@ -9,11 +9,9 @@ from ..._compiled import compiled
 from ..._java_random import JavaRandom, next_real
 from ..._parameters import FLAG, SEED, integer, one_of
 from ..._typing import Floats, Ints, Matrix
-from ...data._features import Features
-from ...data._instances import MISSING_LABEL, MultiLabelInstances
-from ...data._label_dependence import is_sorted_by_a_label
-from ...evaluation._ranks import ranks_from_confidences
-from ...singlelabel._encoding import PlainEncoding
+from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
+from ...evaluation import ranks_from_confidences
+from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._training_rows import labelled_rows, weighed

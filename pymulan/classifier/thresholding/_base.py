@@ -9,15 +9,12 @@ import numpy as np
 
 from ..._parameters import NONE, integer
 from ..._typing import Bools, Floats, Ints
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._folds import inner_folds
-from ...data._instances import MultiLabelInstances
+from ...data import DataError, Features, MultiLabelInstances, inner_folds
 from .._base import MultiLabelLearner
 from .._members import member_or_default
 from .._output import MultiLabelOutput
 from .._training_rows import with_gaps_filled
-from ..transformation._binary_relevance import BinaryRelevance
+from ..transformation import BinaryRelevance
 
 FOLDS = integer(2) | NONE
 

@@ -5,8 +5,7 @@ import numpy as np
 from ..._compiled import compiled
 from ..._parameters import FLAG, LEARNER, NONE
 from ..._typing import Bools, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import ThresholdingLearner

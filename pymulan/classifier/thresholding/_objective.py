@@ -5,8 +5,7 @@ from typing import Any
 
 from ..._parameters import Constraint
 from ..._typing import Bools, Ints
-from ...evaluation import _counts as counts
-from ...evaluation._registry import MEASURES, Measure, find_measure
+from ...evaluation import MEASURES, Measure, _counts as counts, find_measure
 
 _FORMULAS: dict[str, counts.Formula] = {
     "Hamming Loss": counts.error_rate,

@@ -4,9 +4,8 @@ import numpy as np
 
 from ..._parameters import FLAG, LEARNER, NONE
 from ..._typing import Bools, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...evaluation._inputs import mean
+from ...data import Features, MultiLabelInstances
+from ...evaluation import mean
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner

@@ -5,13 +5,8 @@ from sklearn.base import is_regressor
 
 from ..._parameters import CLASSIFIER, FLAG, LEARNER, NONE, REGRESSOR, one_of
 from ..._typing import Bools, Estimator, Floats
-from ...data._attribute import Attribute
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import base_or_default, fit_targets, fit_values
-from ...singlelabel._base import ValueModels
-from ...singlelabel._least_squares import fit_least_squares
+from ...data import Attribute, DataError, Features, MultiLabelInstances
+from ...singlelabel import ValueModels, base_or_default, fit_least_squares, fit_targets, fit_values
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner, threshold_above

@@ -4,8 +4,7 @@ import numpy as np
 
 from ..._parameters import FLAG, LEARNER, NONE
 from ..._typing import Bools
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner

@@ -6,10 +6,8 @@ import numpy as np
 
 from ..._parameters import FLAG, LEARNER, NONE
 from ..._typing import Array, Bools, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MISSING_LABEL, MultiLabelInstances
-from ...evaluation._counts import count_outcomes
-from ...evaluation._inputs import mean
+from ...data import MISSING_LABEL, Features, MultiLabelInstances
+from ...evaluation import count_outcomes, mean
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner, threshold_above

@@ -5,10 +5,8 @@ from scipy.special import expit, softmax
 
 from ..._parameters import FLAG, integer
 from ..._typing import Floats
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import binary_decisions
+from ...data import DataError, Features, MultiLabelInstances
+from ...singlelabel import binary_decisions
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._stumps import Split, SplitSearch, branch_distributions

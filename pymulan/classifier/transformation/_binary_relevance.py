@@ -2,9 +2,8 @@
 
 from ..._parameters import CLASSIFIER, JOBS, NONE
 from ..._typing import Estimator
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import fit_targets, predict_binary
+from ...data import Features, MultiLabelInstances
+from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 

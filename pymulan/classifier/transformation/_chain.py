@@ -10,10 +10,8 @@ import numpy as np
 from ..._java_random import JavaRandom
 from ..._suggestions import unknown
 from ..._typing import Array, Bools, Estimator, Ints
-from ...data._attribute import Attribute, binary_attribute
-from ...data._features import Features
-from ...data._instances import MISSING_LABEL, MultiLabelInstances
-from ...singlelabel._base import ClassModels
+from ...data import MISSING_LABEL, Attribute, Features, MultiLabelInstances, binary_attribute
+from ...singlelabel import ClassModels
 from .._output import MultiLabelOutput
 from ._declared_order import declared_codes, predict_declared, reversed_labels
 

@@ -9,10 +9,8 @@ from ..._java_random import JavaRandom
 from ..._parallel import parallel_map
 from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, SEQUENCE, integer, number
 from ..._typing import Bools, Estimator, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import fit_targets
-from ...singlelabel._base import ClassModels
+from ...data import Features, MultiLabelInstances
+from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._chain import BinaryChain, ChainLayout, chain_order, random_order

@@ -6,11 +6,8 @@ Under `{1,0}` class 0 means that the label applies, so a tie between the classes
 import numpy as np
 
 from ..._typing import Array, Bools, Estimator, Floats
-from ...data._features import Features
-from ...data._instances import MISSING_LABEL, MultiLabelInstances
-from ...singlelabel._adapter import predict_binary
-from ...singlelabel._base import ClassModels
-from ...singlelabel._scikit import decides_itself
+from ...data import MISSING_LABEL, Features, MultiLabelInstances
+from ...singlelabel import ClassModels, decides_itself, predict_binary
 
 
 def reversed_labels(data: MultiLabelInstances, estimator: Estimator | None = None) -> Bools:

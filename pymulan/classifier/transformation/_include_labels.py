@@ -4,10 +4,8 @@ import numpy as np
 
 from ..._parameters import CLASSIFIER, NONE
 from ..._typing import Estimator
-from ...data._attribute import Attribute
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import fit_targets, predict_binary
+from ...data import Attribute, Features, MultiLabelInstances
+from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 

@@ -7,10 +7,8 @@ from sklearn.utils.metaestimators import available_if
 from ..._java_random import JavaRandom
 from ..._parameters import CLASSIFIER, FLAG, NONE, SEED, number, one_of
 from ..._typing import Bools, Estimator, Floats
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...data._labelsets import distinct_labelsets
-from ...singlelabel._adapter import fit_targets
+from ...data import Features, MultiLabelInstances, distinct_labelsets
+from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties

@@ -2,10 +2,9 @@
 
 from ..._parameters import CLASSIFIER, FLAG, NONE, SEED, one_of
 from ..._typing import Estimator
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...evaluation._ranks import ranks_from_confidences
-from ...singlelabel._adapter import fit_targets
+from ...data import Features, MultiLabelInstances
+from ...evaluation import ranks_from_confidences
+from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._training_rows import with_gaps_filled

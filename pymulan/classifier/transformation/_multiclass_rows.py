@@ -4,8 +4,7 @@ import numpy as np
 
 from ..._java_random import JavaRandom
 from ..._typing import Bools, Floats, Ints
-from ...data._errors import DataError
-from ...data._instances import MultiLabelInstances
+from ...data import DataError, MultiLabelInstances
 
 TRANSFORMATIONS = ("copy", "copy-weight", "ignore", "select-max", "select-min", "select-random")
 

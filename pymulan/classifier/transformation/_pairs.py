@@ -7,11 +7,8 @@ import numpy as np
 
 from ..._parallel import parallel_map
 from ..._typing import Bools, Estimator, Floats, Ints
-from ...data._attribute import Attribute
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import fit_targets
-from ...singlelabel._base import ClassModels
+from ...data import Attribute, Features, MultiLabelInstances
+from ...singlelabel import ClassModels, fit_targets
 from ._declared_order import declared_codes, predict_declared, reversed_labels
 
 Hints: TypeAlias = Literal["none", "all", "pair"]

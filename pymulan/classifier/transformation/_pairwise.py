@@ -4,8 +4,7 @@ import numpy as np
 
 from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE
 from ..._typing import Estimator
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._binary_relevance import BinaryRelevance

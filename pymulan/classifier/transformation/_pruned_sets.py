@@ -8,8 +8,7 @@ from ..._java_random import JavaRandom
 from ..._parallel import parallel_map
 from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, integer, number, one_of
 from ..._typing import Bools, Estimator, Floats, Ints
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._training_rows import with_gaps_filled

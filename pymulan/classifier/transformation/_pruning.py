@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..._typing import Bools, Ints
-from ...data._instances import MultiLabelInstances
-from ...data._labelsets import distinct_labelsets
+from ...data import MultiLabelInstances, distinct_labelsets
 
 
 @dataclass(frozen=True)

@@ -22,13 +22,8 @@ from ..._parameters import (
     one_of,
 )
 from ..._typing import Bools, Estimator, Floats, Ints
-from ...data._conform import conform
-from ...data._errors import DataError
-from ...data._features import Features
-from ...data._folds import shuffled_folds
-from ...data._instances import MultiLabelInstances
-from ...singlelabel._adapter import fit_targets
-from ...singlelabel._base import ClassModels
+from ...data import DataError, Features, MultiLabelInstances, conform, shuffled_folds
+from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner
 from .._cardinality import cardinality_threshold
 from .._output import MultiLabelOutput

@@ -6,14 +6,16 @@ from ..._java_random import JavaRandom
 from ..._parallel import parallel_map
 from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, integer, number
 from ..._typing import Estimator, Floats, Ints
-from ...data._attribute import Attribute, binary_attribute
-from ...data._features import Features
-from ...data._folds import consecutive_folds, stratified_order
-from ...data._instances import MultiLabelInstances
-from ...data._label_dependence import chi_squared
-from ...singlelabel import J48, NaiveBayes
-from ...singlelabel._adapter import JoinedModels, base_or_default, fit_targets
-from ...singlelabel._base import ClassModels
+from ...data import (
+    Attribute,
+    Features,
+    MultiLabelInstances,
+    binary_attribute,
+    chi_squared,
+    consecutive_folds,
+    stratified_order,
+)
+from ...singlelabel import J48, ClassModels, JoinedModels, NaiveBayes, base_or_default, fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._declared_order import declared_codes, declared_confidences, predict_declared, reversed_labels

@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from ..._typing import Array, Floats, Ints
-from ...data._features import Features
+from ...data import Features
 
 _MISSING_BRANCH = 2
 

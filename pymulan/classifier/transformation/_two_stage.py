@@ -6,8 +6,7 @@ import numpy as np
 
 from ..._parameters import CLASSIFIER, JOBS, NONE, number
 from ..._typing import Estimator
-from ...data._features import Features
-from ...data._instances import MultiLabelInstances
+from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._binary_relevance import BinaryRelevance

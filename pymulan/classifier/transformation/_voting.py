@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._java_random import JavaRandom
 from ..._typing import Floats, Ints
-from ...data._features import Features
+from ...data import Features
 from .._base import MultiLabelLearner
 
 

@@ -1,5 +1,5 @@
 """Weka's J48: the C4.5 decision tree."""
 
-from ._estimator import J48
+import lazy_loader
 
-__all__ = ["J48"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._compiled import hot_subroutine, uncounted
 from ..._typing import Floats, Ints
-from ...data._features import Features, read_only
+from ...data import Features, read_only
 from ._whole import Whole
 
 _FILTER_BYTES_PER_CELL = 4

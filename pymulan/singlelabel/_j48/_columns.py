@@ -7,7 +7,7 @@ from scipy.special import xlogy
 
 from ..._compiled import uncounted
 from ..._typing import Bools, Floats, Ints
-from ...data._features import Features
+from ...data import Features
 from ._arithmetic import EPSILON, LEAST_GAP
 from ._cells import Cells, cells_of, column_at
 from ._sorted_lists import find_headers, sort_columns

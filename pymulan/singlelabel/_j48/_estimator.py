@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..._parameters import FLAG, check_parameters, integer, number
 from ..._typing import Floats, Ints
-from ...data._features import Features
+from ...data import Features
 from .._adapter import JoinedModels
 from .._base import ClassModels, SchemaClassifier
 from .._weka_options import Setting, Switch, format_options, parse_options

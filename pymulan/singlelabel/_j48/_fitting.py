@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._compiled import subroutine, uncounted
 from ..._typing import Array, Floats, Ints
-from ...data._features import Features
+from ...data import Features
 from ._arithmetic import EPSILON
 from ._cells import Cells, cells_of
 from ._columns import columns_of

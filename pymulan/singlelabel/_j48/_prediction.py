@@ -6,8 +6,7 @@ import numpy as np
 
 from ..._compiled import hot_subroutine, uncounted
 from ..._typing import Array, Floats, Ints
-from ...data._attribute import Attribute
-from ...data._features import Features
+from ...data import Attribute, Features
 from ._arithmetic import EPSILON
 from ._cells import Cells, cell, cells_of
 from ._tree import MISSING_BRANCH, Record, branch_for

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from ..._typing import Array
-from ...data._attribute import Attribute
+from ...data import Attribute
 from ._arithmetic import EPSILON
 from ._prediction import Trees
 from ._tree import Record

@@ -14,8 +14,7 @@ from scipy import sparse
 
 from ..._compiled import hot_subroutine, subroutine, uncounted
 from ..._typing import Floats, Ints
-from ...data._errors import DataError
-from ...data._features import Features
+from ...data import DataError, Features
 from ._arithmetic import LEAST_GAP
 from ._whole import ZERO, Whole
 

@@ -1,3 +1,5 @@
-from ._estimator import NaiveBayes
+"""Weka's NaiveBayes."""
 
-__all__ = ["NaiveBayes"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from ..._typing import Floats, Ints
-from ...data._features import Features
+from ...data import Features
 from .._base import ClassModels, SchemaClassifier
 from .._weka_options import parse_options
 from ._models import fit_models

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._typing import Floats, Ints
-from ...data._features import Features
+from ...data import Features
 from .._base import ClassModels
 from ._nominal import value_probabilities
 from ._numeric import fit_normals

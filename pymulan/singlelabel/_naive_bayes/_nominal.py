@@ -5,7 +5,7 @@ from scipy import sparse
 
 from ..._compiled import compiled
 from ..._typing import Floats, Ints
-from ...data._features import Features
+from ...data import Features
 
 
 def value_probabilities(

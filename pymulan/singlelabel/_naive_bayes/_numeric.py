@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..._compiled import compiled
 from ..._typing import Floats, Ints, Matrix
-from ...data._features import Features
+from ...data import Features
 
 _DEFAULT_PRECISION = 0.01
 _LEAST_DEVIATION = 1e-10

@@ -1,5 +1,5 @@
 """Weka's support vector classifier."""
 
-from ._estimator import SMO
+import lazy_loader
 
-__all__ = ["SMO"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..._parameters import FLAG, POSITIVE, SEED, check_parameters, number, one_of
 from ..._typing import Floats, Ints
-from ...data._errors import DataError
-from ...data._features import Features
+from ...data import DataError, Features
 from .._base import MISSING_CLASS, ClassModels, SchemaClassifier
 from ._calibration import calibrate
 from ._kernels import Kernel

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..._compiled import compiled
 from ..._typing import Bools, Floats, Ints, Matrix
-from ...data._errors import DataError
-from ...data._features import read_only
+from ...data import DataError, read_only
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
 from ._pairs import Pairs, Problem
 from ._rows import Rows, as_rows, dot, products, squared_lengths

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._compiled import compiled
 from ..._typing import Bools, Floats, Ints, Matrix
-from ...data._features import Features
+from ...data import Features
 from ._calibration import Calibration
 from ._machines import Hyperplanes, SupportVectors
 from ._pairs import class_pairs

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..._compiled import compiled
 from ..._typing import Bools, Floats, Ints, Matrix
-from ...data._features import Features
+from ...data import Features
 from .._encoding import one_hot
 from ._rows import Rows, as_rows, column_of
 

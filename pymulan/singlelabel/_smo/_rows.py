@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._compiled import compiled, hot_subroutine, subroutine
 from ..._typing import Floats, Ints, Matrix
-from ...data._features import read_only
+from ...data import read_only
 from ._lanes import LANES, add, load, spread, store, times, total
 
 Index: TypeAlias = Any

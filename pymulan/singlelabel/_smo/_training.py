@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..._typing import Floats, Matrix
-from ...data._errors import DataError
-from ...data._features import Features
+from ...data import DataError, Features
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
 from ._preparation import Preparation, prepare
 from ._rows import as_rows, squared_lengths

@@ -3,21 +3,18 @@
 import ast
 import inspect
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from ._parameters import check_parameters, is_estimator
-from ._suggestions import nearest, unknown
-from ._typing import Estimator
+from .._parameters import check_parameters, is_estimator
+from .._suggestions import nearest, unknown
+from .._typing import Estimator
+from ._classes import own_estimator, own_estimators
 
 MAX_DEPTH = 20
 MAX_LENGTH = 20_000
-
-_HOMES = ("classifier", "singlelabel", "regressor", "miml", "sampling", "selection", "interop")
 
 
 def make_learner(expression: str) -> Estimator:
@@ -79,22 +76,6 @@ def expression_of(value: Any) -> str:
     return f"{type(value).__name__}({', '.join(arguments)})"
 
 
-def own_estimators() -> dict[str, type]:
-    """Every estimator class of pymulan's that can be made, by name."""
-    names = (name for home in _HOMES for name in import_module(f"pymulan.{home}").__all__)
-    return {name: found for name in names if (found := _own_estimator(name))}
-
-
-def _own_estimator(name: str) -> type | None:
-    for home in _HOMES:
-        package = import_module(f"pymulan.{home}")
-        if name in package.__all__ and name[0].isupper():
-            found = getattr(package, name)
-            is_class = isinstance(found, type) and issubclass(found, BaseEstimator)
-            return found if is_class and not inspect.isabstract(found) else None
-    return None
-
-
 @cache
 def _scikit_estimators() -> dict[str, type]:
     from sklearn.utils import all_estimators
@@ -105,7 +86,7 @@ def _scikit_estimators() -> dict[str, type]:
 def _find(name: str) -> Any:
     if name == "make_pipeline":
         return _pipeline
-    if found := _own_estimator(name) or _scikit_estimators().get(name):
+    if found := own_estimator(name) or _scikit_estimators().get(name):
         return found
     known = [*own_estimators(), *_scikit_estimators(), "make_pipeline", "True", "False", "None"]
     hint = "" if nearest(name, known) else "; text needs quotes, and `pymulan list` shows learners"

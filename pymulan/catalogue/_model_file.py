@@ -4,38 +4,36 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable
-from dataclasses import asdict, is_dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
 import sklearn
 import skops.io
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from . import __version__
+from .. import __version__
+from .._files import PathLike, atomic_path
+from .._typing import Estimator
+from ._classes import PACKAGE_OF
 from ._expressions import expression_of
-from ._files import PathLike, atomic_path
-from ._typing import Estimator
-from .catalogue._history import add_missing_parameters
-from .data._features import Features
+from ._history import add_missing_parameters
 
 FORMAT = "pymulan-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 8 << 30
 
 _MANIFEST = "manifest.json"
 _MODEL = "model.skops"
+_DESCRIPTION = "schema.json"
 _MAX_MANIFEST_BYTES = 256 << 20
 
 _CONTAINERS = {
     "numpy.dtype",
     *(f"scipy.sparse._{by}.{by}_{kind}" for by in ("csr", "csc") for kind in ("array", "matrix")),
 }
-
-# Java's deserialisation can run code, as pickle can.
-_UNSAFE = "pymulan_interop._java_model.JavaModel"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 class ModelFileError(ValueError):
@@ -60,7 +58,7 @@ def save(model: Estimator, path: PathLike) -> None:
         "features": [asdict(attribute) for attribute in getattr(model, "attributes_", ())],
         "labels": list(getattr(model, "label_names_", ())),
     }
-    content = skops.io.dumps(model)
+    content = _with_modules(skops.io.dumps(model), _stable_module)
     with (
         atomic_path(path) as temporary,
         zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as archive,
@@ -75,9 +73,13 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
     Only pymulan's and scikit-learn's own types are accepted. If the file holds others, such as a
     Java model or a class of yours, the error names them; list those you trust in `trusted`.
     """
-    content = _read_archive(path)
+    version, content = _read_archive(path)
     allowed = {trusted} if isinstance(trusted, str) else set(trusted)
     try:
+        if version == 1:
+            allowed |= set(map(_stable_name, allowed))
+            content = _with_modules(content, _stable_module)
+        content = _with_modules(content, _present_module)
         types = skops.io.get_untrusted_types(data=content)
         refused = [name for name in types if name not in allowed and not _is_trusted(name)]
         model = None if refused else skops.io.loads(content, trusted=types)
@@ -97,12 +99,15 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
     return model
 
 
-def _read_archive(path: PathLike) -> bytes:
+def _read_archive(path: PathLike) -> tuple[int, bytes]:
+    """The format version, and the model as skops saved it."""
     with open(path, "rb") as file:
         is_zip = file.read(2) == b"PK"
         try:
             with zipfile.ZipFile(file) as archive:
-                _check_manifest(path, json.loads(_unpack(archive, _MANIFEST, _MAX_MANIFEST_BYTES)))
+                version = _version(
+                    path, json.loads(_unpack(archive, _MANIFEST, _MAX_MANIFEST_BYTES))
+                )
                 content = _unpack(archive, _MODEL, MAX_UNPACKED_BYTES)
             with zipfile.ZipFile(io.BytesIO(content)) as inner:
                 _check_size(
@@ -112,18 +117,11 @@ def _read_archive(path: PathLike) -> bytes:
             raise
         except KeyError:
             raise _foreign(path) from None
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            OSError,
-            RuntimeError,
-            ValueError,
-        ) as error:
+        except _DAMAGE as error:
             if not is_zip:
                 raise _foreign(path) from None
             raise ModelFileError(f"{path} is truncated or damaged ({error})") from error
-    return content
+    return version, content
 
 
 def _unpack(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
@@ -136,7 +134,7 @@ def _check_size(path: PathLike, size: int, limit: int) -> None:
         raise ModelFileError(f"{path} unpacks to {size:,} bytes; the limit is {limit:,}")
 
 
-def _check_manifest(path: PathLike, manifest: Any) -> None:
+def _version(path: PathLike, manifest: Any) -> int:
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise _foreign(path)
     version = manifest.get("format_version")
@@ -147,6 +145,7 @@ def _check_manifest(path: PathLike, manifest: Any) -> None:
             f"{path} has model format {version}, newer than the {FORMAT_VERSION} that pymulan "
             f"{__version__} reads; upgrade pymulan"
         )
+    return version
 
 
 def _foreign(path: PathLike) -> ModelFileError:
@@ -155,19 +154,44 @@ def _foreign(path: PathLike) -> ModelFileError:
     )
 
 
-def _is_trusted(name: str) -> bool:
-    """Whether a name is a class, never a function, that pymulan or scikit-learn defines."""
-    if name in _CONTAINERS:
-        return True
-    module, _, attribute = name.rpartition(".")
-    package = module.partition(".")[0]
-    if package not in ("pymulan", "pymulan_interop", "sklearn") or name == _UNSAFE:
-        return False
-    try:
-        found = getattr(import_module(module), attribute)
-    except (ImportError, AttributeError):
-        return False
-    if not isinstance(found, type) or found.__module__ != module:
-        return False
-    holds_state = is_dataclass(found) or issubclass(found, BaseEstimator | Features | tuple)
-    return holds_state or package == "sklearn"
+def _with_modules(content: bytes, module_for: Callable[[str, str], str]) -> bytes:
+    """What skops saved, with `module_for(module, name)` as each class's and function's module."""
+
+    def renamed(node: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(node.get("__module__"), str):
+            node["__module__"] = module_for(node["__module__"], node["__class__"])
+        return node
+
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as copy:
+        for name in source.namelist():
+            member = source.read(name)
+            if name == _DESCRIPTION:
+                member = json.dumps(json.loads(member, object_hook=renamed)).encode()
+            copy.writestr(name, member)
+    return result.getvalue()
+
+
+def _stable_module(module: str, name: str) -> str:
+    is_ours = module.partition(".")[0] in ("pymulan", "pymulan_interop")
+    return "pymulan" if is_ours and name in PACKAGE_OF else module
+
+
+def _stable_name(dotted: str) -> str:
+    module, _, name = dotted.rpartition(".")
+    return f"{_stable_module(module, name)}.{name}"
+
+
+def _present_module(module: str, name: str) -> str:
+    return PACKAGE_OF.get(name, module) if module == "pymulan" else module
+
+
+def _is_trusted(dotted: str) -> bool:
+    """Whether a name is a class, never a function, of the catalogue or of scikit-learn's own."""
+    module, _, name = dotted.rpartition(".")
+    if PACKAGE_OF.get(name) == module:
+        return isinstance(getattr(import_module(module), name), type)
+    if module.partition(".")[0] != "sklearn":
+        return dotted in _CONTAINERS
+    found = getattr(import_module(module), name, None)
+    return isinstance(found, type) and found.__module__ == module

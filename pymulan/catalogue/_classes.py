@@ -1,0 +1,48 @@
+"""Classes by name, for learner expressions and model files.
+
+A class's bare name is its stable name. So a stored class may move, but renaming it or its
+attributes needs a new model format.
+"""
+
+import inspect
+
+from sklearn.base import BaseEstimator
+
+import pymulan
+
+# The classes that fitted models hold besides the public ones, under the package that offers them.
+_STATE_CLASSES = {
+    "pymulan.data": "Features",
+    "pymulan.singlelabel": """
+        JoinedModels LinearModels PlainEncoding ScikitClassifiers ScikitRegressors
+        Trees Tables DeferredTables
+        Calibration Hyperplanes Pairs PairwiseModels Preparation Problem RegroupedModels
+        SupportVectors
+    """,
+    "pymulan.classifier": """
+        BinaryChain ChainLayout ForestArrays Member Node PairModels Split NeighbourSearch Scaling
+    """,
+    "pymulan.miml": """
+        Bags Chains ColumnGroup ExactMap InstanceKernel InstanceVectors LinearScores Link
+        NystroemMap Preprocessing
+    """,
+    "pymulan.evaluation": "Scorer",
+    "pymulan_interop": "WekaModels",
+}
+PACKAGE_OF = {
+    **{name: package for package, names in _STATE_CLASSES.items() for name in names.split()},
+    **dict.fromkeys(pymulan.__all__, "pymulan"),
+}
+"""For each stable name, the package from which it can be imported."""
+
+
+def own_estimator(name: str) -> type | None:
+    """The public estimator class of this name, if it can be made."""
+    found = getattr(pymulan, name) if name in pymulan.__all__ and name[0].isupper() else None
+    if isinstance(found, type) and issubclass(found, BaseEstimator):
+        return None if inspect.isabstract(found) else found
+    return None
+
+
+def own_estimators() -> dict[str, type]:
+    return {name: found for name in pymulan.__all__ if (found := own_estimator(name))}
