@@ -5,6 +5,7 @@ from .catalogue import (
     make_learner as make_learner,
     save as save,
 )
+from .checks import ParityReport as ParityReport, parity as parity
 from .classifier import (
     BPMLL as BPMLL,
     HMC as HMC,
@@ -58,16 +59,42 @@ from .data import (
     LabelPowersetStratification as LabelPowersetStratification,
     MultiLabelInstances as MultiLabelInstances,
     Statistics as Statistics,
-    from_arff_dict as from_arff_dict,
-    list_datasets as list_datasets,
-    load as load,
     statistics as statistics,
-    to_arff_dict as to_arff_dict,
 )
 from .evaluation import (
     Evaluation as Evaluation,
     Evaluator as Evaluator,
     MultipleEvaluation as MultipleEvaluation,
+    scorer as scorer,
+)
+from .experiment import (
+    FriedmanResult as FriedmanResult,
+    NemenyiResult as NemenyiResult,
+    StudyResults as StudyResults,
+    friedman_test as friedman_test,
+    holm_correction as holm_correction,
+    load_study as load_study,
+    mean_ranks as mean_ranks,
+    nemenyi_test as nemenyi_test,
+    report_study as report_study,
+    run_study as run_study,
+    wilcoxon_test as wilcoxon_test,
+)
+from .interop import (
+    WekaClassifier as WekaClassifier,
+    WekaError as WekaError,
+    WekaRegressor as WekaRegressor,
+    from_weka as from_weka,
+    start_jvm as start_jvm,
+    to_weka as to_weka,
+)
+from .io import (
+    from_arff_dict as from_arff_dict,
+    list_datasets as list_datasets,
+    load as load,
+    to_arff_dict as to_arff_dict,
+)
+from .measures import (
     auc as auc,
     auc_pr as auc_pr,
     average_precision as average_precision,
@@ -97,32 +124,8 @@ from .evaluation import (
     relative_rmse as relative_rmse,
     rmse as rmse,
     root_mean_squared_error as root_mean_squared_error,
-    scorer as scorer,
     specificity as specificity,
     subset_accuracy as subset_accuracy,
-)
-from .experiment import (
-    FriedmanResult as FriedmanResult,
-    NemenyiResult as NemenyiResult,
-    StudyResults as StudyResults,
-    friedman_test as friedman_test,
-    holm_correction as holm_correction,
-    load_study as load_study,
-    mean_ranks as mean_ranks,
-    nemenyi_test as nemenyi_test,
-    report_study as report_study,
-    run_study as run_study,
-    wilcoxon_test as wilcoxon_test,
-)
-from .interop import (
-    ParityReport as ParityReport,
-    WekaClassifier as WekaClassifier,
-    WekaError as WekaError,
-    WekaRegressor as WekaRegressor,
-    from_weka as from_weka,
-    parity as parity,
-    start_jvm as start_jvm,
-    to_weka as to_weka,
 )
 from .miml import (
     M3MIML as M3MIML,

@@ -3,35 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "ParityReport",
-    "WekaClassifier",
-    "WekaError",
-    "WekaRegressor",
-    "from_weka",
-    "parity",
-    "start_jvm",
-    "to_weka",
-]
-
 if TYPE_CHECKING:
-    from pymulan_interop import (
-        ParityReport,
-        WekaClassifier,
-        WekaError,
-        WekaRegressor,
-        from_weka,
-        parity,
-        start_jvm,
-        to_weka,
-    )
+    from pymulan_interop import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name.startswith("_"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module("pymulan_interop"), name)
-
-
-def __dir__() -> list[str]:
-    return list(__all__)

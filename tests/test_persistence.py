@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import pymulan as pm
-from pymulan._files import write_text
+from pymulan._util._files import write_text
 from pymulan.catalogue import _model_file
 
 
@@ -124,7 +124,7 @@ def test_functions_are_not_trusted_even_our_own(function, saved, tmp_path):
 
 def test_a_foreign_class_is_not_trusted_under_a_name_that_we_import():
     assert _model_file._is_trusted("pymulan.data.Features")
-    assert not _model_file._is_trusted("pymulan._files.Path")
+    assert not _model_file._is_trusted("pymulan._util._files.Path")
     assert not _model_file._is_trusted("sklearn.base.defaultdict")
 
 

@@ -3,5 +3,3 @@ from ._errors import WekaError as WekaError
 from ._estimators import WekaClassifier as WekaClassifier, WekaRegressor as WekaRegressor
 from ._jvm import start_jvm as start_jvm
 from ._models import WekaModels as WekaModels
-from ._parity import parity as parity
-from ._report import ParityReport as ParityReport

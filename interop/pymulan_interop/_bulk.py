@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pymulan._typing import Array
+from pymulan._util import Array
 
 from ._heap import require_room, with_reserve
 from ._jvm import java_class

@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pymulan._typing import Array, Floats, Matrix
+from pymulan._util import Array, Floats, Matrix
 from pymulan.data import (
     ISO_PATTERN,
     Attribute,
     DataError,
     Features,
     MultiLabelInstances,
-    Table,
     Task,
+)
+from pymulan.io import (
+    Table,
     find_columns,
     ignoring,
     label_features,

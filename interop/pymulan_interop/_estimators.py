@@ -7,8 +7,7 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
-from pymulan._parameters import NONE, Constraint
-from pymulan._typing import Floats, Ints
+from pymulan._util import NONE, Constraint, Floats, Ints
 from pymulan.data import DataError, Features, make_weights
 from pymulan.singlelabel import MISSING_CLASS, SchemaClassifier, SchemaEstimator
 

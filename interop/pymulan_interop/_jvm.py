@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pymulan._files import PathLike
+from pymulan._util import PathLike
 
 _HEAP, _CLASS_PATH, _PACKAGES = (
     "PYMULAN_JAVA_HEAP",

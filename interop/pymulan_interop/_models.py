@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pymulan._typing import Floats
+from pymulan._util import Floats
 from pymulan.data import DataError, Features
 
 from ._bulk import each, method

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from pymulan._suggestions import unknown
+from pymulan._util import unknown
 
 from ._errors import WekaError, java_errors
 from ._jvm import java_class

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pymulan._typing import Floats, Matrix
+from pymulan._util import Floats, Matrix
 from pymulan.data import ISO_PATTERN, Attribute, Features
 
 from ._bulk import each, java_array, method

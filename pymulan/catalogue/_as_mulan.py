@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from sklearn.base import clone
 
-from .._parameters import is_estimator
+from .._util import is_estimator
 from ..data import MultiLabelInstances, with_identifiers_as_features
 from ..evaluation import Evaluator, Scorer
 

@@ -10,17 +10,19 @@ from sklearn.base import BaseEstimator
 
 import pymulan
 
+_PUBLIC = dir(pymulan)
+
 # The classes that fitted models hold besides the public ones, under the package that offers them.
 _STATE_CLASSES = {
     "pymulan.data": "Features",
     "pymulan.singlelabel": """
         JoinedModels LinearModels PlainEncoding ScikitClassifiers ScikitRegressors
-        Trees Tables DeferredTables
+        Trees Tables DeferredTables NeighbourSearch Scaling
         Calibration Hyperplanes Pairs PairwiseModels Preparation Problem RegroupedModels
         SupportVectors
     """,
     "pymulan.classifier": """
-        BinaryChain ChainLayout ForestArrays Member Node PairModels Split NeighbourSearch Scaling
+        BinaryChain ChainLayout ForestArrays Member Node PairModels Split
     """,
     "pymulan.miml": """
         Bags Chains ColumnGroup ExactMap InstanceKernel InstanceVectors LinearScores Link
@@ -31,18 +33,18 @@ _STATE_CLASSES = {
 }
 PACKAGE_OF = {
     **{name: package for package, names in _STATE_CLASSES.items() for name in names.split()},
-    **dict.fromkeys(pymulan.__all__, "pymulan"),
+    **dict.fromkeys(_PUBLIC, "pymulan"),
 }
 """For each stable name, the package from which it can be imported."""
 
 
 def own_estimator(name: str) -> type | None:
     """The public estimator class of this name, if it can be made."""
-    found = getattr(pymulan, name) if name in pymulan.__all__ and name[0].isupper() else None
+    found = getattr(pymulan, name) if name in _PUBLIC and name[0].isupper() else None
     if isinstance(found, type) and issubclass(found, BaseEstimator):
         return None if inspect.isabstract(found) else found
     return None
 
 
 def own_estimators() -> dict[str, type]:
-    return {name: found for name in pymulan.__all__ if (found := own_estimator(name))}
+    return {name: found for name in _PUBLIC if (found := own_estimator(name))}

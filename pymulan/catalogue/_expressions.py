@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from .._parameters import check_parameters, is_estimator
-from .._suggestions import nearest, unknown
-from .._typing import Estimator
+from .._util import Estimator, check_parameters, is_estimator, nearest, unknown
 from ._classes import own_estimator, own_estimators
 
 MAX_DEPTH = 20

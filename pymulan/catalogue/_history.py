@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from .._parameters import is_estimator
+from .._util import is_estimator
 from ..data import MultiLabelInstances, arff_identifiers
 from ._changes import CHANGES, Change
 from ._situation import Situation

@@ -14,8 +14,7 @@ import skops.io
 from sklearn.utils.validation import check_is_fitted
 
 from .. import __version__
-from .._files import PathLike, atomic_path
-from .._typing import Estimator
+from .._util import Estimator, PathLike, atomic_path
 from ._classes import PACKAGE_OF
 from ._expressions import expression_of
 from ._history import add_missing_parameters

@@ -11,14 +11,7 @@ from ._scikit import (
     plain_inputs as plain_inputs,
 )
 from ._training_rows import with_gaps_filled as with_gaps_filled
-from .lazy import (
-    IBLR_ML as IBLR_ML,
-    BRkNN as BRkNN,
-    DMLkNN as DMLkNN,
-    MLkNN as MLkNN,
-    NeighbourSearch as NeighbourSearch,
-    Scaling as Scaling,
-)
+from .lazy import IBLR_ML as IBLR_ML, BRkNN as BRkNN, DMLkNN as DMLkNN, MLkNN as MLkNN
 from .meta import (
     HMC as HMC,
     HOMER as HOMER,

@@ -11,9 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from .._files import PathLike
-from .._parameters import check_parameters
-from .._typing import Floats, Ints
+from .._util import Floats, Ints, PathLike, check_parameters
 from ..data import (
     DataError,
     Features,
@@ -24,7 +22,7 @@ from ..data import (
     index_of,
     make_weights,
 )
-from ..evaluation import label_cells
+from ..measures import label_cells
 from ..singlelabel import SchemaEstimator
 from ._output import MultiLabelOutput
 

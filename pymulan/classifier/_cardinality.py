@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._typing import Floats
+from .._util import Floats
 
 
 def cardinality_threshold(scores: Floats, cardinality: float) -> float:

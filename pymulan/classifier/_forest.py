@@ -5,8 +5,7 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestRegressor
 
-from .._parameters import JOBS, NONE, SEED, integer, number, one_of
-from .._typing import Matrix
+from .._util import JOBS, NONE, SEED, Matrix, integer, number, one_of
 from ..data import Features, MultiLabelInstances
 from ..singlelabel import PlainEncoding
 from ._base import MultiLabelLearner

@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from .._compiled import compiled
-from .._typing import Array, Estimator, Floats, Ints, Matrix
+from .._util import Array, Estimator, Floats, Ints, Matrix, compiled
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from .._typing import Array, Bools, Floats, Ints
-from ..evaluation import ranks_from_confidences
+from .._util import Array, Bools, Floats, Ints
+from ..measures import ranks_from_confidences
 
 if TYPE_CHECKING:
     import pandas as pd

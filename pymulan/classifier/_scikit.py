@@ -10,8 +10,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from .._parameters import Constraint, is_estimator
-from .._typing import Estimator, Floats
+from .._util import Constraint, Estimator, Floats, is_estimator
 from ..data import (
     DataError,
     Features,

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._java_random import JavaRandom
-from .._typing import Array, Floats, Ints
+from .._util import Array, Floats, Ints, JavaRandom
 
 
 def commonest_first(frequencies: Array, seed: int) -> Ints:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._typing import Floats, Ints
+from .._util import Floats, Ints
 from ..data import DataError, MultiLabelInstances
 from ._base import Learner
 from ._output import MultiLabelOutput

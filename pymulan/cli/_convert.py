@@ -21,7 +21,7 @@ def convert(
     write: Write = None,
 ) -> None:
     """Convert between ARFF, CSV and LibSVM. ARFF gets its label XML beside it."""
-    from ..data import save_data, source_files
+    from ..io import save_data, source_files
 
     writing = write_options(write)
     data = load_data(source, xml, labels, read)

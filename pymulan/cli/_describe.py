@@ -55,7 +55,8 @@ def describe(
     if plot is not None and plot.suffix.lower() not in _PICTURE_SUFFIXES:
         raise ValueError(f"--plot needs a file that ends in {' or '.join(_PICTURE_SUFFIXES)}")
 
-    from ..data import diagnose, load, load_given_split, statistics
+    from ..data import diagnose, statistics
+    from ..io import load, load_given_split
     from ._mends import each_as_mulan
 
     options = load_options(xml, labels, read)
@@ -109,7 +110,7 @@ def _figure(value: float) -> str:
 
 
 def _save_plot(data: "MultiLabelInstances", title: str, destination: Path) -> None:
-    from .._files import atomic_path
+    from .._util import atomic_path
     from ..data import label_figure
 
     if data.task == "regression":

@@ -128,7 +128,7 @@ def _print_result(
             }
         )
     elif output_format is Format.CSV:
-        from .._csv_text import csv_text
+        from .._util import csv_text
 
         sys.stdout.write(csv_text(result.to_frame().reset_index()))
     elif output_format is Format.MULAN:

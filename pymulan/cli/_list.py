@@ -37,7 +37,7 @@ def _learners() -> None:
 
 
 def _measures() -> None:
-    from ..evaluation import AT_K, MEASURES
+    from ..measures import AT_K, MEASURES
 
     rows = [
         [
@@ -53,7 +53,7 @@ def _measures() -> None:
 
 
 def _datasets() -> None:
-    from ..data import list_datasets
+    from ..io import list_datasets
 
     rows = (
         [row.name, "bundled" if row.bundled else "download", "yes" * row.given_split, row.about]

@@ -32,7 +32,8 @@ def train(
     """Fit a learner on all of DATA and save it."""
     from ..catalogue import expression_of, make_learner
     from ..classifier import as_learner
-    from ..data import diagnose, source_files
+    from ..data import diagnose
+    from ..io import source_files
     from ._mends import each_as_mulan, say_mends
 
     check_output(out, *source_files(source, xml))
@@ -73,10 +74,10 @@ def predict(
 
     import pandas as pd
 
-    from .._csv_text import csv_text, write_csv
+    from .._util import csv_text, write_csv
     from ..catalogue import load_model
     from ..classifier import Learner
-    from ..data import load_unlabelled
+    from ..io import load_unlabelled
 
     model = load_model(model_file, trusted=trust or ())
     if not isinstance(model, Learner):

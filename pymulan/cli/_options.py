@@ -100,7 +100,7 @@ def load_options(xml: Path | None, labels: str | None, read: list[str] | None) -
 def load_data(
     source: str, xml: Path | None = None, labels: str | None = None, read: list[str] | None = None
 ) -> "MultiLabelInstances":
-    from ..data import load
+    from ..io import load
 
     return load(source, **load_options(xml, labels, read))
 
@@ -158,7 +158,7 @@ def load_parts(
     read: list[str] | None,
 ) -> tuple["MultiLabelInstances", "MultiLabelInstances | None"]:
     """The data, and its test part if `--test` or `--given-split` asks for one."""
-    from ..data import load, load_given_split
+    from ..io import load, load_given_split
 
     if given_split:
         return load_given_split(source, **load_options(xml, labels, read))

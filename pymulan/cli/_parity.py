@@ -11,7 +11,7 @@ from ._console import print_json, print_table, progress_bar
 from ._options import Data, Jobs, Labels, LearnerSpec, Read, Seed, Xml, check_protocol, load_parts
 
 if TYPE_CHECKING:
-    from ..interop import ParityReport
+    from ..checks import ParityReport
 
 SIDES_DIFFER = 1
 

@@ -56,8 +56,9 @@ def split(
     check_protocol(folds, stratify, holdout, repeats)
 
     writing = write_options(write)
-    from .._files import protect_inputs
-    from ..data import holdout_splits, make_folds, source_files
+    from .._util import protect_inputs
+    from ..data import holdout_splits, make_folds
+    from ..io import source_files
     from ._mends import each_as_mulan
 
     data = load_data(source, xml, labels, read)

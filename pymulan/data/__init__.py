@@ -1,4 +1,4 @@
-"""Multi-label data: the one data structure, its files, named sets, statistics and splits."""
+"""Data in memory: schema, features, targets, arrays and frames, splits and statistics."""
 
 import lazy_loader
 

@@ -1,13 +1,37 @@
-from ._arff_dicts import from_arff_dict as from_arff_dict, to_arff_dict as to_arff_dict
-from ._attribute import Attribute as Attribute, binary_attribute as binary_attribute
+from ._attribute import (
+    Attribute as Attribute,
+    binary_attribute as binary_attribute,
+    unused_name as unused_name,
+)
+from ._column_kinds import (
+    are_names as are_names,
+    coded_text as coded_text,
+    counts_rows as counts_rows,
+    is_free_text as is_free_text,
+    is_id_name as is_id_name,
+    is_identifier as is_identifier,
+    may_be_identifier as may_be_identifier,
+)
 from ._conform import conform as conform, decoded_column as decoded_column
-from ._date_patterns import ISO_PATTERN as ISO_PATTERN
+from ._date_patterns import (
+    ISO_PATTERN as ISO_PATTERN,
+    read_dates as read_dates,
+    written_dates as written_dates,
+)
+from ._date_spellings import (
+    dates_as_trained as dates_as_trained,
+    is_day_first as is_day_first,
+    looks_like_date as looks_like_date,
+    pattern_of as pattern_of,
+    spelled_dates as spelled_dates,
+)
 from ._diagnosis import diagnose as diagnose
 from ._errors import DataError as DataError, DataWarning as DataWarning
 from ._features import (
     Features as Features,
     canonical_matrix as canonical_matrix,
     read_only as read_only,
+    stacked as stacked,
 )
 from ._folds import (
     Split as Split,
@@ -18,15 +42,6 @@ from ._folds import (
     shuffled_folds as shuffled_folds,
     stratified_order as stratified_order,
 )
-from ._formats import (
-    Table as Table,
-    find_columns as find_columns,
-    ignoring as ignoring,
-    label_features as label_features,
-    labelled as labelled,
-    names_in as names_in,
-    with_declared_roles as with_declared_roles,
-)
 from ._frames import as_pandas as as_pandas, in_label_order as in_label_order, index_of as index_of
 from ._from_arrays import (
     label_columns as label_columns,
@@ -34,7 +49,11 @@ from ._from_arrays import (
     make_targets as make_targets,
     value_text as value_text,
 )
-from ._hierarchy import parents_of as parents_of, with_ancestors as with_ancestors
+from ._hierarchy import (
+    first_orphan as first_orphan,
+    parents_of as parents_of,
+    with_ancestors as with_ancestors,
+)
 from ._identifiers import (
     arff_identifiers as arff_identifiers,
     with_identifiers_as_features as with_identifiers_as_features,
@@ -45,21 +64,14 @@ from ._instances import (
     MultiLabelInstances as MultiLabelInstances,
     Task as Task,
 )
+from ._joining import concatenate as concatenate
 from ._label_dependence import (
     chi_squared as chi_squared,
     is_sorted_by_a_label as is_sorted_by_a_label,
 )
 from ._label_plot import label_figure as label_figure
 from ._labelsets import distinct_labelsets as distinct_labelsets, hash_order as hash_order
-from ._loading import (
-    load as load,
-    load_given_split as load_given_split,
-    load_unlabelled as load_unlabelled,
-    source_files as source_files,
-)
-from ._named import list_datasets as list_datasets
 from ._ranges import column_ranges as column_ranges
-from ._saving import save_data as save_data
 from ._statistics import Statistics as Statistics, statistics as statistics
 from ._stratification import (
     IterativeStratification as IterativeStratification,

@@ -1,5 +1,6 @@
 """The declaration of one column."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -39,3 +40,9 @@ class Attribute:
 def binary_attribute(name: str) -> Attribute:
     """A nominal column declared {0,1}, as labels usually are."""
     return Attribute(name, "nominal", ("0", "1"))
+
+
+def unused_name(wanted: str, taken: Collection[str]) -> str:
+    while wanted in taken:
+        wanted += "_"
+    return wanted

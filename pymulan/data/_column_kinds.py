@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from .._typing import Array, Floats
+from .._util import Array, Floats
 from ._attribute import Attribute
 
 _ID_NAME = re.compile(r"(?i:(?:.*[\W_])?id)|.*[a-z0-9](?:Id|ID)")

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._suggestions import nearest
-from .._typing import Floats, Matrix
+from .._util import Floats, Matrix, nearest
 from ._attribute import Attribute
 from ._date_spellings import dates_as_trained
 from ._errors import DataError

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from .._typing import Floats
+from .._util import Floats
 from ._errors import DataError
 
 ISO_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"

@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from .._typing import Floats
+from .._util import Floats
 from ._date_patterns import read_dates
 from ._errors import DataError
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from .._typing import Array, Bools, Floats, Ints
+from .._util import Array, Bools, Floats, Ints
 from ._attribute import Attribute
 from ._features import Features
 from ._instances import MultiLabelInstances

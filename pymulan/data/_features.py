@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from .._typing import Array, Floats, Ints, Matrix
+from .._util import Array, Floats, Ints, Matrix
 from ._attribute import Attribute
 from ._errors import DataError
 
@@ -175,3 +175,10 @@ def canonical_matrix(matrix: Matrix) -> Matrix:
     matrix.indptr = matrix.indptr.astype(index_type, copy=False)
     matrix.data = read_only(matrix.data)
     return matrix
+
+
+def stacked(blocks: Sequence[Matrix]) -> Matrix:
+    """Blocks of rows as one matrix, which is sparse if any of them is."""
+    if any(map(sparse.issparse, blocks)):
+        return sparse.vstack([sparse.csr_array(block) for block in blocks], format="csr")
+    return np.concatenate(blocks)

@@ -5,9 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._compiled import compiled
-from .._java_random import JavaRandom
-from .._typing import Ints
+from .._util import Ints, JavaRandom, compiled
 from ._errors import DataError
 from ._instances import MultiLabelInstances
 

@@ -8,7 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
-from .._typing import Array
+from .._util import Array
 from ._attribute import Attribute
 from ._errors import DataError
 

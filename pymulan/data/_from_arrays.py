@@ -9,8 +9,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
-from .._suggestions import unknown
-from .._typing import Array, Floats, Ints, Matrix
+from .._util import Array, Floats, Ints, Matrix, unknown
 from ._attribute import Attribute, binary_attribute
 from ._column_kinds import coded_text, is_free_text
 from ._errors import DataError

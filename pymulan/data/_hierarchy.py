@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._suggestions import unknown
-from .._typing import Array
+from .._util import Array, unknown
 from ._errors import DataError
 from ._instances import NO_PARENT
 

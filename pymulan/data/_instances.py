@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 
-from .._files import PathLike
-from .._typing import Array, Bools, Floats, Ints, Matrix
+from .._util import Array, Bools, Floats, Ints, Matrix, PathLike
 from ._attribute import Attribute
 from ._errors import DataError
 from ._features import Features, read_only
@@ -287,6 +286,6 @@ class MultiLabelInstances:
 
     def save(self, path: PathLike, **options: Any) -> None:
         """Write the data in the format that the file name implies; ARFF gets its XML beside it."""
-        from ._saving import save_data
+        from ..io import save_data
 
         save_data(self, path, **options)

@@ -6,8 +6,7 @@ import numpy as np
 
 from ._attribute import Attribute
 from ._errors import DataError
-from ._features import Features
-from ._formats import stacked
+from ._features import Features, stacked
 from ._instances import MultiLabelInstances
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._typing import Array, Floats
+from .._util import Array, Floats
 
 _FEWEST_CHANGES_TO_TELL = 20
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._typing import Array, Bools, Ints
+from .._util import Array, Bools, Ints
 
 
 def distinct_labelsets(Y: Array) -> tuple[Bools, Ints]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from .._typing import Floats, Matrix
+from .._util import Floats, Matrix
 
 
 def column_ranges(matrix: Matrix) -> tuple[Floats, Floats]:

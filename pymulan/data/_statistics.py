@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._typing import Bools, Floats, Ints
+from .._util import Bools, Floats, Ints
 from ._errors import DataError
 from ._instances import MultiLabelInstances
 from ._labelsets import distinct_labelsets

@@ -8,10 +8,19 @@ import numpy as np
 from scipy import sparse
 from sklearn.model_selection import BaseCrossValidator
 
-from .._compiled import compiled
-from .._java_random import JavaRandom, next_below, seeded_state
-from .._parameters import SEED, check_value, integer
-from .._typing import Array, Floats, Ints, Matrix
+from .._util import (
+    SEED,
+    Array,
+    Floats,
+    Ints,
+    JavaRandom,
+    Matrix,
+    check_value,
+    compiled,
+    integer,
+    next_below,
+    seeded_state,
+)
 from ._errors import DataError
 from ._folds import (
     Split,

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._typing import Floats
+from .._util import Floats
 from ._errors import DataError
 
 

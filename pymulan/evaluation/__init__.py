@@ -1,4 +1,4 @@
-"""Mulan's measures and the procedures that compute them."""
+"""Mulan's evaluation procedures and their results."""
 
 import lazy_loader
 

@@ -9,14 +9,21 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from .._parallel import parallel_map
-from .._parameters import FLAG, JOBS, SEED, check_parameters, check_value, number
-from .._typing import Estimator, Floats
+from .._util import (
+    FLAG,
+    JOBS,
+    SEED,
+    Estimator,
+    Floats,
+    check_parameters,
+    check_value,
+    number,
+    parallel_map,
+)
 from ..classifier import Learner, MultiLabelOutput, as_learner, output_of, plain_inputs
 from ..data import DataError, MultiLabelInstances, Split, holdout_splits, make_folds
-from ._bipartition import ZERO_DIVISION
+from ..measures import ZERO_DIVISION, find_measure
 from ._measuring import DEFAULTS, measure_output
-from ._registry import find_measure
 from ._results import Evaluation, MultipleEvaluation
 
 

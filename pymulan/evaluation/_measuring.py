@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .._typing import Array, Bools, Floats
+from .._util import Array, Bools, Floats
 from ..classifier import MultiLabelOutput
 from ..data import MISSING_LABEL, MultiLabelInstances
-from ._ranks import ranks_from_confidences
-from ._registry import MEASURES, Measure, find_measure
+from ..measures import MEASURES, Measure, find_measure, ranks_from_confidences
 from ._results import Evaluation
 
 DEFAULTS = "default"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._typing import Floats
+from .._util import Floats
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .._parameters import check_value
-from .._typing import Estimator
+from .._util import Estimator, check_value
 from ..classifier import output_of
 from ..data import in_label_order, parents_of
+from ..measures import ZERO_DIVISION, find_measure
 from ..singlelabel import final_learner
-from ._bipartition import ZERO_DIVISION
 from ._measuring import needed_part, output_parts
-from ._registry import find_measure
 
 
 @dataclass(frozen=True)

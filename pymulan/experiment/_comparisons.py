@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..evaluation import find_measure
+from ..measures import find_measure
 from ._plan import Hypothesis, Plan
 from ._results import StudyResults
 from ._significance import (

@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
-from .._parallel import count_workers
+from .._util import count_workers
 from ._datasets import Dataset
 from ._jobs import Job, run_job
 from ._store import Cell

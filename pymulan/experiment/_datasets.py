@@ -5,15 +5,9 @@ from math import isnan
 from pathlib import Path
 from typing import Any
 
-from .._parameters import check_value, integer, one_of
-from ..data import (
-    MultiLabelInstances,
-    Split,
-    conform,
-    load,
-    load_given_split,
-    with_identifiers_as_features,
-)
+from .._util import check_value, integer, one_of
+from ..data import MultiLabelInstances, Split, conform, with_identifiers_as_features
+from ..io import load, load_given_split
 from ._fingerprints import data_checksum, digest
 from ._plan import DatasetFacts
 from ._protocol import Protocol

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._typing import Array
+from .._util import Array
 from ..catalogue import Situation, as_released
 from ..data import MultiLabelInstances
 

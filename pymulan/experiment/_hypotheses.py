@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._parameters import check_value
-from .._suggestions import unknown
+from .._util import check_value, unknown
 from ._plan import Hypothesis, VariantFacts
 from ._section import TABLE, TEXT, Section, errors_at
 

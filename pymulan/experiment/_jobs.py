@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import __version__
 from ..data import MultiLabelInstances
-from ..evaluation import Measure, find_measure
+from ..measures import Measure, find_measure
 from ._datasets import Dataset
 from ._measures import ALWAYS_STORED
 from ._sharing import Outcome, clock, evaluate_family, family_of

@@ -2,7 +2,7 @@
 
 from ..classifier import Learner, MultiLabelLearner
 from ..data import MultiLabelInstances
-from ..evaluation import AT_K, MEASURES, Measure
+from ..measures import AT_K, MEASURES, Measure
 
 ALWAYS_STORED = (*MEASURES, *(f"{title}@{k}" for title in AT_K for k in (1, 3, 5)))
 """Stored for each fold wherever they apply, so that showing another costs no new fit."""

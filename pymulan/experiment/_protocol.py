@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .._parameters import FLAG, SEED, integer, number, one_of
+from .._util import FLAG, SEED, integer, number, one_of
 from ..data import (
     IterativeStratification,
     LabelPowersetStratification,

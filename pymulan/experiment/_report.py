@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .._csv_text import csv_text
-from .._files import PathLike
+from .._util import PathLike, csv_text
 from . import _score_tables as scores
 from ._comparisons import MOST_GROUPS_PAIRED, Comparison, compare
 from ._report_folder import FIGURE_MARK, replace_report

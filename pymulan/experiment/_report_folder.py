@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from .._files import atomic_paths
+from .._util import atomic_paths
 from ._store import FILE_NAME, Store
 
 FIGURE_MARK = "pymulan study: "

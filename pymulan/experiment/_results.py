@@ -8,9 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from .._files import PathLike
-from .._typing import Floats
-from ..evaluation import MEASURES, find_measure
+from .._util import Floats, PathLike
+from ..measures import MEASURES, find_measure
 from ._plan import Plan
 from ._store import Cell, Run, Store
 

@@ -7,9 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
-from .._files import PathLike
-from .._parallel import count_workers
-from .._parameters import JOBS, check_value
+from .._util import JOBS, PathLike, check_value, count_workers
 from ._cluster import dask_client, on_cluster
 from ._cores import on_cores
 from ._jobs import missing_jobs

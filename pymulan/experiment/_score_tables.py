@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from ..evaluation import find_measure, four_decimals
+from ..evaluation import four_decimals
+from ..measures import find_measure
 from ._plan import Plan, variant_name
 from ._results import StudyResults
 from ._significance import is_best, mean_ranks

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from .._parameters import FLAG
+from .._util import FLAG
 from ..catalogue import Situation, as_released
-from ..evaluation import ZERO_DIVISION, Evaluator
+from ..evaluation import Evaluator
+from ..measures import ZERO_DIVISION
 from ._section import Section
 
 SCORING_KEYS = ("as_mulan", "zero_division")

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from .._parameters import Constraint, check_value
-from .._suggestions import unknown
-from ..evaluation import find_measure
+from .._util import Constraint, check_value, unknown
+from ..measures import find_measure
 
 TEXT = Constraint(lambda value: isinstance(value, str) and bool(value.strip()), "text in quotes")
 TABLE = Constraint(lambda value: isinstance(value, dict) and bool(value), "a table with an entry")

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from .._typing import Floats
+from .._util import Floats
 from ..classifier import Learner, MultiLabelOutput, RandomLabel, confidences_by_size, ensemble_size
 from ..data import MultiLabelInstances
-from ..evaluation import Evaluator, Measure
+from ..evaluation import Evaluator
+from ..measures import Measure
 from ._fingerprints import digest
 from ._measures import applies
 from ._scoring import Scoring

@@ -13,8 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from .._parameters import FLAG, check_value, number
-from .._typing import Bools, Floats
+from .._util import FLAG, Bools, Floats, check_value, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._suggestions import unknown
+from .._util import unknown
 from ..catalogue import Situation, identifier_mends, mend_notice, mends
-from ..evaluation import find_measure
+from ..measures import find_measure
 from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
 from ._hypotheses import read_hypotheses

@@ -8,13 +8,11 @@ from typing import Any
 
 from sklearn.base import clone
 
-from .._parameters import check_parameters, check_value, integer
-from .._suggestions import unknown
-from .._typing import Estimator
+from .._util import Estimator, check_parameters, check_value, integer, unknown
 from ..catalogue import Situation, as_mulan, expression_of, make_learner
 from ..classifier import Learner, as_learner
 from ..data import MultiLabelInstances
-from ..evaluation import Measure, find_measure
+from ..measures import Measure, find_measure
 from ._fingerprints import digest
 from ._measures import applies
 from ._plan import VariantFacts, variant_name

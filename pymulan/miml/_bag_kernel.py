@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._typing import Floats, Ints
+from .._util import Floats, Ints
 from ._bags import Bags, Block
 
 # Smaller exponents add nothing to a sum, and underflow is slow.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from .._typing import Array, Floats, Ints, Matrix
+from .._util import Array, Floats, Ints, Matrix
 
 # A tile of 256 x 256 distances stays in the processor's cache.
 _BLOCK_INSTANCES = 256

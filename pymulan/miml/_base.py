@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from .._parameters import one_of
-from .._typing import Floats, Ints
+from .._util import Floats, Ints, one_of
 from ..classifier import MultiLabelLearner, MultiLabelOutput, cardinality_threshold
 from ..data import Features, MultiLabelInstances, shuffled_folds
 

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from .._parameters import POSITIVE, integer
-from .._typing import Floats
+from .._util import POSITIVE, Floats, integer
 from ..data import Features, MultiLabelInstances
 from ._base import BagLearner
 from ._instance_vectors import INSTANCE_LEARNER_CONSTRAINTS, InstanceVectors

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from .._parameters import NONE, SEED, integer, one_of
-from .._typing import Array, Floats, Ints
+from .._util import NONE, SEED, Array, Floats, Ints, integer, one_of
 from ..data import Features, MultiLabelInstances, chi_squared
 from ._bag_kernel import kernel_sums
 from ._base import ANY_DECISION, THRESHOLD_FOLDS, BagLearner, held_out_scores

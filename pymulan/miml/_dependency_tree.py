@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._typing import Floats, Ints
+from .._util import Floats, Ints
 from ..data import NO_PARENT
 
 if TYPE_CHECKING:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._parameters import number, one_of
-from .._typing import Floats, Ints
+from .._util import Floats, Ints, number, one_of
 from ._bags import Bags
 from ._instance_kernel import generator
 

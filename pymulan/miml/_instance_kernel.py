@@ -8,9 +8,19 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from .._parameters import NONE, POSITIVE, SEQUENCE, number, one_of
-from .._suggestions import unknown
-from .._typing import Bools, Estimator, Floats, Ints, Matrix
+from .._util import (
+    NONE,
+    POSITIVE,
+    SEQUENCE,
+    Bools,
+    Estimator,
+    Floats,
+    Ints,
+    Matrix,
+    number,
+    one_of,
+    unknown,
+)
 from ..data import DataError, Features
 from ._bags import Bags, scaled_columns, side_by_side
 from ._preprocessing import PREPROCESS, Preprocessing

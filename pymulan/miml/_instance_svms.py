@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .._parameters import POSITIVE, integer, one_of
-from .._typing import Bools, Floats
+from .._util import POSITIVE, Bools, Floats, integer, one_of
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import BagLearner

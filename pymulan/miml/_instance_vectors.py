@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .._parameters import SEED, integer
+from .._util import SEED, integer
 from ..data import Features
 from ._bags import Bags
 from ._base import FIXED_DECISION

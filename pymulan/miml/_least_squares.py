@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._typing import Array, Floats
+from .._util import Array, Floats
 from ..data import MISSING_LABEL
 from ._svm import signs
 

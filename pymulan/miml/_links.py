@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._typing import Array, Bools, Floats, Ints
+from .._util import Array, Bools, Floats, Ints
 from ..data import MISSING_LABEL
 from ._bag_kernel import divisors, kernel_sums, normalized, own_sums
 from ._bags import Bags

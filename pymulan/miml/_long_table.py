@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._suggestions import unknown
+from .._util import unknown
 from ..data import (
     MISSING_LABEL,
     Attribute,

@@ -1,7 +1,6 @@
 """MIMLSVM: bags as vectors of distances to medoids."""
 
-from .._parameters import POSITIVE, SEED
-from .._typing import Floats
+from .._util import POSITIVE, SEED, Floats
 from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._parameters import NONE, SEED, integer
-from .._typing import Array, Floats, Ints
+from .._util import NONE, SEED, Array, Floats, Ints, integer
 from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .._parallel import parallel_map
-from .._parameters import JOBS, POSITIVE, SEQUENCE, Constraint, integer
-from .._typing import Floats
+from .._util import JOBS, POSITIVE, SEQUENCE, Constraint, Floats, integer, parallel_map
 from ..data import Features, MultiLabelInstances
-from ..evaluation import find_measure, measure_output
+from ..evaluation import measure_output
+from ..measures import find_measure
 from ._base import BagLearner
 from ._instance_kernel import InstanceKernel
 from ._mimlsvm_plus import MappedBags, MIMLSVMPlus

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
-from .._parameters import POSITIVE, integer
-from .._typing import Array, Floats, Ints
+from .._util import POSITIVE, Array, Floats, Ints, integer
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._base import FIXED_DECISION, BagLearner

@@ -4,8 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from .._parameters import integer, number
-from .._typing import Array, Floats, Ints, Matrix
+from .._util import Array, Floats, Ints, Matrix, integer, number
 from ..data import Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
-from .._typing import Floats
+from .._util import Floats
 from ._bag_kernel import kernel_sums
 from ._bags import Bags
 from ._instance_kernel import sample_instances

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from .._parameters import check_value
-from .._typing import Floats
+from .._util import Floats, check_value
 from ..data import Features, conform
 from ._bag_kernel import ExactMap, divisors, own_sums
 from ._hausdorff import DISTANCE, hausdorff

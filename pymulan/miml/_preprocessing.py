@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler, normalize
 
-from .._parameters import NONE, one_of
-from .._typing import Floats, Matrix
+from .._util import NONE, Floats, Matrix, one_of
 from ..data import Features, column_ranges
 from ..singlelabel import PlainEncoding, one_hot
 from ._bags import Bags, scaled_columns

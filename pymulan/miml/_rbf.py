@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from .._parameters import POSITIVE, SEED
-from .._typing import Floats, Ints
+from .._util import POSITIVE, SEED, Floats, Ints
 from ..data import Features, MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
 from ._hausdorff import SHARE, hausdorff, medoids

@@ -13,9 +13,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from .._compiled import compiled
-from .._parameters import NONE, POSITIVE, one_of
-from .._typing import Array, Floats, Ints
+from .._util import NONE, POSITIVE, Array, Floats, Ints, compiled, one_of
 from ..data import MISSING_LABEL
 
 SVM_CONSTRAINTS = {"C": POSITIVE, "class_weight": one_of("ratio") | NONE}

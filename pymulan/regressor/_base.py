@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .._typing import Floats
+from .._util import Floats
 from ..classifier import Learner
 from ..data import in_label_order
 

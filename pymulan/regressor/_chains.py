@@ -6,10 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._java_random import JavaRandom
-from .._parallel import parallel_map
-from .._parameters import FLAG, JOBS, NONE, SEED, SEQUENCE, integer
-from .._typing import Estimator, Ints
+from .._util import (
+    FLAG,
+    JOBS,
+    NONE,
+    SEED,
+    SEQUENCE,
+    Estimator,
+    Ints,
+    JavaRandom,
+    integer,
+    parallel_map,
+)
 from ..classifier import ChainLayout, MultiLabelOutput, bootstrap_rows, chain_order
 from ..data import Features, MultiLabelInstances
 from ._base import MultiTargetRegressor

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from .._java_random import JavaRandom
-from .._parameters import FLAG, NONE, REGRESSOR, SEED, integer
-from .._typing import Estimator, Floats
+from .._util import FLAG, NONE, REGRESSOR, SEED, Estimator, Floats, JavaRandom, integer
 from ..classifier import MultiLabelOutput
 from ..data import Features, MultiLabelInstances, column_ranges
 from ..singlelabel import fit_values

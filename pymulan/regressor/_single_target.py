@@ -1,7 +1,6 @@
 """One regressor for each target, alone or with a second stage on top."""
 
-from .._parameters import FLAG, NONE, REGRESSOR, one_of
-from .._typing import Estimator, Floats
+from .._util import FLAG, NONE, REGRESSOR, Estimator, Floats, one_of
 from ..classifier import MultiLabelOutput
 from ..data import Attribute, Features, MultiLabelInstances
 from ..singlelabel import fit_values

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._parameters import FLAG, NONE, REGRESSOR, integer, one_of
-from .._typing import Estimator, Floats
+from .._util import FLAG, NONE, REGRESSOR, Estimator, Floats, integer, one_of
 from ..data import Features, inner_folds
 from ..singlelabel import ValueModels, fit_values
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from .._parameters import Constraint, check_parameters
+from .._util import Constraint, check_parameters
 from ..data import DataError, MultiLabelInstances, as_pandas, with_ancestors
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._typing import Floats
+from .._util import Floats
 from ..data import DataError, MultiLabelInstances, make_targets
 
 

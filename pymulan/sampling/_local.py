@@ -5,11 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from .._java_random import JavaRandom
-from .._parameters import SEED, integer, number
-from .._typing import Array, Bools, Floats, Ints
-from ..classifier import Scaling
+from .._util import SEED, Array, Bools, Floats, Ints, JavaRandom, integer, number
 from ..data import MISSING_LABEL, MultiLabelInstances
+from ..singlelabel import Scaling
 from ._base import Resampler
 from ._synthesis import between, blocks, nearest_rows, stored_like, with_rows
 

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from .._java_random import JavaRandom
-from .._parameters import SEED, integer, one_of
-from .._typing import Array, Ints
+from .._util import SEED, Array, Ints, JavaRandom, integer, one_of
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._java_random import JavaRandom
-from .._parameters import SEED, number
+from .._util import SEED, JavaRandom, number
 from ..data import MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance

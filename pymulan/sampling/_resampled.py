@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .._parameters import LEARNER, NONE, Constraint
+from .._util import LEARNER, NONE, Constraint
 from ..classifier import MultiLabelLearner, MultiLabelOutput, member_or_default
 from ..data import Features, MultiLabelInstances
 from ._base import Resampler

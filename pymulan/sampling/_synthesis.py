@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from .._java_random import JavaRandom
-from .._typing import Array, Floats, Ints
-from ..classifier import NeighbourSearch
+from .._util import Array, Floats, Ints, JavaRandom
 from ..data import DataError, Features, MultiLabelInstances
+from ..singlelabel import NeighbourSearch
 
 _ROWS_PER_BLOCK = 256
 

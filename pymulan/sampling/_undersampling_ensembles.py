@@ -4,10 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._java_random import JavaRandom
-from .._parallel import parallel_map
-from .._parameters import CLASSIFIER, JOBS, NONE, SEED, integer, one_of
-from .._typing import Array, Estimator, Floats, Ints
+from .._util import (
+    CLASSIFIER,
+    JOBS,
+    NONE,
+    SEED,
+    Array,
+    Estimator,
+    Floats,
+    Ints,
+    JavaRandom,
+    integer,
+    one_of,
+    parallel_map,
+)
 from ..classifier import (
     BinaryChain,
     ChainLayout,
@@ -19,7 +29,7 @@ from ..classifier import (
     random_order,
 )
 from ..data import Features, MultiLabelInstances
-from ..evaluation import balanced_accuracy, f_measure, g_mean
+from ..measures import balanced_accuracy, f_measure, g_mean
 from ..singlelabel import MISSING_CLASS, ClassModels, fit_targets
 
 _TUNED_FOR = {"f-measure": f_measure, "g-mean": g_mean, "balanced-accuracy": balanced_accuracy}

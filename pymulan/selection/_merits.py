@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from .._typing import Floats, Ints
+from .._util import Floats, Ints
 from ..data import Features
 from ..singlelabel import PlainEncoding
 

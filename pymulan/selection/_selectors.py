@@ -11,8 +11,18 @@ from sklearn import feature_selection
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from .._parameters import FLAG, NONE, SEED, Constraint, check_parameters, integer, one_of
-from .._typing import Array, Bools, Floats
+from .._util import (
+    FLAG,
+    NONE,
+    SEED,
+    Array,
+    Bools,
+    Constraint,
+    Floats,
+    check_parameters,
+    integer,
+    one_of,
+)
 from ..classifier import TRANSFORMATIONS, BinaryRelevance, multiclass_rows, with_gaps_filled
 from ..data import DataError, MultiLabelInstances, as_pandas, distinct_labelsets, features_frame
 from ..singlelabel import SchemaEstimator

@@ -1,4 +1,4 @@
-"""Base learners that predict as Weka's do, and the adapter for scikit-learn's."""
+"""Base learners that predict as Weka's do, its neighbour search, and the scikit-learn adapter."""
 
 import lazy_loader
 

@@ -1,25 +1,29 @@
 from ._adapter import (
-    JoinedModels as JoinedModels,
     base_or_default as base_or_default,
     binary_decisions as binary_decisions,
     fit_targets as fit_targets,
     fit_values as fit_values,
     predict_binary as predict_binary,
 )
-from ._base import (
-    MISSING_CLASS as MISSING_CLASS,
-    ClassModels as ClassModels,
-    SchemaClassifier as SchemaClassifier,
-    SchemaEstimator as SchemaEstimator,
-    ValueModels as ValueModels,
-)
+from ._base import SchemaClassifier as SchemaClassifier, SchemaEstimator as SchemaEstimator
 from ._encoding import PlainEncoding as PlainEncoding, one_hot as one_hot
 from ._j48 import J48 as J48, Trees as Trees
 from ._least_squares import LinearModels as LinearModels, fit_least_squares as fit_least_squares
+from ._models import (
+    MISSING_CLASS as MISSING_CLASS,
+    ClassModels as ClassModels,
+    JoinedModels as JoinedModels,
+    ValueModels as ValueModels,
+)
 from ._naive_bayes import (
     DeferredTables as DeferredTables,
     NaiveBayes as NaiveBayes,
     Tables as Tables,
+)
+from ._neighbours import (
+    Neighbours as Neighbours,
+    NeighbourSearch as NeighbourSearch,
+    Scaling as Scaling,
 )
 from ._scikit import (
     ScikitClassifiers as ScikitClassifiers,

@@ -1,14 +1,11 @@
 """The one way in which multi-label learners fit their base learner, whoever wrote it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from .._parallel import count_workers, parallel_map
-from .._typing import Array, Bools, Estimator, Floats
+from .._util import Array, Bools, Estimator, Floats, count_workers, parallel_map
 from ..data import Features
-from ._base import ClassModels, ValueModels
 from ._least_squares import fit_least_squares
+from ._models import ClassModels, JoinedModels, ValueModels
 from ._scikit import ScikitClassifiers, fit_scikit_classifiers, fit_scikit_regressors
 
 
@@ -80,13 +77,3 @@ def predict_binary(models: ClassModels, features: Features) -> tuple[Bools, Floa
     if isinstance(models, ScikitClassifiers) and models.decides:
         return models.decisions(features), distributions
     return binary_decisions(distributions), distributions
-
-
-@dataclass(frozen=True)
-class JoinedModels:
-    """Models that were fitted in several groups of targets."""
-
-    parts: list[ClassModels]
-
-    def distributions(self, features: Features) -> Floats:
-        return np.concatenate([part.distributions(features) for part in self.parts], axis=1)

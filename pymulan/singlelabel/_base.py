@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from .._parameters import Constraint, check_parameters
-from .._typing import Array, Floats, Ints
+from .._util import Array, Constraint, Floats, Ints, check_parameters
 from ..data import (
     DataError,
     Features,
@@ -22,22 +21,7 @@ from ..data import (
     make_features,
     make_weights,
 )
-
-MISSING_CLASS = -1
-
-
-class ClassModels(Protocol):
-    """Fitted models for several class targets on the same features."""
-
-    def distributions(self, features: Features) -> Floats:
-        """Rows x targets x classes."""
-
-
-class ValueModels(Protocol):
-    """Fitted models for several numeric targets on the same features."""
-
-    def values(self, features: Features) -> Floats:
-        """Rows x targets."""
+from ._models import ClassModels
 
 
 class SchemaEstimator(BaseEstimator):

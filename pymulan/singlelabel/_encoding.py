@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from .._typing import Estimator, Floats, Matrix
+from .._util import Estimator, Floats, Matrix
 from ..data import Features, canonical_matrix
 
 

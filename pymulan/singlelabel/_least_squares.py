@@ -10,7 +10,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, lsmr
 
-from .._typing import Floats, Matrix
+from .._util import Floats, Matrix
 from ..data import DataError, Features, column_ranges
 from ._encoding import PlainEncoding
 

@@ -8,10 +8,10 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from .._typing import Array, Bools, Estimator, Floats, Ints, Matrix
+from .._util import Array, Bools, Estimator, Floats, Ints, Matrix
 from ..data import DataError, Features
-from ._base import MISSING_CLASS
 from ._encoding import PlainEncoding
+from ._models import MISSING_CLASS
 
 _DEFAULT_SEED = 1
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import arff
 
 import pymulan as pm
-from pymulan.data._named import named_sets
+from pymulan.io._named import named_sets
 
 MODES = {"DENSE": arff.DENSE, "LOD": arff.LOD, "COO": arff.COO}
 

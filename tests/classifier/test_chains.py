@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multioutput import ClassifierChain as ScikitChain
 
 import pymulan as pm
-from pymulan._java_random import JavaRandom
+from pymulan._util import JavaRandom
 from pymulan.classifier import ChainLayout, bootstrap_rows
 from tests.learners import arrays
 from tests.reference import load

@@ -11,7 +11,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.mixture import GaussianMixture
 
 import pymulan as pm
-from pymulan._java_random import JavaRandom
+from pymulan._util import JavaRandom
 from pymulan.classifier.meta._dependence import conditional_dependence
 from pymulan.classifier.meta._rakel import _disjoint_subsets
 from pymulan.classifier.meta._subset_ensemble import _groups, _ranked_partitions

@@ -5,9 +5,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import pymulan as pm
-from pymulan.classifier import NeighbourSearch
-from pymulan.classifier.lazy import _search
 from pymulan.data import Features
+from pymulan.singlelabel import NeighbourSearch
+from pymulan.singlelabel._neighbours import _search
 from tests.parity.live import KINDS, generated
 from tests.reference import load
 

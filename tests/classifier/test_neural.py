@@ -4,10 +4,10 @@ from hypothesis import given, strategies as st
 from sklearn.preprocessing import StandardScaler
 
 import pymulan as pm
-from pymulan._java_random import JavaRandom
+from pymulan._util import JavaRandom
 from pymulan.classifier.neural._bpmll import _first_weights
 from pymulan.classifier.neural._mmp import _LOSSES, _row_loss
-from pymulan.evaluation import find_measure
+from pymulan.measures import find_measure
 from tests.reference import load
 
 

@@ -4,7 +4,7 @@ from hypothesis import given, strategies as st
 from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
-from pymulan._java_random import JavaRandom
+from pymulan._util import JavaRandom
 from pymulan.classifier import confidences_by_size, multiclass_rows
 from pymulan.classifier.transformation._multiclass_rows import draw_labels
 

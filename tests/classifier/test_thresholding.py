@@ -8,8 +8,8 @@ from sklearn.neighbors import KNeighborsRegressor
 
 import pymulan as pm
 from pymulan.classifier import thresholding
-from pymulan.classifier.thresholding._objective import OBJECTIVES
-from pymulan.evaluation import MEASURES
+from pymulan.measures import MEASURES
+from pymulan.measures._objective import OBJECTIVES
 from tests.learners import arrays
 
 ROW_MEASURES = [name for name, goal in OBJECTIVES.items() if goal.average == "example"]

@@ -7,7 +7,7 @@ import numpy as np
 import pymulan as pm
 
 CASES = Path(__file__).parents[2] / "resources" / "arff-cases"
-SAMPLES = Path(pm.__file__).parent / "data" / "samples"
+SAMPLES = Path(pm.__file__).parent / "io" / "samples"
 
 
 def write(folder, name, content):

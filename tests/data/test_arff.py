@@ -11,8 +11,8 @@ from scipy import sparse
 
 import pymulan as pm
 from pymulan.data import Features
-from pymulan.data._formats import _arff_rows
-from pymulan.data._formats._arff_plain import PlainRows
+from pymulan.io._arff import _rows as _arff_rows
+from pymulan.io._arff._plain import PlainRows
 from tests.data.files import SAMPLES, assert_same, write
 
 HEADER = """@relation r

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pymulan as pm
-from pymulan.data._date_patterns import written_dates
+from pymulan.data import written_dates
 from tests.data.files import CASES, assert_same
 
 EXPECTED = {

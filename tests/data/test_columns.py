@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import pymulan as pm
-from pymulan.data._date_patterns import read_dates, written_dates
+from pymulan.data import read_dates, written_dates
 from tests.data.files import assert_same, write
 
 SERIAL = np.arange(200)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import pymulan as pm
-from pymulan.data._formats import _limits
+from pymulan.io import _limits
 from tests.data.files import CASES, write
 
 PLAIN = CASES / "plain-dense" / "data.arff"

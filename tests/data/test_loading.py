@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import pymulan as pm
-from pymulan.data import load_given_split, load_unlabelled
-from pymulan.data._joining import concatenate
+from pymulan.data import concatenate
+from pymulan.io import load_given_split, load_unlabelled
 from tests.data.files import SAMPLES, assert_same, assert_same_cells, write
 
 OUTINGS = SAMPLES / "outings"

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import pymulan as pm
-from pymulan.data._named import named_sets
+from pymulan.io._named import named_sets
 from tests.data.files import SAMPLES, assert_same, assert_same_cells
 
 PUBLIC = [named for named in named_sets().values() if named.url]

@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 
 import pymulan as pm
-from pymulan._java_random import JavaRandom
+from pymulan._util import JavaRandom
 from pymulan.data import holdout_splits, shuffled_folds
 
 SPLITTERS = [pm.IterativeStratification, pm.LabelPowersetStratification]

@@ -8,7 +8,7 @@ from numpy import nan
 from sklearn import metrics
 
 import pymulan as pm
-from pymulan.evaluation import MEASURES, find_measure
+from pymulan.measures import MEASURES, find_measure
 from tests.experiment.studies import run
 
 OF_LABELS = {name: m for name, m in MEASURES.items() if m.needs != "values" and not m.context}

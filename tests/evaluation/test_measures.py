@@ -4,7 +4,7 @@ from hypothesis import given, strategies as st
 from sklearn import metrics
 
 import pymulan as pm
-from pymulan.evaluation import MEASURES, find_measure
+from pymulan.measures import MEASURES, find_measure
 
 seeds = st.integers(0, 10_000)
 

@@ -7,10 +7,10 @@ import pytest
 import pymulan as pm
 from pymulan.catalogue import own_estimators
 from pymulan.classifier.transformation import _random_label
-from pymulan.evaluation import find_measure
 from pymulan.experiment._scoring import Scoring
 from pymulan.experiment._sharing import evaluate_family, family_of
 from pymulan.experiment._study_file import read_study
+from pymulan.measures import find_measure
 from tests.experiment.studies import TWO_LEARNERS, counts, per_fold, run, written
 
 BR = "BinaryRelevance(NaiveBayes())"

@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from pymulan_interop._mulan_output import read_mulan_output
 
 import pymulan as pm
+from pymulan.checks._mulan_output import read_mulan_output
 from pymulan.evaluation import four_decimals
 from tests import reference
 

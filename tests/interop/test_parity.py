@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from pymulan_interop._twins import on_java, with_base_learners
 from sklearn.pipeline import make_pipeline
 
 import pymulan as pm
 from pymulan.catalogue import expression_of, own_estimators
+from pymulan.checks._twins import on_java, with_base_learners
 from tests import reference
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pymulan.evaluation import find_measure
+from pymulan.measures import find_measure
 from tests import reference
 
 TOLERANCES = {"J48": 1e-12, "NaiveBayes": 1e-8, "SMO": 1e-12}

@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 from pymulan_interop._jvm import java_class
 
 import pymulan as pm
-from pymulan._java_random import JavaRandom
+from pymulan._util import JavaRandom
 from pymulan.data import distinct_labelsets, holdout_splits, shuffled_folds
 
 pytestmark = pytest.mark.java

@@ -8,9 +8,8 @@ from scipy import sparse
 from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
-from pymulan._java_random import JavaRandom
-from pymulan.data import Features
-from pymulan.data._hierarchy import first_orphan
+from pymulan._util import JavaRandom
+from pymulan.data import Features, first_orphan
 from pymulan.sampling._undersampling_ensembles import balanced_rows
 from tests import reference
 

@@ -1,6 +1,4 @@
 from ._brknn import BRkNN as BRkNN
-from ._distance import Scaling as Scaling
 from ._dmlknn import DMLkNN as DMLkNN
 from ._iblr import IBLR_ML as IBLR_ML
 from ._mlknn import MLkNN as MLkNN
-from ._search import NeighbourSearch as NeighbourSearch

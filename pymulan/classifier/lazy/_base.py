@@ -1,10 +1,10 @@
 """What the learners share that learn from their neighbours' labels."""
 
-from ..._typing import Floats
+from ..._util import Floats
 from ...data import MultiLabelInstances
+from ...singlelabel import NeighbourSearch
 from .._base import MultiLabelLearner
 from .._training_rows import labelled_rows, weighed
-from ._search import NeighbourSearch
 
 
 class NeighbourLearner(MultiLabelLearner):

@@ -5,17 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ..._compiled import compiled
-from ..._java_random import JavaRandom, next_below
-from ..._parameters import FLAG, NONE, SEED, integer, one_of
-from ..._typing import Bools, Floats, Ints
+from ..._util import (
+    FLAG,
+    NONE,
+    SEED,
+    Bools,
+    Floats,
+    Ints,
+    JavaRandom,
+    compiled,
+    integer,
+    next_below,
+    one_of,
+)
 from ...data import MISSING_LABEL, DataError, Features, MultiLabelInstances
-from ...evaluation import best_first, ranks_from_confidences
+from ...measures import best_first, ranks_from_confidences
+from ...singlelabel import Neighbours, NeighbourSearch
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties
 from .._training_rows import expected_labels, labelled_rows
-from ._search import Neighbours, NeighbourSearch
 
 
 class BRkNN(MultiLabelLearner):

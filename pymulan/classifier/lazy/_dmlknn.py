@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from ..._compiled import compiled
-from ..._parameters import FLAG, integer, number
-from ..._typing import Floats, Ints
+from ..._util import FLAG, Floats, Ints, compiled, integer, number
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner

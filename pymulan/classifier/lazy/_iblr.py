@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import linalg, special
 
-from ..._parameters import FLAG, integer
-from ..._typing import Bools, Floats
+from ..._util import FLAG, Bools, Floats, integer
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parameters import FLAG, SEED, integer, number
+from ..._util import FLAG, SEED, JavaRandom, integer, number
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints
 
 
 def class_weights(labels: Ints, weights: Floats | None) -> Floats:

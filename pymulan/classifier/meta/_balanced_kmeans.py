@@ -6,9 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from ..._compiled import compiled
-from ..._java_random import JavaRandom
-from ..._typing import Bools, Floats, Ints
+from ..._util import Bools, Floats, Ints, JavaRandom, compiled
 
 _MOST_SWEEPS = 21
 

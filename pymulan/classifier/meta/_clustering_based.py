@@ -6,9 +6,18 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
 
-from ..._parallel import parallel_map
-from ..._parameters import FLAG, JOBS, LEARNER, NONE, Constraint, is_estimator
-from ..._typing import Estimator, Ints, Matrix
+from ..._util import (
+    FLAG,
+    JOBS,
+    LEARNER,
+    NONE,
+    Constraint,
+    Estimator,
+    Ints,
+    Matrix,
+    is_estimator,
+    parallel_map,
+)
 from ...data import Features, MultiLabelInstances, canonical_matrix
 from ...singlelabel import PlainEncoding, seeded_clone, weight_arguments
 from .._base import MultiLabelLearner

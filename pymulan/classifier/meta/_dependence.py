@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parallel import parallel_map
-from ..._parameters import NONE, integer, number, one_of
-from ..._typing import Estimator, Floats
+from ..._util import NONE, Estimator, Floats, JavaRandom, integer, number, one_of, parallel_map
 from ...data import Features, MultiLabelInstances, Split, chi_squared, consecutive_folds
 from ...singlelabel import fit_targets
 from ..transformation import ChainLayout

@@ -7,9 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..._parallel import parallel_map
-from ..._parameters import FLAG, JOBS
-from ..._typing import Ints
+from ..._util import FLAG, JOBS, Ints, parallel_map
 from ...data import NO_PARENT, DataError, Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default

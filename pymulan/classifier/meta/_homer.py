@@ -5,9 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parameters import FLAG, JOBS, NONE, SEED, integer, one_of
-from ..._typing import Array, Bools, Ints
+from ..._util import FLAG, JOBS, NONE, SEED, Array, Bools, Ints, JavaRandom, integer, one_of
 from ...data import (
     MISSING_LABEL,
     NO_PARENT,

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parameters import NONE, SEED, Constraint, integer, number
-from ..._typing import Bools, Floats, Ints
+from ..._util import NONE, SEED, Bools, Constraint, Floats, Ints, JavaRandom, integer, number
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default

@@ -5,9 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..._parallel import parallel_map
-from ..._parameters import LEARNER, NONE, Constraint
-from ..._typing import Bools, Floats, Ints
+from ..._util import LEARNER, NONE, Bools, Constraint, Floats, Ints, parallel_map
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default

@@ -5,9 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parameters import JOBS, NONE, SEED, integer, number
-from ..._typing import Bools, Floats, Ints
+from ..._util import JOBS, NONE, SEED, Bools, Floats, Ints, JavaRandom, integer, number
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput

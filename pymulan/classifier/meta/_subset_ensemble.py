@@ -4,11 +4,23 @@ from collections import Counter
 
 import numpy as np
 
-from ..._compiled import compiled
-from ..._java_random import next_real, seeded_state
-from ..._parallel import parallel_map
-from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, integer, number
-from ..._typing import Bools, Estimator, Floats, Ints
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    JOBS,
+    NONE,
+    SEED,
+    Bools,
+    Estimator,
+    Floats,
+    Ints,
+    compiled,
+    integer,
+    next_real,
+    number,
+    parallel_map,
+    seeded_state,
+)
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput

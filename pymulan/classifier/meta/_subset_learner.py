@@ -6,9 +6,19 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..._parallel import parallel_map
-from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, SEQUENCE, Constraint, integer
-from ..._typing import Bools, Estimator
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    JOBS,
+    NONE,
+    SEED,
+    SEQUENCE,
+    Bools,
+    Constraint,
+    Estimator,
+    integer,
+    parallel_map,
+)
 from ...data import Features, MultiLabelInstances, Split, shuffled_folds
 from .._base import MultiLabelLearner
 from .._members import member_or_default

@@ -5,9 +5,19 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from ..._java_random import JavaRandom
-from ..._parameters import FLAG, NONE, SEED, SEQUENCE, Constraint, integer, number
-from ..._typing import Floats, Ints, Matrix
+from ..._util import (
+    FLAG,
+    NONE,
+    SEED,
+    SEQUENCE,
+    Constraint,
+    Floats,
+    Ints,
+    JavaRandom,
+    Matrix,
+    integer,
+    number,
+)
 from ...data import DataError, Features, MultiLabelInstances, column_ranges
 from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner

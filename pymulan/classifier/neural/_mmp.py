@@ -5,12 +5,20 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from ..._compiled import compiled
-from ..._java_random import JavaRandom, next_real
-from ..._parameters import FLAG, SEED, integer, one_of
-from ..._typing import Floats, Ints, Matrix
+from ..._util import (
+    FLAG,
+    SEED,
+    Floats,
+    Ints,
+    JavaRandom,
+    Matrix,
+    compiled,
+    integer,
+    next_real,
+    one_of,
+)
 from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
-from ...evaluation import ranks_from_confidences
+from ...measures import ranks_from_confidences
 from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput

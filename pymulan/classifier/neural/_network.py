@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import compiled
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, compiled
 
 
 class Network(NamedTuple):

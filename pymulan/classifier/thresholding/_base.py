@@ -7,8 +7,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ..._parameters import NONE, integer
-from ..._typing import Bools, Floats, Ints
+from ..._util import NONE, Bools, Floats, Ints, integer
 from ...data import DataError, Features, MultiLabelInstances, inner_folds
 from .._base import MultiLabelLearner
 from .._members import member_or_default

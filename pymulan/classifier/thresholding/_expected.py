@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from ..._compiled import compiled
-from ..._parameters import FLAG, LEARNER, NONE
-from ..._typing import Bools, Floats, Ints
+from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints, compiled
 from ...data import Features, MultiLabelInstances
+from ...measures import ROW_MEASURE, Objective, find_objective
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import ThresholdingLearner
-from ._objective import ROW_MEASURE, Objective, find_objective
 
 _CHANCES_IN_BLOCK = 1 << 23
 

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from ..._parameters import FLAG, LEARNER, NONE
-from ..._typing import Bools, Floats, Ints
+from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints
 from ...data import Features, MultiLabelInstances
-from ...evaluation import mean
+from ...measures import MEASURE, find_objective, mean
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner
-from ._objective import MEASURE, find_objective
 
 _N_CANDIDATES = 11
 

@@ -3,8 +3,7 @@
 import numpy as np
 from sklearn.base import is_regressor
 
-from ..._parameters import CLASSIFIER, FLAG, LEARNER, NONE, REGRESSOR, one_of
-from ..._typing import Bools, Estimator, Floats
+from ..._util import CLASSIFIER, FLAG, LEARNER, NONE, REGRESSOR, Bools, Estimator, Floats, one_of
 from ...data import Attribute, DataError, Features, MultiLabelInstances
 from ...singlelabel import ValueModels, base_or_default, fit_least_squares, fit_targets, fit_values
 from .._base import MultiLabelLearner

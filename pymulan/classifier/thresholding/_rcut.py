@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from ..._parameters import FLAG, LEARNER, NONE
-from ..._typing import Bools
+from ..._util import FLAG, LEARNER, NONE, Bools
 from ...data import Features, MultiLabelInstances
+from ...measures import MEASURE, find_objective
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner
-from ._objective import MEASURE, find_objective
 
 
 class RCut(ThresholdingLearner):

@@ -4,14 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..._parameters import FLAG, LEARNER, NONE
-from ..._typing import Array, Bools, Floats, Ints
+from ..._util import FLAG, LEARNER, NONE, Array, Bools, Floats, Ints
 from ...data import MISSING_LABEL, Features, MultiLabelInstances
-from ...evaluation import count_outcomes, mean
+from ...measures import MEASURE, Objective, count_outcomes, find_objective, mean
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner, threshold_above
-from ._objective import MEASURE, Objective, find_objective
 
 _MOST_SWEEPS = 100
 _SETTLED = 0.001

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.special import expit, softmax
 
-from ..._parameters import FLAG, integer
-from ..._typing import Floats
+from ..._util import FLAG, Floats, integer
 from ...data import DataError, Features, MultiLabelInstances
 from ...singlelabel import binary_decisions
 from .._base import MultiLabelLearner

@@ -1,7 +1,6 @@
 """One binary model for each label."""
 
-from ..._parameters import CLASSIFIER, JOBS, NONE
-from ..._typing import Estimator
+from ..._util import CLASSIFIER, JOBS, NONE, Estimator
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner

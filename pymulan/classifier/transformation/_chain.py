@@ -7,9 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._suggestions import unknown
-from ..._typing import Array, Bools, Estimator, Ints
+from ..._util import Array, Bools, Estimator, Ints, JavaRandom, unknown
 from ...data import MISSING_LABEL, Attribute, Features, MultiLabelInstances, binary_attribute
 from ...singlelabel import ClassModels
 from .._output import MultiLabelOutput

@@ -5,10 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parallel import parallel_map
-from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, SEQUENCE, integer, number
-from ..._typing import Bools, Estimator, Floats, Ints
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    JOBS,
+    NONE,
+    SEED,
+    SEQUENCE,
+    Bools,
+    Estimator,
+    Floats,
+    Ints,
+    JavaRandom,
+    integer,
+    number,
+    parallel_map,
+)
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner

@@ -5,7 +5,7 @@ Under `{1,0}` class 0 means that the label applies, so a tie between the classes
 
 import numpy as np
 
-from ..._typing import Array, Bools, Estimator, Floats
+from ..._util import Array, Bools, Estimator, Floats
 from ...data import MISSING_LABEL, Features, MultiLabelInstances
 from ...singlelabel import ClassModels, decides_itself, predict_binary
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..._parameters import CLASSIFIER, NONE
-from ..._typing import Estimator
+from ..._util import CLASSIFIER, NONE, Estimator
 from ...data import Attribute, Features, MultiLabelInstances
 from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner

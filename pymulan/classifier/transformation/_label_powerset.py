@@ -4,9 +4,18 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.metaestimators import available_if
 
-from ..._java_random import JavaRandom
-from ..._parameters import CLASSIFIER, FLAG, NONE, SEED, number, one_of
-from ..._typing import Bools, Estimator, Floats
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    NONE,
+    SEED,
+    Bools,
+    Estimator,
+    Floats,
+    JavaRandom,
+    number,
+    one_of,
+)
 from ...data import Features, MultiLabelInstances, distinct_labelsets
 from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner

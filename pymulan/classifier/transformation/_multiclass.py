@@ -1,9 +1,8 @@
 """Label ranking by one multiclass model."""
 
-from ..._parameters import CLASSIFIER, FLAG, NONE, SEED, one_of
-from ..._typing import Estimator
+from ..._util import CLASSIFIER, FLAG, NONE, SEED, Estimator, one_of
 from ...data import Features, MultiLabelInstances
-from ...evaluation import ranks_from_confidences
+from ...measures import ranks_from_confidences
 from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._typing import Bools, Floats, Ints
+from ..._util import Bools, Floats, Ints, JavaRandom
 from ...data import DataError, MultiLabelInstances
 
 TRANSFORMATIONS = ("copy", "copy-weight", "ignore", "select-max", "select-min", "select-random")

@@ -5,8 +5,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..._parallel import parallel_map
-from ..._typing import Bools, Estimator, Floats, Ints
+from ..._util import Bools, Estimator, Floats, Ints, parallel_map
 from ...data import Attribute, Features, MultiLabelInstances
 from ...singlelabel import ClassModels, fit_targets
 from ._declared_order import declared_codes, predict_declared, reversed_labels

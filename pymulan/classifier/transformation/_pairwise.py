@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE
-from ..._typing import Estimator
+from ..._util import CLASSIFIER, FLAG, JOBS, NONE, Estimator
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput

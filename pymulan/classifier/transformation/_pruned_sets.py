@@ -4,10 +4,22 @@ from functools import partial
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parallel import parallel_map
-from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, integer, number, one_of
-from ..._typing import Bools, Estimator, Floats, Ints
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    JOBS,
+    NONE,
+    SEED,
+    Bools,
+    Estimator,
+    Floats,
+    Ints,
+    JavaRandom,
+    integer,
+    number,
+    one_of,
+    parallel_map,
+)
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..._typing import Bools, Ints
+from ..._util import Bools, Ints
 from ...data import MultiLabelInstances, distinct_labelsets
 
 

@@ -8,20 +8,23 @@ from typing import Any
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
-from ..._java_random import JavaRandom
-from ..._parallel import parallel_map
-from ..._parameters import (
+from ..._util import (
     CLASSIFIER,
     JOBS,
     NONE,
     SEED,
+    Bools,
     Constraint,
+    Estimator,
+    Floats,
+    Ints,
+    JavaRandom,
     check_parameters,
     integer,
     number,
     one_of,
+    parallel_map,
 )
-from ..._typing import Bools, Estimator, Floats, Ints
 from ...data import DataError, Features, MultiLabelInstances, conform, shuffled_folds
 from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner

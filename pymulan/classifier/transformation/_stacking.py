@@ -2,10 +2,20 @@
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._parallel import parallel_map
-from ..._parameters import CLASSIFIER, FLAG, JOBS, NONE, SEED, integer, number
-from ..._typing import Estimator, Floats, Ints
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    JOBS,
+    NONE,
+    SEED,
+    Estimator,
+    Floats,
+    Ints,
+    JavaRandom,
+    integer,
+    number,
+    parallel_map,
+)
 from ...data import (
     Attribute,
     Features,

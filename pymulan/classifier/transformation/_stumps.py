@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from ..._typing import Array, Floats, Ints
+from ..._util import Array, Floats, Ints
 from ...data import Features
 
 _MISSING_BRANCH = 2

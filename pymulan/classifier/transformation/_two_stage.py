@@ -4,8 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..._parameters import CLASSIFIER, JOBS, NONE, number
-from ..._typing import Estimator
+from ..._util import CLASSIFIER, JOBS, NONE, Estimator, number
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._java_random import JavaRandom
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, JavaRandom
 from ...data import Features
 from .._base import MultiLabelLearner
 

@@ -2,8 +2,7 @@
 
 import math
 
-from ..._compiled import hot_subroutine, subroutine
-from ..._typing import Floats
+from ..._util import Floats, hot_subroutine, subroutine
 
 EPSILON = 1e-6
 LEAST_GAP = 1e-5

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import hot_subroutine, uncounted
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, hot_subroutine, uncounted
 from ...data import Features, read_only
 from ._whole import Whole
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from ..._compiled import uncounted
-from ..._typing import Bools, Floats, Ints
+from ..._util import Bools, Floats, Ints, uncounted
 from ...data import Features
 from ._arithmetic import EPSILON, LEAST_GAP
 from ._cells import Cells, cells_of, column_at

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import hot_subroutine, subroutine
-from ..._typing import Array, Floats, Ints
+from ..._util import Array, Floats, Ints, hot_subroutine, subroutine
 from ._arithmetic import EPSILON, at_least, tabled_x_log_x
 from ._columns import CountedColumns
 from ._scoring import Classes, Rules, Summary, least_side_weight

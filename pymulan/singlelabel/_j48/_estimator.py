@@ -6,11 +6,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ..._parameters import FLAG, check_parameters, integer, number
-from ..._typing import Floats, Ints
+from ..._util import FLAG, Floats, Ints, check_parameters, integer, number
 from ...data import Features
-from .._adapter import JoinedModels
-from .._base import ClassModels, SchemaClassifier
+from .._base import SchemaClassifier
+from .._models import ClassModels, JoinedModels
 from .._weka_options import Setting, Switch, format_options, parse_options
 from ._arithmetic import EPSILON
 from ._fitting import TreeFitter, Trimming

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import subroutine, uncounted
-from ..._typing import Array, Floats, Ints
+from ..._util import Array, Floats, Ints, subroutine, uncounted
 from ...data import Features
 from ._arithmetic import EPSILON
 from ._cells import Cells, cells_of

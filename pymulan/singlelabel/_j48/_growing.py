@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import subroutine, uncounted
-from ..._typing import Array, Bools, Floats, Ints
+from ..._util import Array, Bools, Floats, Ints, subroutine, uncounted
 from ._arithmetic import EPSILON, exceeds
 from ._cells import Cells, cell
 from ._columns import Columns

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._compiled import hot_subroutine, uncounted
-from ..._typing import Array, Floats, Ints
+from ..._util import Array, Floats, Ints, hot_subroutine, uncounted
 from ...data import Attribute, Features
 from ._arithmetic import EPSILON
 from ._cells import Cells, cell, cells_of

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from ..._typing import Array
+from ..._util import Array
 from ...data import Attribute
 from ._arithmetic import EPSILON
 from ._prediction import Trees

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from ..._compiled import subroutine, uncounted
-from ..._typing import Array, Ints
+from ..._util import Array, Ints, subroutine, uncounted
 from ._arithmetic import EPSILON, at_least
 from ._cells import Cells, cell
 from ._tree import NEVER, Record, Tree, branch_for, pass_down

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import subroutine
-from ..._typing import Array, Floats, Ints
+from ..._util import Array, Floats, Ints, subroutine
 from ._arithmetic import at_least, exceeds
 
 _MOST_REQUIRED = 25.0

@@ -12,8 +12,7 @@ the storage, so that dense and sparse matrices give the same sums.
 import numpy as np
 from scipy import sparse
 
-from ..._compiled import hot_subroutine, subroutine, uncounted
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, hot_subroutine, subroutine, uncounted
 from ...data import DataError, Features
 from ._arithmetic import LEAST_GAP
 from ._whole import ZERO, Whole

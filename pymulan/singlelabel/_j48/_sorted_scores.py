@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import hot_subroutine, subroutine
-from ..._typing import Array, Bools, Floats, Ints
+from ..._util import Array, Bools, Floats, Ints, hot_subroutine, subroutine
 from ._arithmetic import EPSILON, tabled_x_log_x
 from ._scoring import Classes, Rules, Summary, least_side_weight
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, read_header, row_of

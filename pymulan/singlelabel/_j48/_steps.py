@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from ..._compiled import hot_subroutine, subroutine
-from ..._typing import Array, Floats, Ints
+from ..._util import Array, Floats, Ints, hot_subroutine, subroutine
 from ._arithmetic import EPSILON, tabled_x_log_x
 from ._scoring import Classes, Summary
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, row_of

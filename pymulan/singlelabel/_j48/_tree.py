@@ -8,8 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._compiled import hot_subroutine, subroutine, uncounted
-from ..._typing import Array, Bools, Floats, Ints
+from ..._util import Array, Bools, Floats, Ints, hot_subroutine, subroutine, uncounted
 from ._arithmetic import EPSILON, exceeds
 from ._cells import Cells, cell
 from ._whole import ZERO

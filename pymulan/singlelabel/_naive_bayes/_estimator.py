@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints
 from ...data import Features
-from .._base import ClassModels, SchemaClassifier
+from .._base import SchemaClassifier
+from .._models import ClassModels
 from .._weka_options import parse_options
 from ._models import fit_models
 

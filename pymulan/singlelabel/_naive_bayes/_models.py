@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints
 from ...data import Features
-from .._base import ClassModels
+from .._models import ClassModels
 from ._nominal import value_probabilities
 from ._numeric import fit_normals
 from ._product import fill_distributions

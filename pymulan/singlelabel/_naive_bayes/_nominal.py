@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ..._compiled import compiled
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, compiled
 from ...data import Features
 
 

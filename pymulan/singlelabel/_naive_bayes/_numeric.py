@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..._compiled import compiled
-from ..._typing import Floats, Ints, Matrix
+from ..._util import Floats, Ints, Matrix, compiled
 from ...data import Features
 
 _DEFAULT_PRECISION = 0.01

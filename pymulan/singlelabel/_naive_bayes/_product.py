@@ -9,8 +9,7 @@ import math
 
 import numpy as np
 
-from ..._compiled import compiled, inlined
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, compiled, inlined
 
 _FLOOR = 1e-75
 _BOOST = 1e75

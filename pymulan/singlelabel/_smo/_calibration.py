@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ..._compiled import compiled, subroutine
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, compiled, subroutine
 from ._logistic import Sample, fit_curve
 from ._pairs import Pairs
 

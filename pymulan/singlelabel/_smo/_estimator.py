@@ -5,10 +5,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..._parameters import FLAG, POSITIVE, SEED, check_parameters, number, one_of
-from ..._typing import Floats, Ints
+from ..._util import FLAG, POSITIVE, SEED, Floats, Ints, check_parameters, number, one_of
 from ...data import DataError, Features
-from .._base import MISSING_CLASS, ClassModels, SchemaClassifier
+from .._base import SchemaClassifier
+from .._models import MISSING_CLASS, ClassModels
 from ._calibration import calibrate
 from ._kernels import Kernel
 from ._machines import fit_machines

@@ -7,12 +7,9 @@ values with the others, in slot order, and the update runs along contiguous memo
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ..._compiled import hot_subroutine, subroutine
-from ..._typing import Array, Floats, Ints
-from ._kernels import Space, is_linear, kernel_values
-from ._lanes import (
+from ..._util import Array, Floats, Ints, hot_subroutine, subroutine
+from ..._util.lanes import (
     LANES,
     add,
     greater,
@@ -23,8 +20,10 @@ from ._lanes import (
     spread,
     store,
     times,
+    trailing_zeros,
     where_equal,
 )
+from ._kernels import Space, is_linear, kernel_values
 from ._rows import PANEL, count_overlaps, write_lane
 
 NO_SLOT = -1

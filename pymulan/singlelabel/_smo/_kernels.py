@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import compiled, hot_subroutine, subroutine
-from ..._typing import Floats, Ints
+from ..._util import Floats, Ints, compiled, hot_subroutine, subroutine
 from ._rows import PANEL, Index, Rows, add_multiple, dot, multiply_panel, products
 
 NO_GRAM = np.empty((0, 0))

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import subroutine
-from ..._typing import Floats
+from ..._util import Floats, subroutine
 
 _RIDGE = 1e-8
 _NEGLIGIBLE = math.sqrt(np.finfo(np.float64).eps)

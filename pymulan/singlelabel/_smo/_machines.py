@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._compiled import compiled
-from ..._typing import Bools, Floats, Ints, Matrix
+from ..._util import Bools, Floats, Ints, Matrix, compiled
 from ...data import DataError, read_only
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
 from ._pairs import Pairs, Problem

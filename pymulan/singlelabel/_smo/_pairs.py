@@ -5,9 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._compiled import compiled, hot_subroutine, uncounted
-from ..._java_random import next_below, seeded_state, shuffle
-from ..._typing import Floats, Ints
+from ..._util import (
+    Floats,
+    Ints,
+    compiled,
+    hot_subroutine,
+    next_below,
+    seeded_state,
+    shuffle,
+    uncounted,
+)
 from ._kernels import Space, is_linear
 from ._solver import ROUNDING, Settings, Solver, make_solver, solve
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._compiled import compiled
-from ..._typing import Bools, Floats, Ints, Matrix
+from ..._util import Bools, Floats, Ints, Matrix, compiled
 from ...data import Features
 from ._calibration import Calibration
 from ._machines import Hyperplanes, SupportVectors

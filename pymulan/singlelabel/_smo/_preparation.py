@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..._compiled import compiled
-from ..._typing import Bools, Floats, Ints, Matrix
+from ..._util import Bools, Floats, Ints, Matrix, compiled
 from ...data import Features
 from .._encoding import one_hot
 from ._rows import Rows, as_rows, column_of

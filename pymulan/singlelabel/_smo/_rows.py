@@ -8,10 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._compiled import compiled, hot_subroutine, subroutine
-from ..._typing import Floats, Ints, Matrix
+from ..._util import Floats, Ints, Matrix, compiled, hot_subroutine, subroutine
+from ..._util.lanes import LANES, add, load, spread, store, times, total
 from ...data import read_only
-from ._lanes import LANES, add, load, spread, store, times, total
 
 Index: TypeAlias = Any
 """An int or one of numpy's integers, whose type tells numba whether it has a sign."""

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._compiled import hot_subroutine, inlined, subroutine
-from ..._typing import Array, Floats, Ints
+from ..._util import Array, Floats, Ints, hot_subroutine, inlined, subroutine
 from ._free_set import (
     NO_SLOT,
     FreeSet,

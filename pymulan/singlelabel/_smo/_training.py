@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..._typing import Floats, Matrix
+from ..._util import Floats, Matrix
 from ...data import DataError, Features
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
 from ._preparation import Preparation, prepare

@@ -1,0 +1,214 @@
+"""The same experiment on our base learners and on Java's."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+from sklearn.base import is_regressor
+
+from .._util import (
+    NONE,
+    Array,
+    Estimator,
+    Floats,
+    Ints,
+    PathLike,
+    check_parameters,
+    check_value,
+    integer,
+    number,
+)
+from ..catalogue import as_mulan
+from ..classifier import MultiLabelOutput, as_learner
+from ..data import DataError, Features, MultiLabelInstances, shuffled_folds
+from ..evaluation import DEFAULTS, Evaluator, MultipleEvaluation
+from ..measures import MEASURES
+from ..singlelabel import fit_targets
+from ._mulan_output import PrintedResult, read_mulan_output
+from ._report import ParityReport
+from ._twins import java_twin, on_java
+
+_DEFAULT_FOLDS = 10
+_WARM_UP_ROWS = 20
+
+
+def parity(
+    learner: Estimator,
+    data: MultiLabelInstances,
+    test: MultiLabelInstances | None = None,
+    *,
+    folds: int | None = None,
+    seed: int = 1,
+    tolerance: float = 1e-8,
+    mulan_output: PathLike | None = None,
+    n_jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> ParityReport:
+    """Run a learner on our base learners and on Weka's, with the same folds and draws.
+
+    Every J48, NaiveBayes and SMO within the learner, given or by default, is swapped for its Java
+    original. The multi-label method around them is ours on both sides; `mulan_output` checks that
+    too, and needs no Java. The learner, the measures and the data all go through `as_mulan`.
+
+    Args:
+        test: train on `data` and test on this, instead of cross-validating.
+        folds: the number of Mulan's folds; None means 10.
+        seed: the seed of the shuffle that makes the folds.
+        tolerance: the largest gap between two confidences that still counts as agreement.
+        mulan_output: a file of what a Mulan program printed for the same experiment, as text or
+            CSV, to compare with instead. Of several results in it, the nearest is taken.
+        n_jobs: the number of folds run at once.
+        progress: called with the number of folds done and their total.
+    """
+    check_value("parity", "tolerance", tolerance, number(0))
+    check_value("parity", "folds", folds, integer(2) | NONE)
+    check_parameters(as_learner(learner))
+    if test is not None and folds is not None:
+        raise ValueError("a test set and folds cannot be combined; choose one")
+    learner, data = as_mulan(learner), as_mulan(data)
+    test = None if test is None else as_mulan(test)
+    n_folds = 1 if test is not None else folds or _DEFAULT_FOLDS
+
+    def run(side: Estimator, measures: list[str], done: int, total: int) -> MultipleEvaluation:
+        report = progress and (lambda fold, _: progress(done + fold, total))
+        evaluator = Evaluator(seed, n_jobs, measures, progress=report, corrected=False)
+        if test is None:
+            return evaluator.cross_validate(side, data, n_folds)
+        return MultipleEvaluation([evaluator.train_test(side, data, test)])
+
+    if mulan_output is not None:
+        printed = _of_protocol(read_mulan_output(mulan_output), test is not None, folds is not None)
+        named = {name for result in printed for name in result.names or ()}
+        on_request = [name for name in sorted(named) if not MEASURES[name].is_default]
+        ours = run(learner, [DEFAULTS, *on_request], 0, n_folds)
+        return _against_printed(ours, printed, tolerance)
+    twin, replaced = on_java(learner)
+    _warm_up(replaced, data.features)
+    ours = run(learner, [DEFAULTS], 0, 2 * n_folds)
+    java = run(as_mulan(twin), [DEFAULTS], n_folds, 2 * n_folds)
+    if test is not None:
+        return _against_java(ours, java, [np.arange(len(test))], tolerance)
+    tested = [rows for _, rows in shuffled_folds(len(data), n_folds, seed)]
+    return _against_java(ours, java, tested, tolerance)
+
+
+def _warm_up(base_learners: Sequence[Estimator], features: Features) -> None:
+    """Start Java and load our kernels outside the timings, and learn early if Java is lacking."""
+    few = Features(features.matrix[:_WARM_UP_ROWS], features.attributes)
+    classes = np.arange(len(few))[:, None] % 2
+    for ours in base_learners:
+        for side in () if is_regressor(ours) else (java_twin(ours), ours):
+            fit_targets(side, few, classes, 2, np.ones(len(few))).distributions(few)
+
+
+def _against_java(
+    ours: MultipleEvaluation, java: MultipleEvaluation, tested: list[Ints], tolerance: float
+) -> ParityReport:
+    measures = {"pymulan": ours.mean, "java": java.mean}
+    if len(tested) > 1:
+        measures |= {"pymulan_std": ours.std, "java_std": java.std}
+    pairs = [(a.output, b.output) for a, b in zip(ours.evaluations, java.evaluations, strict=True)]
+    differences = [
+        _differences(*pair, rows, fold, tolerance)
+        for fold, (pair, rows) in enumerate(zip(pairs, tested, strict=True), start=1)
+    ]
+    scores = [(_scores(a), _scores(b)) for a, b in pairs]
+    gaps = [_gaps(a, b).max() for a, b in scores if a is not None and b is not None]
+    return ParityReport(
+        pd.DataFrame(measures).rename_axis("measure"),
+        tolerance,
+        our_seconds=_seconds(ours),
+        java_seconds=_seconds(java),
+        n_predictions=sum(_predictions(output).size for output, _ in pairs),
+        differences=pd.concat(differences, ignore_index=True),
+        largest_confidence_gap=float(max(gaps)) if gaps else None,
+    )
+
+
+def _differences(
+    ours: MultiLabelOutput, java: MultiLabelOutput, rows: Ints, fold: int, tolerance: float
+) -> pd.DataFrame:
+    predictions = _predictions(ours), _predictions(java)
+    differs = _gaps(*predictions) > (0 if ours.values is None else tolerance)
+    if ours.explicit_ranking is not None:
+        differs |= ours.explicit_ranking != java.explicit_ranking
+    places, labels = np.nonzero(differs)
+    columns = {"fold": fold, "row": rows[places], "label": np.array(ours.label_names)[labels]}
+    columns |= {"pymulan": predictions[0][differs], "java": predictions[1][differs]}
+    if ours.confidences is not None and java.confidences is not None:
+        columns["pymulan_confidence"] = ours.confidences[differs]
+        columns["java_confidence"] = java.confidences[differs]
+    return pd.DataFrame(columns)
+
+
+def _predictions(output: MultiLabelOutput) -> Array:
+    """The decisions, or failing those the predicted values, or the ranks."""
+    if output.bipartition is not None:
+        return output.bipartition.astype(np.int64)
+    return np.asarray(output.ranking if output.values is None else output.values)
+
+
+def _scores(output: MultiLabelOutput) -> Floats | None:
+    return output.values if output.confidences is None else output.confidences
+
+
+def _gaps(ours: Array, java: Array) -> Floats:
+    """Absolute differences, infinite where only one side is NaN."""
+    with np.errstate(invalid="ignore"):
+        gaps = np.nan_to_num(np.abs(ours - java), nan=np.inf, posinf=np.inf)
+    return np.where((ours == java) | (np.isnan(ours) & np.isnan(java)), 0.0, gaps)
+
+
+def _seconds(result: MultipleEvaluation) -> float:
+    return sum(fold.fit_seconds + fold.predict_seconds for fold in result.evaluations)
+
+
+def _of_protocol(
+    results: list[PrintedResult], has_test: bool, has_folds: bool
+) -> list[PrintedResult]:
+    """The results that can stem from this experiment: only cross-validation prints deviations."""
+    if fitting := [result for result in results if (result.deviations is None) == has_test]:
+        return fitting
+    if has_folds:
+        return results
+    if has_test:
+        cause = "it holds means and deviations over folds, so compare it without a test set"
+    else:
+        cause = "it holds the result of one test, so name the test set (--test or --given-split)"
+    raise DataError(cause, results[0].path)
+
+
+def _against_printed(
+    ours: MultipleEvaluation, results: list[PrintedResult], tolerance: float
+) -> ParityReport:
+    defaults = [name for name in MEASURES if name in ours.mean and MEASURES[name].is_default]
+    reports = []
+    for result in results:
+        names = result.named(defaults)
+        if names and set(names) <= set(ours.mean):
+            columns = {"pymulan": [ours.mean[name] for name in names], "java": result.values}
+            if result.deviations is not None:
+                columns["pymulan_std"] = [ours.std[name] for name in names]
+                columns["java_std"] = result.deviations
+            measures = pd.DataFrame(columns, index=pd.Index(names, name="measure"))
+            reports.append(
+                ParityReport(measures, tolerance, _seconds(ours), printed_at=result.line)
+            )
+    if not reports:
+        raise _misfit(results[0], defaults)
+    # A stray line that names one measure must not outvote a whole result.
+    most = max(len(report.measures) for report in reports)
+    whole = [report for report in reports if 2 * len(report.measures) > most]
+    return min(whole, key=lambda report: len(report.differing_measures))
+
+
+def _misfit(result: PrintedResult, defaults: list[str]) -> DataError:
+    if result.names is None:
+        cause = (
+            f"it lists {len(result.values)} values, but this learner has {len(defaults)} "
+            "measures; print the result as text, which names them"
+        )
+    else:
+        absent = next(name for name in result.names if name not in defaults)
+        cause = f"it has {absent}, which this learner does not give; is it the same learner?"
+    return DataError(cause, result.path, result.line)

@@ -1,0 +1,237 @@
+"""What one column of CSV text holds: numbers, dates, nominal values, free text or names."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from ..._util import Array, Bools, Floats, unguarded
+from ...data import (
+    Attribute,
+    DataError,
+    DataWarning,
+    are_names,
+    dates_as_trained,
+    is_day_first,
+    is_free_text,
+    looks_like_date,
+    pattern_of,
+    spelled_dates,
+)
+from .._words import listed, parse_number, shown
+from ._sheet import Sheet
+
+_MISSING_NUMBERS = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
+_SPACES = " '’\u00a0\u202f"
+_UNITS = rf"[%$€£¥{_SPACES}]*"
+# Anything that a spreadsheet would show for a number, whether or not it can be read exactly.
+_NUMBER_LIKE = re.compile(
+    rf"\(?[-+−]?{_UNITS}-?(?:\d[\d.,{_SPACES}]*+|[.,]\d+)(?:[eE][-+−]?\d+)?{_UNITS}[-)]?"
+)
+_PLAIN_NUMBERS = re.compile(r"(?:-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d\d?)?\n)*+", re.ASCII)
+_CODE = re.compile(r"0\d+")
+_MAY_BE_GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+@cache
+def _number_pattern(decimal: str) -> re.Pattern[str]:
+    mark, separators = re.escape(decimal), (".," + _SPACES).replace(decimal, "")
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{separators}]\d{{3}})+)"
+    return re.compile(rf"[-+]?(?:{whole}(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+def read_number(text: str, decimal: str) -> float | None:
+    """A number with the given decimal mark, and perhaps its thousands set apart.
+
+    >>> read_number("1.234,5", ","), read_number("1.5", ",")
+    (1234.5, None)
+    """
+    if decimal == "." and (number := parse_number(text)) is not None:
+        return number
+    text = text.replace("−", "-")
+    if not _number_pattern(decimal).fullmatch(text):
+        return None
+    return parse_number(re.sub(rf"[^-+\deE{decimal}]", "", text).replace(",", "."))
+
+
+def composed(text: str) -> str:
+    """One spelling for an accented letter, which some systems store as two characters."""
+    return unicodedata.normalize("NFC", text)
+
+
+def warn_of_lookalikes(column: "Column", values: Iterable[str]) -> None:
+    """Values such as "Red" and "red." are kept apart, but were probably meant as one."""
+    seen: dict[str, str] = {}
+    for value in values:
+        other = seen.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip("."), value)
+        if other != value:
+            cause = f"column {column.name!r} holds {shown(other)} and {shown(value)} as two values"
+            warnings.warn(str(column.sheet.error(cause)), DataWarning, stacklevel=2)
+            return
+
+
+class Column:
+    """A column as its distinct texts, so that each is examined once."""
+
+    def __init__(self, sheet: Sheet, position: int, missing: Iterable[str] = ()) -> None:
+        self.sheet = sheet
+        self.name = sheet.names[position]
+        self.text_of_row, self._exact = pd.factorize(sheet.cells[:, position])
+        self.texts: list[str] = [composed(cell.strip()) for cell in self._exact]
+        self._missing = {"", "?", *missing}
+
+    def error(self, cause: str, text: str) -> DataError:
+        """An error at the first row that holds a text."""
+        row = int(np.argmax(self.text_of_row == self.texts.index(text)))
+        return self.sheet.error(f"column {self.name!r} {cause}", row)
+
+    @cached_property
+    def _is_present(self) -> Bools:
+        """Which texts are not a way to write a missing number."""
+        missing = self._missing
+        return np.array([not (t in missing or t.lower() in _MISSING_NUMBERS) for t in self.texts])
+
+    @cached_property
+    def present(self) -> list[str]:
+        return list(compress(self.texts, self._is_present))
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether all are numbers as programs write them. One match is quicker than many."""
+        joined = "\n".join([*self.present, ""])
+        return joined.count("\n") == len(self.present) and bool(_PLAIN_NUMBERS.fullmatch(joined))
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        """Mostly dates."""
+        return not self._is_plain and self._mostly(looks_like_date)
+
+    def _mostly(self, fits: Callable[[str], object]) -> bool:
+        matches = [bool(fits(text)) for text in self.present]
+        counts = np.bincount(self.text_of_row)[self._is_present]
+        return bool(np.average(matches, weights=counts) > 0.5)
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        """Mostly numbers. Codes with leading zeros, such as 007, are not numbers."""
+        if self._is_plain:
+            return True
+        if self.holds_dates or any(map(_CODE.fullmatch, self.present)):
+            return False
+        return self._mostly(_NUMBER_LIKE.fullmatch)
+
+    @property
+    def holds_names(self) -> bool:
+        return are_names(len(set(self.texts) - self._missing), self._n_filled)
+
+    @property
+    def holds_free_text(self) -> bool:
+        return is_free_text(set(self.texts) - self._missing, self._n_filled)
+
+    @cached_property
+    def _n_filled(self) -> int:
+        return int(np.array([t not in self._missing for t in self.texts])[self.text_of_row].sum())
+
+    def dates(self, day_first: bool | None, trained: Attribute | None) -> tuple[Attribute, Floats]:
+        """The column as a feature of dates."""
+        remedy = f"or pass nominal={self.name} or ignore={self.name}"
+        try:
+            if trained is not None and day_first is None:
+                found = dates_as_trained(self.present, trained.date_format)
+            else:
+                day_first = is_day_first(self.present) if day_first is None else day_first
+                found = spelled_dates(self.present, day_first)
+        except DataError as error:
+            cause = f"column {self.name!r} {error.cause}; pass day_first=true or day_first=false"
+            raise self.sheet.error(f"{cause} if the year is last, or write 2024-01-31") from None
+        if np.isnan(found).any():
+            text = self.present[np.isnan(found).argmax()]
+            cause = f"holds {shown(text)}, which is no date like the others"
+            raise self.error(f"{cause}; correct it, list it in missing=, {remedy}", text)
+        dates = np.full(len(self.texts), np.nan)
+        dates[self._is_present] = found
+        attribute = trained or Attribute(
+            self.name, "date", date_format=pattern_of(found, day_first)
+        )
+        return attribute, dates[self.text_of_row]
+
+    def numbers(self, decimal: str, remedy: str) -> Floats:
+        """The cells as numbers. `remedy` is the advice for one that is not."""
+        numbers = np.full(len(self.texts), np.nan)
+        if decimal == "." and self._is_plain:
+            numbers[self._is_present] = list(map(float, self.present))
+        if not np.isfinite(numbers[self._is_present]).all():
+            numbers[self._is_present] = [self._number(t, decimal, remedy) for t in self.present]
+        return numbers[self.text_of_row]
+
+    def _number(self, text: str, decimal: str, remedy: str) -> float:
+        if (number := read_number(text, decimal)) is not None:
+            return number
+        if read_number(text, "," if decimal == "." else ".") is not None:
+            remedy = f"the decimal mark is taken to be {decimal!r}; pass decimal= if not"
+        raise self.error(f"holds {shown(text)}, which is not a plain number; {remedy}", text)
+
+    def strings(self) -> Array:
+        """The cells as text, with None for missing."""
+        texts = [None if text in self._missing else unguarded(text) for text in self.texts]
+        return np.array(texts, dtype=object)[self.text_of_row]
+
+    def nominal_attribute(self) -> Attribute:
+        values = sorted({unguarded(text) for text in self.texts if text not in self._missing})
+        if not values:
+            raise self.sheet.error(f"column {self.name!r} is to be nominal, but it is empty")
+        warn_of_lookalikes(self, values)
+        return Attribute(self.name, "nominal", tuple(values), is_inferred=True)
+
+    def codes(self, attribute: Attribute) -> Floats:
+        code_of = _spellings(attribute)
+        codes = []
+        for exact, text in zip(self._exact, self.texts, strict=True):
+            code = code_of.get(unguarded(exact) or None, code_of.get(unguarded(text) or None))
+            if code is None and text not in self._missing:
+                raise self.error(
+                    f"holds {shown(text)}, which is none of the values it had in training, "
+                    f"{listed(attribute.values)}; correct it, or pass missing={text}",
+                    text,
+                )
+            codes.append(np.nan if code is None else code)
+        return np.array(codes, dtype=np.float64)[self.text_of_row]
+
+
+def _spellings(attribute: Attribute) -> dict[str | None, int]:
+    """Each value's code, also under the forms that pandas and spreadsheets give it on saving."""
+    spellings: dict[str | None, int] = {}
+    for code, value in enumerate(attribute.values):
+        spellings[composed(value.strip())] = code
+        if value.removeprefix("-").isdecimal():
+            spellings[f"{value}.0"] = code
+        elif value.lower() in ("true", "false"):
+            spellings |= dict.fromkeys([value.lower(), value.upper(), value.title()], code)
+    return spellings | {value: code for code, value in enumerate(attribute.values)}
+
+
+def decimal_mark(columns: Iterable[Column], delimiter: str) -> str:
+    """The mark that the first telling number uses. 1,234 and 1.234 do not tell."""
+    doubtful = None
+    for column in columns:
+        for text in column.present:
+            if "." not in text and "," not in text:
+                continue
+            if _MAY_BE_GROUPED.fullmatch(text):
+                if doubtful is None and ("," in text or delimiter == ";"):
+                    doubtful = column, text
+            elif marks := [mark for mark in ".," if read_number(text, mark) is not None]:
+                return marks[0]
+    if doubtful is None:
+        return "."
+    column, text = doubtful
+    raise column.error(
+        f"holds {text}, in which {text[-4]!r} may mark decimals or thousands; "
+        "say which is the decimal mark with decimal=point or decimal=comma",
+        text,
+    )

@@ -1,0 +1,218 @@
+"""From a sheet of text to a table of typed columns."""
+
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..._util import Array, Floats
+from ...data import (
+    Attribute,
+    DataError,
+    DataWarning,
+    Features,
+    coded_text,
+    is_identifier,
+    may_be_identifier,
+    unused_name,
+)
+from .._options import ReadOptions
+from .._roles import identifier_notice
+from .._table import Table, find_columns
+from ._columns import Column, decimal_mark, read_number
+from ._labels import holds_truths, label_cells, tag_cells
+from ._sheet import Sheet
+
+
+def read_csv(
+    sheet: Sheet,
+    label_columns: Collection[int],
+    options: ReadOptions,
+    trained_on: Sequence[Attribute] = (),
+    skipped: Collection[int] = (),
+) -> Table:
+    """A sheet's table, in which the labels are numeric.
+
+    Columns take the types that they were `trained_on`, and any others are then text. Without
+    those, types are inferred. The `skipped` columns are left as text.
+    """
+    columns = [Column(sheet, j, options.missing) for j in range(len(sheet.names))]
+    as_text = {*skipped, *_chosen(sheet, options, trained_on), *([0] if sheet.has_index else [])}
+    known = {attribute.name: attribute for attribute in trained_on}
+    kept: Collection[int] = ()
+    if is_matched := not known.keys().isdisjoint(sheet.names):
+        as_text = {j for j, name in enumerate(sheet.names) if name not in known}
+    else:
+        nominal = find_columns(options.nominal, sheet.names, "nominal=", sheet.path)
+        known = {sheet.names[j]: columns[j].nominal_attribute() for j in nominal}
+        kept = find_columns(options.keep, sheet.names, "keep=", sheet.path)
+        as_text -= {0} if sheet.has_index and 0 in kept else set()
+    inputs = [j for j in range(len(columns)) if j not in label_columns and j not in as_text]
+    declared = {j: known.get(columns[j].name) or _inferred(columns[j], j in kept) for j in inputs}
+    features = {j: attribute for j, attribute in declared.items() if attribute is not None}
+    numbers = {j for j, attribute in features.items() if attribute.kind == "numeric"}
+    numeric = [columns[j] for j in sorted({*numbers, *label_columns})]
+    decimal = options.decimal or decimal_mark(numeric, sheet.delimiter)
+    if options.header is None and not is_matched:
+        _check_header(sheet, [column for column in numeric if column.holds_numbers], decimal)
+    attributes = [Attribute(column.name, "string") for column in columns]
+    cells, texts = np.zeros(sheet.cells.shape), {}
+    for j, column in enumerate(columns):
+        if j in label_columns:
+            attributes[j] = Attribute(column.name)
+            cells[:, j] = label_cells(column, options.blank_labels, decimal)
+        elif j in features:
+            attributes[j], cells[:, j] = _feature(column, features[j], is_matched, decimal, options)
+        else:
+            texts[j] = column.strings()
+    # An index that pandas or R added does not make the file's own first column the second.
+    first = min({*range(int(sheet.has_index), len(columns))} - {*label_columns}, default=0)
+    for j in () if is_matched else sorted(numbers.difference(kept)):
+        name = sheet.names[j]
+        if may_be_identifier(name, j == first) and is_identifier(name, cells[:, j], j == first):
+            _warn(sheet, identifier_notice(name))
+            attributes[j], texts[j] = Attribute(name, "string"), columns[j].strings()
+    relation, weights = sheet.path.name.split(".")[0], np.ones(len(cells))
+    return Table(
+        tuple(attributes),
+        cells,
+        weights,
+        texts,
+        relation=relation,
+        path=sheet.path,
+        lines=sheet.lines,
+    )
+
+
+def _chosen(sheet: Sheet, options: ReadOptions, trained_on: Sequence[Attribute]) -> list[int]:
+    """The columns that options give another job than that of a feature."""
+    named: dict[str, Sequence[str | None]]
+    named = {"ignore=": options.ignore, "tags=": [options.tags], "bag=": [options.bag]}
+    if trained_on:
+        # New rows may well lack their tags, and columns that were ignored.
+        named = {"bag=": [options.bag], "ignore=": [n for n in options.ignore if n in sheet.names]}
+    return [
+        column
+        for asker, names in named.items()
+        for column in find_columns(list(filter(None, names)), sheet.names, asker, sheet.path)
+    ]
+
+
+def _inferred(column: Column, is_kept: bool) -> Attribute | None:
+    """The feature that a column holds, or None if it only names the rows."""
+    if column.holds_numbers:
+        return Attribute(column.name)
+    if column.holds_dates:
+        return Attribute(column.name, "date")
+    if column.holds_free_text or (is_kept and column.holds_names):
+        return Attribute(column.name, "string")
+    if not column.holds_names:
+        return column.nominal_attribute()
+    _warn(
+        column.sheet,
+        f"column {column.name!r} holds names, so it is not a feature; confirm that with ignore=, "
+        "or make it one with nominal=, or with keep= as text",
+    )
+    return None
+
+
+def _feature(
+    column: Column, attribute: Attribute, was_trained_on: bool, decimal: str, options: ReadOptions
+) -> tuple[Attribute, Floats]:
+    if attribute.kind == "string":
+        return coded_text(column.name, column.strings())
+    if attribute.kind == "date":
+        return column.dates(options.day_first, attribute if was_trained_on else None)
+    if attribute.is_nominal:
+        return attribute, column.codes(attribute)
+    return attribute, column.numbers(decimal, _remedy(column, was_trained_on))
+
+
+def _warn(sheet: Sheet, cause: str) -> None:
+    warnings.warn(str(sheet.error(cause)), DataWarning, stacklevel=2)
+
+
+def _remedy(column: Column, was_trained_on: bool) -> str:
+    if was_trained_on:
+        return "the column was numeric in training, so correct it or list it in missing="
+    return (
+        f"write it bare, list it in missing=, or pass nominal={column.name} or ignore={column.name}"
+    )
+
+
+def _check_header(sheet: Sheet, numeric: Sequence[Column], decimal: str) -> None:
+    is_numbered = sheet.names == [str(j) for j in range(len(sheet.names))]
+    names = [column.name for column in numeric if column.present]
+    if names and not is_numbered and all(read_number(n, decimal) is not None for n in names):
+        line = sheet.header_line
+        cause = (
+            f"the header looks like a row of data; pass header=none, or header={line} if it is not"
+        )
+        raise DataError(cause, sheet.path, line)
+
+
+def label_advice(sheet: Sheet) -> str:
+    """How to name the labels, with a count if the last columns look like labels."""
+    count = 0
+    while count < len(sheet.names) - 1 and holds_truths(Column(sheet, -1 - count)):
+        count += 1
+    advice = "or for one column that lists each row's labels tags=COLUMN (--read tags=COLUMN)"
+    if count == 0:
+        return advice
+    return f"{advice}. The last {count} columns, from {sheet.names[-count]!r}, look like labels"
+
+
+def with_tags(
+    table: Table, sheet: Sheet, options: ReadOptions, names: Sequence[str] | None
+) -> tuple[Table, list[int]]:
+    """The table with labels at its end instead of the tag column, and their positions."""
+    [position] = find_columns([str(options.tags)], sheet.names, "tags=", sheet.path)
+    names, cells = tag_cells(Column(sheet, position), options.tag_separator, names)
+    kept = [j for j in range(len(table.names)) if j != position]
+    if clashes := {table.names[j] for j in kept}.intersection(names):
+        raise table.error(f"{min(clashes)!r} is both a tag and a column; rename the column")
+    table = replace(
+        table,
+        attributes=(*(table.attributes[j] for j in kept), *map(Attribute, names)),
+        cells=np.hstack([table.cells[:, kept], cells]),
+        texts={place: table.texts[j] for place, j in enumerate(kept) if j in table.texts},
+    )
+    return table, list(range(len(kept), len(table.names)))
+
+
+def as_bags(table: Table, bag: str, label_columns: Sequence[int]) -> tuple[Table, list[int]]:
+    """A long table with its rows gathered by the `bag` column, and its labels' new positions."""
+    identifiers = table.column_text(table.names.index(bag))
+    bag_of_row, distinct = pd.factorize(identifiers)
+    if (unnamed := np.flatnonzero(bag_of_row < 0)).size:
+        raise table.error(f"column {bag!r} is empty, but every row needs its bag", unnamed[0])
+    order = np.argsort(bag_of_row, kind="stable")
+    offsets = np.cumsum([0, *np.bincount(bag_of_row)])
+    first_rows = order[offsets[:-1]]
+    labels = table.dense(label_columns)
+    _check_agreement(table, labels, labels[first_rows[bag_of_row]], identifiers)
+    inputs = sorted(set(range(len(table.names))) - set(label_columns) - table.texts.keys())
+    if not inputs:
+        raise table.error("no column is left to be a feature")
+    attributes = [Attribute(bag, "string"), Attribute(unused_name("bag", table.names), "string")]
+    texts: Mapping[int, Array] = {0: distinct}
+    bags = replace(
+        table,
+        attributes=(*attributes, *(table.attributes[j] for j in label_columns)),
+        cells=np.hstack([np.zeros((len(distinct), 2)), labels[first_rows]]),
+        weights=np.ones(len(distinct)),
+        texts=texts,
+        bags=Features(table.dense(inputs)[order], [table.attributes[j] for j in inputs], offsets),
+        bag_column=1,
+        lines=np.asarray(table.lines)[first_rows],
+    )
+    return bags, list(range(2, len(bags.names)))
+
+
+def _check_agreement(table: Table, labels: Floats, expected: Floats, identifiers: Array) -> None:
+    agrees = (labels == expected) | (np.isnan(labels) & np.isnan(expected))
+    if (rows := np.flatnonzero(~agrees.all(axis=1))).size:
+        cause = f"bag {identifiers[rows[0]]!r} has other labels here than in its first row"
+        raise table.error(f"{cause}; repeat a bag's labels in each of its rows", rows[0])

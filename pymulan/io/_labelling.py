@@ -1,0 +1,153 @@
+"""From a table and the positions of its labels to a data set."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from .._util import Array, Floats
+from ..data import (
+    MISSING_LABEL,
+    Attribute,
+    Features,
+    MultiLabelInstances,
+    Task,
+    binary_attribute,
+    first_orphan,
+    parents_of,
+)
+from . import _limits
+from ._table import Table
+from ._words import listed
+
+_TRUTH = {
+    **dict.fromkeys(["1", "1.0", "1.00", "true", "t", "yes", "y"], 1),
+    **dict.fromkeys(["0", "0.0", "0.00", "false", "f", "no", "n"], 0),
+}
+
+
+def truth_of(text: str) -> int | None:
+    """1 or 0 for the usual ways to write that a label does or does not apply, else None."""
+    return _TRUTH.get(text.strip().lower())
+
+
+def labelled(
+    table: Table,
+    label_columns: Sequence[int],
+    hierarchy: Mapping[str, str] | None = None,
+    task: Task | None = None,
+    ignored: Collection[int] = (),
+) -> MultiLabelInstances:
+    """The data set in a table. Ignored columns are kept as text, to name the rows."""
+    Y, labels = _targets(table, label_columns, task)
+    names = [label.name for label in labels]
+    parents = parents_of(names, hierarchy or {})
+    if orphan := first_orphan(Y, parents):
+        row, label = orphan
+        cause = f"label {names[label]!r} is set without its parent {names[parents[label]]!r}"
+        raise table.error(f"{cause}; set the parent too, or do not nest them in the XML", row)
+    if not table.weights.any():
+        raise table.error("every row has weight 0; at least one must be positive")
+    features, extras = inputs_of(table, set(label_columns), ignored)
+    return MultiLabelInstances(
+        features,
+        Y,
+        labels,
+        table.weights,
+        parents,
+        column_order=tuple(table.names),
+        extras=extras,
+        relation=table.relation,
+        bag_name="bag" if table.bag_column is None else table.names[table.bag_column],
+    )
+
+
+def inputs_of(
+    table: Table, label_columns: Collection[int], ignored: Collection[int] = ()
+) -> tuple[Features, dict[Attribute, Array]]:
+    """The features, and the columns that only name rows."""
+    others = table.input_columns(label_columns)
+    if not others and table.bags is None:
+        raise table.error("every column is a label, so none is left to be a feature")
+    usable = [j for j in others if j not in table.texts and j not in ignored]
+    features = Features(table.cells[:, _index(usable)], [table.attributes[j] for j in usable])
+    extras = {
+        table.attributes[j] if j in table.texts else Attribute(table.names[j], "string"): (
+            table.column_text(j)
+        )
+        for j in others
+        if j in table.texts or j in ignored
+    }
+    return features if table.bags is None else _added_to_bags(table, table.bags, features), extras
+
+
+def _added_to_bags(table: Table, bags: Features, beside: Features) -> Features:
+    """The bags, with each one's cells in the columns `beside` it added to all its instances."""
+    if not beside.attributes:
+        return bags
+    if clashes := set(beside.names).intersection(bags.names):
+        raise table.error(f"{min(clashes)!r} is declared in the bag and beside it; rename one")
+    cells = np.repeat(beside.dense(), np.diff(np.asarray(bags.offsets)), axis=0)
+    return bags.extended(cells, beside.attributes)
+
+
+def _index(columns: Sequence[int]) -> slice | Array:
+    """Ascending columns as a slice if they have no gap, which is quicker to copy."""
+    if columns and columns[-1] - columns[0] < len(columns):
+        return slice(columns[0], columns[-1] + 1)
+    return np.asarray(columns, dtype=np.intp)
+
+
+def _targets(
+    table: Table, columns: Sequence[int], task: Task | None
+) -> tuple[Array, tuple[Attribute, ...]]:
+    if len(table.weights) * len(columns) > _limits.MAX_LABEL_CELLS:
+        raise table.error(f"its rows times its labels exceed {_limits.MAX_LABEL_CELLS:,}")
+    attributes = [table.attributes[column] for column in columns]
+    declared = [_label_declaration(table, attribute) for attribute in attributes]
+    if task != "regression" and all(attribute.is_nominal for attribute in attributes):
+        return _label_cells(table, columns), tuple(declared)
+    cells = table.dense(columns)
+    for place, attribute in enumerate(attributes):
+        if _starts_true(attribute):
+            cells[:, place] = 1 - cells[:, place]
+    stray = ~((cells == 0) | (cells == 1) | np.isnan(cells))
+    if task != "regression" and not stray.any():
+        return np.nan_to_num(cells, nan=MISSING_LABEL).astype(np.int8), tuple(declared)
+    if task == "regression" or not (task or any(a.is_nominal for a in attributes)):
+        return cells, tuple(Attribute(attribute.name) for attribute in attributes)
+    row, place = np.argwhere(stray)[0]
+    raise table.error(
+        f"label {attributes[place].name!r} is {cells[row, place]:g}, but a label is 0 or 1; "
+        "check which columns are the labels, or for numeric targets pass task=regression",
+        row,
+    )
+
+
+def _label_cells(table: Table, columns: Sequence[int]) -> Array:
+    """Nominal labels as int8, never held as dense floats: there may be thousands of them."""
+    codes = table.cells[:, _index(columns)].copy()
+    stored: Floats = codes if isinstance(codes, np.ndarray) else codes.data
+    stored[np.isnan(stored)] = MISSING_LABEL
+    Y = codes.astype(np.int8)
+    Y = Y if isinstance(Y, np.ndarray) else Y.toarray()
+    turned = np.flatnonzero([_starts_true(table.attributes[column]) for column in columns])
+    Y[:, turned] = np.where(Y[:, turned] == MISSING_LABEL, MISSING_LABEL, 1 - Y[:, turned])
+    return Y
+
+
+def _starts_true(attribute: Attribute) -> bool:
+    return attribute.is_nominal and truth_of(attribute.values[0]) == 1
+
+
+def _label_declaration(table: Table, attribute: Attribute) -> Attribute:
+    """A label as {0,1} or {1,0}. The order is kept because Weka breaks ties by it."""
+    truths = [truth_of(value) for value in attribute.values]
+    if attribute.kind == "numeric" or truths in ([0, 1], [0], [1]):
+        return binary_attribute(attribute.name)
+    if truths == [1, 0]:
+        return Attribute(attribute.name, "nominal", ("1", "0"))
+    declared = listed(attribute.values) if attribute.is_nominal else "neither nominal nor numeric"
+    raise table.error(
+        f"label {attribute.name!r} is {declared}, but a label is {{0,1}}, {{false,true}} or "
+        "{no,yes}; check which columns are the labels"
+    )

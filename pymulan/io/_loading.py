@@ -1,0 +1,208 @@
+"""Loading data from a file or by name."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from .._util import PathLike, nearest, unknown
+from ..data import Attribute, DataError, Features, MultiLabelInstances, Task, concatenate
+from ._formats import read_labelled, read_unlabelled
+from ._label_source import LabelSource, given_labels, xml_beside
+from ._labelling import inputs_of, labelled
+from ._named import NamedSet, named_sets
+from ._options import ReadOptions, uncompressed
+from ._roles import ignoring, with_declared_roles, with_trained_roles
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SPLITS = ("train", "test")
+_TASKS = ("classification", "regression")
+
+
+def load(
+    source: PathLike,
+    xml: PathLike | None = None,
+    labels: int | str | Sequence[str] | None = None,
+    split: Literal["train", "test"] | None = None,
+    task: Task | None = None,
+    *,
+    like: MultiLabelInstances | None = None,
+    **options: Any,
+) -> MultiLabelInstances:
+    """Load an ARFF, CSV or LibSVM file, gzipped or not, or a data set by its name.
+
+    With neither `xml` nor `labels`, the labels come from the XML file beside the data (`x.xml`,
+    also for `x-train.arff`), or else from MEKA's `-C n` in the relation's name.
+
+    Args:
+        source: a path, or a name from `list_datasets`.
+        xml: Mulan's label file.
+        labels: the number of label columns at the end, or their names.
+        split: a named set's own training or test part; for `x.arff`, the `x-train.arff` or
+            `x-test.arff` beside it.
+        task: by default, numeric targets that hold only 0 and 1 are labels.
+        like: the training data, whose labels, columns and types a test file takes over.
+        **options: `format`, `encoding`, `ignore` and `keep`; for CSV `delimiter`, `decimal`,
+            `day_first`, `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator` and
+            `bag`; for LibSVM `first_index` and `first_label`. docs/formats.md describes them.
+
+    Raises:
+        DataError: the file cannot be read for certain. The message names line, cause and remedy.
+
+    >>> load("outings", split="train")
+    <MultiLabelInstances 'outings': 240 rows, 9 features, 5 labels>
+    """
+    for kind, value, known in (("split", split, _SPLITS), ("task", task, _TASKS)):
+        if value is not None and value not in known:
+            raise ValueError(unknown(kind, str(value), known))
+    if not isinstance(like, MultiLabelInstances | None):
+        raise ValueError("like must be a data set, as load returns it")
+    reading = ReadOptions.parse(options)
+    found = _find(source)
+    if isinstance(found, NamedSet):
+        paths = found.data_paths(split)
+        if xml is None and labels is None:
+            xml, labels = (
+                found.path("xml") if "xml" in found.files else None,
+                found.trailing_targets,
+            )
+    else:
+        paths = [found if split is None else _part_beside(found, split)]
+    if like is None:
+        label_source = given_labels(xml, labels)
+        parts = [_load_file(path, label_source, task, reading) for path in paths]
+    else:
+        parts = [_load_like(path, like, reading) for path in paths]
+    return parts[0] if len(parts) == 1 else concatenate(*parts)
+
+
+def load_given_split(
+    source: PathLike, **options: Any
+) -> tuple[MultiLabelInstances, MultiLabelInstances]:
+    """A set's own training and test parts. The options are those of `load`."""
+    if options.pop("split", None) is not None:
+        raise ValueError("the given split uses both parts, so split= cannot go with it")
+    train = load(source, split="train", **options)
+    return train, load(source, split="test", like=train, **options)
+
+
+def load_unlabelled(
+    source: PathLike, attributes: Sequence[Attribute], label_names: Sequence[str], /, **options: Any
+) -> tuple[Features, "pd.DataFrame"]:
+    """New rows for a model: their features, matched by name, and their other columns as text.
+
+    Label columns may be there or not, and are not examined. The options are those of `load`;
+    `xml`, `labels` and `task` are accepted and have no effect.
+    """
+    import pandas as pd
+
+    split = options.pop("split", None)
+    reading = ReadOptions.parse(
+        {k: v for k, v in options.items() if k not in ("xml", "labels", "task")}
+    )
+    found = _find(source)
+    if isinstance(found, NamedSet):
+        data = load(source, split=split)
+        features, extras = _conformed(data.features, attributes, None), data.extras
+    else:
+        path = found if split is None else _part_beside(found, split)
+        read = read_unlabelled(_existing(path), label_names, reading, attributes)
+        table, unused = with_trained_roles(read.table, read.label_columns, attributes)
+        features, extras = inputs_of(table, read.label_columns, unused)
+        features = _conformed(features, attributes, path)
+    names = {extra.name: cells for extra, cells in extras.items()}
+    return features, pd.DataFrame(names, index=range(len(features)), dtype=object)
+
+
+def source_files(source: PathLike, xml: PathLike | None = None) -> list[Path]:
+    """The files on this machine that make up a source, which no output may replace."""
+    found = _find(source)
+    files = found.local_paths() if isinstance(found, NamedSet) else [found, xml_beside(found)]
+    return [Path(file).expanduser() for file in (*files, xml) if file is not None]
+
+
+def _find(source: PathLike) -> Path | NamedSet:
+    if not isinstance(source, str | os.PathLike):
+        raise ValueError(
+            f"load takes a path or a name, not a {type(source).__name__}; see "
+            "MultiLabelInstances.from_frame, MultiLabelInstances.from_arrays and from_arff_dict"
+        )
+    path, name = Path(source).expanduser(), os.fspath(source)
+    is_file = path.exists() and not path.is_dir()
+    if not is_file and name.lower() in named_sets():
+        return named_sets()[name.lower()]
+    if path.is_dir():
+        raise DataError("this is a folder; name a data file in it", path)
+    if not (is_file or path.suffix or len(path.parts) > 1):
+        message = unknown("data set", name, named_sets())
+        raise DataError(message if "?" in message else f"{message}, and no file has that name")
+    return path
+
+
+def _existing(path: Path) -> Path:
+    if path.exists():
+        return path
+    siblings = [sibling.name for sibling in path.parent.glob("*")]
+    match = nearest(path.name, siblings, 0.8) or nearest(path.stem, named_sets(), 1)
+    raise FileNotFoundError(
+        f"{path}: no such file" + (f"; did you mean {match!r}?" if match else "")
+    )
+
+
+def _part_beside(path: Path, split: str) -> Path:
+    """x-test.arff, for x.arff or x-train.arff."""
+    stem = uncompressed(path).stem
+    ending = path.name[len(stem) :]
+    for separator in "-_.":
+        whole = stem.removesuffix(f"{separator}train").removesuffix(f"{separator}test")
+        if (part := path.with_name(f"{whole}{separator}{split}{ending}")).is_file():
+            return part
+    wanted = f"{stem.removesuffix('-train').removesuffix('-test')}-{split}{ending}"
+    raise DataError(f"it has no given split: there is no {wanted} beside it", path)
+
+
+def _load_file(
+    path: Path, labels: LabelSource | None, task: Task | None, options: ReadOptions
+) -> MultiLabelInstances:
+    read = read_labelled(_existing(path), labels, options, ())
+    table, ignored = read.table, set[int]()
+    # The ignored columns of a long table were never gathered into its bags.
+    if options.bag is None:
+        table, ignored = ignoring(table, read.label_columns, options.ignore)
+    if read.declares_types:
+        table = with_declared_roles(table, read.label_columns, ignored, options.keep)
+    hierarchy = read.source.hierarchy if read.source else None
+    return labelled(table, read.label_columns, hierarchy, task or read.task, ignored)
+
+
+def _load_like(path: Path, like: MultiLabelInstances, options: ReadOptions) -> MultiLabelInstances:
+    attributes = like.features.attributes
+    labels = LabelSource("the training data", like.label_names)
+    read = read_labelled(_existing(path), labels, options, attributes)
+    table, unused = with_trained_roles(read.table, read.label_columns, attributes)
+    data = labelled(table, read.label_columns, like.hierarchy, like.task, unused)
+    if data.is_bags != like.is_bags:
+        raise DataError("only one of this file and the training data holds bags; see bag=", path)
+    place = {name: position for position, name in enumerate(data.label_names)}
+    return replace(
+        data,
+        features=_conformed(data.features, attributes, path),
+        Y=data.Y[:, [place[name] for name in like.label_names]],
+        labels=like.labels,
+        parents=like.parents,
+        column_order=like.column_order,
+    )
+
+
+def _conformed(features: Features, attributes: Sequence[Attribute], path: Path | None) -> Features:
+    if features.attributes == tuple(attributes):
+        return Features(features.matrix, attributes, features.offsets)
+    from ..data import conform
+
+    try:
+        return conform(features, tuple(attributes))
+    except DataError as error:
+        raise DataError(error.cause, path) from None

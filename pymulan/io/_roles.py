@@ -1,0 +1,151 @@
+"""Which of a table's columns are features, and which only name its rows."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .._util import Floats
+from ..data import (
+    Attribute,
+    DataError,
+    Features,
+    are_names,
+    coded_text,
+    counts_rows,
+    is_free_text,
+    is_id_name,
+    is_identifier,
+    may_be_identifier,
+    read_dates,
+)
+from ._table import Table, find_columns
+from ._words import shown
+
+_FEWEST_TO_TELL = 10
+
+
+def ignoring(
+    table: Table, label_columns: Collection[int], names: Sequence[str]
+) -> tuple[Table, set[int]]:
+    """The table without the ignored attributes of its bags, and its own ignored columns."""
+    if table.bags is not None:
+        inner = table.bags.names
+        kept = table.bags.select([j for j, name in enumerate(inner) if name not in names])
+        table, names = replace(table, bags=kept), [name for name in names if name not in inner]
+    ignored = set(find_columns(names, table.names, "ignore=", table.path))
+    if both := ignored.intersection(label_columns):
+        raise table.error(f"{table.names[min(both)]!r} is a label, so it cannot be ignored")
+    return table, ignored
+
+
+def with_declared_roles(
+    table: Table, label_columns: Collection[int], ignored: Collection[int], keep: Sequence[str]
+) -> Table:
+    """A table of declared types, in which dates and free text are features and identifiers not."""
+    inner = () if table.bags is None else table.bags.names
+    kept = find_columns([n for n in keep if n not in inner], table.names, "keep=", table.path)
+    inputs = table.input_columns(label_columns)
+    undecided = [j for j in inputs if j not in ignored and j not in kept]
+    naming = [j for j in undecided if _only_names_rows(table, j, is_first=j == inputs[0])]
+    for column in naming:
+        if table.bags is None and column not in table.texts:
+            table.warn(identifier_notice(table.names[column]))
+    used = [j for j in inputs if j not in ignored and j not in naming]
+    table = _as_texts(_as_features(table, {j: table.attributes[j] for j in used}), naming)
+    return table if table.bags is None else _without_instance_identifiers(table, table.bags, keep)
+
+
+def with_trained_roles(
+    table: Table, label_columns: Collection[int], attributes: Sequence[Attribute]
+) -> tuple[Table, set[int]]:
+    """The table with the features that a model knows, and its other columns."""
+    wanted = {attribute.name: attribute for attribute in attributes}
+    inputs = table.input_columns(label_columns)
+    if table.bags is None and wanted.keys().isdisjoint(table.names):
+        return table, set()  # They can be matched only by position.
+    if table.bags is None:
+        find_columns(list(wanted), table.names, "the training data", table.path)
+    inner = () if table.bags is None else table.bags.names
+    used = {j: wanted[n] for j in inputs if (n := table.names[j]) in wanted and n not in inner}
+    unused = {j for j in inputs if j not in used}
+    # These keep their declarations, as the training file's identifiers did.
+    declared = [j for j in unused if table.bags is not None or not table.attributes[j].is_nominal]
+    return _as_texts(_as_features(table, used), sorted(declared)), unused
+
+
+def identifier_notice(name: str) -> str:
+    return (
+        f"column {name!r} is an identifier, so it is not a feature; confirm that with ignore=, "
+        "or make it one with keep="
+    )
+
+
+def _only_names_rows(table: Table, column: int, is_first: bool) -> bool:
+    attribute = table.attributes[column]
+    if attribute.kind == "string":
+        texts = [text for text in table.texts[column] if text is not None]
+        is_category = len(texts) >= _FEWEST_TO_TELL and 2 * len(set(texts)) <= len(texts)
+        return not (is_category or is_free_text(set(texts), len(texts)))
+    if table.bags is not None and attribute.kind != "date":
+        return _names_bags(attribute, table.dense([column])[:, 0], is_first)
+    if attribute.kind != "numeric" or not may_be_identifier(attribute.name, is_first):
+        return False
+    return is_identifier(attribute.name, table.dense([column])[:, 0], is_first)
+
+
+def _names_bags(attribute: Attribute, cells: Floats, is_first: bool) -> bool:
+    """Weka's files of bags start with their identifier, so less evidence will do there."""
+    if is_first and is_id_name(attribute.name):
+        return True
+    if not attribute.is_nominal:
+        return (is_first and counts_rows(cells)) or is_identifier(attribute.name, cells, is_first)
+    n_distinct = len(np.unique(cells))
+    return 2 * n_distinct > len(cells) if is_first else are_names(n_distinct, len(cells))
+
+
+def _without_instance_identifiers(table: Table, bags: Features, keep: Sequence[str]) -> Table:
+    kept = [
+        j
+        for j, attribute in enumerate(bags.attributes)
+        if attribute.is_nominal
+        or attribute.name in keep
+        or not may_be_identifier(attribute.name, j == 0)
+        or not is_identifier(attribute.name, bags.column(j), j == 0)
+    ]
+    for name in sorted(set(bags.names) - {bags.names[j] for j in kept}):
+        table.warn(identifier_notice(name))
+    return table if len(kept) == len(bags.names) else replace(table, bags=bags.select(kept))
+
+
+def _as_texts(table: Table, columns: Sequence[int]) -> Table:
+    return replace(table, texts={**table.texts, **{j: table.column_text(j) for j in columns}})
+
+
+def _as_features(table: Table, wanted: Mapping[int, Attribute]) -> Table:
+    """The table with those of the columns that are held as text made features."""
+    made = {j: _feature(table, j, wanted[j]) for j in wanted if j in table.texts}
+    if not made:
+        return table
+    columns = Features(table.cells, table.attributes).with_columns(made)
+    texts = {j: cells for j, cells in table.texts.items() if j not in made}
+    return replace(table, attributes=columns.attributes, cells=columns.matrix, texts=texts)
+
+
+def _feature(table: Table, column: int, wanted: Attribute) -> tuple[Attribute, Floats]:
+    declared, texts = table.attributes[column], table.texts[column]
+    if wanted.kind == "string":
+        return coded_text(declared.name, texts)
+    if declared.kind != "date":
+        raise table.error(f"column {declared.name!r} was a feature in training, but is text here")
+    remedy = f"correct it, or pass ignore={declared.name}"
+    distinct = list(set(texts) - {None})
+    try:
+        date_of = dict(zip(distinct, read_dates(distinct, declared.date_format), strict=True))
+    except DataError as error:
+        raise table.error(f"attribute {declared.name!r} {error.cause}; {remedy}") from None
+    dates = np.array([date_of.get(text, np.nan) for text in texts])
+    if (unread := np.flatnonzero(np.isnan(dates) & (texts != None))).size:  # noqa: E711
+        cause = f"attribute {declared.name!r} is a date, but {shown(texts[unread[0]])} does not fit"
+        raise table.error(f"{cause} its pattern; {remedy}", unread[0])
+    return declared, dates

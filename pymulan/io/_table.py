@@ -1,0 +1,87 @@
+"""A file's columns, before some of them are known to be labels."""
+
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from .._util import Array, Floats, Ints, Matrix, nearest
+from ..data import Attribute, DataError, DataWarning, Features
+from ._words import number_texts
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Every column of a file, in file order.
+
+    Attributes:
+        cells: rows x attributes, dense or CSR: numbers, nominal codes, NaN for missing.
+        texts: by position, the columns that are held as text. They are no features, and their
+            `cells` mean nothing.
+        bags: the instances of the relational attribute, which stands at `bag_column`.
+        lines: each row's line in the file at `path`, for error messages.
+    """
+
+    attributes: tuple[Attribute, ...]
+    cells: Matrix
+    weights: Floats
+    texts: Mapping[int, Array] = field(default_factory=dict)
+    bags: Features | None = None
+    bag_column: int | None = None
+    relation: str = "data"
+    path: Path | None = None
+    lines: Ints | None = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    def error(self, cause: str, row: int | None = None) -> DataError:
+        """An error that names this file, and the line of a row."""
+        if row is None:
+            return DataError(cause, self.path)
+        if self.lines is None:
+            return DataError(f"row {row}: {cause}", self.path)
+        return DataError(cause, self.path, int(self.lines[row]))
+
+    def warn(self, cause: str) -> None:
+        warnings.warn(str(self.error(cause)), DataWarning, stacklevel=2)
+
+    def input_columns(self, label_columns: Collection[int]) -> list[int]:
+        """The columns that are neither labels nor the bags."""
+        others = {*label_columns, self.bag_column}
+        return [j for j in range(len(self.attributes)) if j not in others]
+
+    def dense(self, columns: Sequence[int]) -> Floats:
+        """A copy of some columns."""
+        chosen = self.cells[:, np.asarray(columns, dtype=np.intp)]
+        return chosen.toarray() if sparse.issparse(chosen) else chosen
+
+    def column_text(self, column: int) -> Array:
+        """Any column as an object array of text, with None for missing."""
+        if column in self.texts:
+            return self.texts[column]
+        cells, attribute = self.dense([column])[:, 0], self.attributes[column]
+        if attribute.is_nominal:
+            codes = np.nan_to_num(cells, nan=-1).astype(np.intp)
+            return np.array([*attribute.values, None], dtype=object)[codes]
+        return np.where(np.isnan(cells), None, number_texts(cells))  # type: ignore[call-overload]
+
+
+def find_columns(
+    wanted: Sequence[str], names: Sequence[str], asker: str, path: Path | None
+) -> list[int]:
+    """The positions of named columns, in file order. `asker` is whatever named them."""
+    place = {name: position for position, name in enumerate(names)}
+    if absent := [name for name in wanted if name not in place]:
+        cause = f"the file lacks column {absent[0]!r}, which {asker} names"
+        if match := nearest(absent[0], place.keys() - set(wanted), cutoff=0.4):
+            cause += f"; the nearest is {match!r}"
+        if len(absent) > 1:
+            cause += f" ({len(absent) - 1} more of its names are absent too)"
+        raise DataError(cause, path)
+    return sorted({place[name] for name in wanted})

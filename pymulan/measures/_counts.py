@@ -1,0 +1,60 @@
+"""Formulas on counts of true and false positives and negatives, with Mulan's rule for 0 / 0.
+
+A value for `undefined` takes the place of that rule.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._util import Array, Bools, Floats
+from ._inputs import ratio
+
+Formula: TypeAlias = Callable[..., Floats]
+
+
+def count_outcomes(truth: Bools, decisions: Bools, axis: int | None, known: Any = True) -> Array:
+    """tp, fp, fn and tn along an axis, stacked. Only the `known` cells are counted."""
+    absent = known & ~truth
+    cells = truth & decisions, absent & decisions, truth & ~decisions, absent & ~decisions
+    return np.array([np.count_nonzero(cell, axis=axis) for cell in cells])
+
+
+def error_rate(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
+    return ratio(fp + fn, tp + fp + fn + tn, 0)
+
+
+def exact_match(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
+    return 1.0 * (fp + fn == 0)
+
+
+def jaccard(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tp, tp + fp + fn, 1 if undefined is None else undefined)
+
+
+def precision(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tp, tp + fp, fn == 0 if undefined is None else undefined)
+
+
+def recall(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tp, tp + fn, fp == 0 if undefined is None else undefined)
+
+
+def specificity(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return ratio(tn, tn + fp, fn == 0 if undefined is None else undefined)
+
+
+def f_measure(
+    tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None, beta: float = 1.0
+) -> Floats:
+    hits = (1 + beta**2) * tp
+    return ratio(hits, hits + beta**2 * fn + fp, 1 if undefined is None else undefined)
+
+
+def g_mean(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return np.sqrt(recall(tp, fp, fn, tn, undefined) * specificity(tp, fp, fn, tn, undefined))
+
+
+def balanced_accuracy(tp: Any, fp: Any, fn: Any, tn: Any, undefined: float | None = None) -> Floats:
+    return (recall(tp, fp, fn, tn, undefined) + specificity(tp, fp, fn, tn, undefined)) / 2

@@ -1,0 +1,162 @@
+"""Every measure under the name that Mulan prints, with its direction and what it needs."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, TypeAlias
+
+from .._util import unknown
+from . import (
+    _bipartition as bipartition,
+    _confidence as confidence,
+    _ranking as ranking,
+    _regression as regression,
+)
+
+Need: TypeAlias = Literal["bipartition", "ranking", "confidences", "values"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A measure and what is known of it.
+
+    Attributes:
+        function: takes the truth and the predictions (for a ranking, scores), then `context`.
+        needs: the part of a learner's output that it looks at.
+        is_default: whether Mulan reports it without being asked.
+        has_per_label: whether `function(..., average=None)` gives each label's value.
+        context: what more it takes: the labels' `parents`, or the training `means`.
+        needs_probabilities: whether it is meaningless for unbounded scores.
+    """
+
+    name: str
+    function: Callable[..., Any]
+    needs: Need
+    greater_is_better: bool
+    is_default: bool = True
+    has_per_label: bool = False
+    context: Literal["parents", "means"] | None = None
+    needs_probabilities: bool = False
+
+    def bound(self, **options: Any) -> Callable[..., Any]:
+        """The function, with those of the options that it has."""
+        has = inspect.signature(self.function).parameters
+        return partial(self.function, **{name: options[name] for name in options if name in has})
+
+    @property
+    def ideal(self) -> float:
+        return 1.0 if self.greater_is_better else 0.0
+
+
+_gain = partial(Measure, greater_is_better=True)
+_loss = partial(Measure, greater_is_better=False)
+
+_COUNTED = {
+    "Precision": bipartition.precision,
+    "Recall": bipartition.recall,
+    "F-Measure": bipartition.f_measure,
+    "Specificity": bipartition.specificity,
+}
+_CURVES = {
+    "Average Precision": confidence.mean_average_precision,
+    "Average Interpolated Precision": confidence.mean_interpolated_precision,
+}
+_ON_REQUEST: dict[str, Any] = {"is_default": False, "has_per_label": True}
+_OF_PROBABILITIES: dict[str, Any] = {"needs": "confidences", "needs_probabilities": True}
+_PER_TARGET: dict[str, Any] = {"needs": "values", "has_per_label": True}
+
+_IN_MULAN_ORDER = [
+    _loss("Hamming Loss", bipartition.hamming_loss, "bipartition"),
+    _gain("Subset Accuracy", bipartition.subset_accuracy, "bipartition"),
+    _gain("Example-Based Precision", bipartition.precision, "bipartition"),
+    _gain("Example-Based Recall", bipartition.recall, "bipartition"),
+    _gain("Example-Based F Measure", bipartition.f_measure, "bipartition"),
+    _gain("Example-Based Accuracy", bipartition.example_accuracy, "bipartition"),
+    _gain("Example-Based Specificity", bipartition.specificity, "bipartition"),
+    *(
+        _gain(
+            f"{average.title()}-averaged {name}",
+            partial(function, average=average),  # type: ignore[operator, arg-type]
+            "bipartition",
+            has_per_label=average == "macro",
+        )
+        for average in ("micro", "macro")
+        for name, function in _COUNTED.items()
+    ),
+    _gain("Average Precision", ranking.average_precision, "ranking"),
+    _loss("Coverage", ranking.coverage, "ranking"),
+    _loss("OneError", ranking.one_error, "ranking"),
+    _loss("IsError", ranking.is_error, "ranking"),
+    _loss("ErrorSetSize", ranking.error_set_size, "ranking"),
+    _loss("Ranking Loss", ranking.ranking_loss, "ranking"),
+    *(
+        _gain(
+            f"{prefix} {name}",
+            partial(function, average=average),  # type: ignore[operator, arg-type]
+            "confidences",
+            has_per_label=True,
+        )
+        for name, function in _CURVES.items()
+        for prefix, average in (("Mean", "arithmetic"), ("Geometric Mean", "geometric"))
+    ),
+    _gain("Micro-averaged AUC", partial(confidence.auc, average="micro"), "confidences"),
+    _gain("Macro-averaged AUC", confidence.auc, "confidences", has_per_label=True),
+    _loss("Logarithmic Loss", confidence.log_loss, **_OF_PROBABILITIES),
+    _loss("Hierarchical Loss", bipartition.hierarchical_loss, "bipartition", context="parents"),
+    _loss("Macro RMSE", regression.rmse, **_PER_TARGET),
+    _loss("Macro RelRMSE", regression.relative_rmse, context="means", **_PER_TARGET),
+    _loss("Macro MAE", regression.mae, **_PER_TARGET),
+    _loss("Macro RelMAE", regression.relative_mae, context="means", **_PER_TARGET),
+    _loss("Macro RMaxSE", regression.max_error, **_PER_TARGET),
+    _loss("Example-based RMaxSE", partial(regression.max_error, average="example"), "values"),
+    _loss(
+        "Mean Squared Error", confidence.mean_squared_error, is_default=False, **_OF_PROBABILITIES
+    ),
+    _loss(
+        "Root Mean Squared Error",
+        confidence.root_mean_squared_error,
+        is_default=False,
+        **_OF_PROBABILITIES,
+    ),
+    _gain("Macro-averaged G-mean", bipartition.g_mean, "bipartition", **_ON_REQUEST),
+    _gain(
+        "Macro-averaged Balanced Accuracy",
+        bipartition.balanced_accuracy,
+        "bipartition",
+        **_ON_REQUEST,
+    ),
+    _gain("Macro-averaged AUCPR", confidence.auc_pr, "confidences", **_ON_REQUEST),
+]
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).lower()
+
+
+MEASURES = {measure.name: measure for measure in _IN_MULAN_ORDER}
+_BY_KEY = {_key(name): measure for name, measure in MEASURES.items()}
+
+AT_K = {"Precision": ranking.precision_at_k, "nDCG": ranking.ndcg_at_k}
+
+
+def find_measure(name: str) -> Measure:
+    """The measure with Mulan's name, or `Precision@3`, `nDCG@5` and the like.
+
+    Case, spaces, hyphens and underscores do not matter.
+
+    >>> find_measure("hamming_loss").name, find_measure("ndcg@3").greater_is_better
+    ('Hamming Loss', True)
+    """
+    if not isinstance(name, str):
+        raise ValueError(f"a measure is given by its name, not by {name!r}")
+    key = _key(name)
+    if key in _BY_KEY:
+        return _BY_KEY[key]
+    stem, _, k = key.partition("@")
+    for title, function in AT_K.items():
+        if stem == _key(title) and k.isdecimal() and int(k) > 0:
+            at_k = partial(function, k=int(k))
+            return _gain(f"{title}@{int(k)}", at_k, "ranking", is_default=False)
+    raise ValueError(unknown("measure", name, [*MEASURES, *(f"{title}@3" for title in AT_K)]))
