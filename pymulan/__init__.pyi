@@ -5,7 +5,7 @@ from .catalogue import (
     make_learner as make_learner,
     save as save,
 )
-from .checks import ParityReport as ParityReport, parity as parity
+from .checks import ParityReport as ParityReport, check_learner as check_learner, parity as parity
 from .classifier import (
     BPMLL as BPMLL,
     HMC as HMC,
@@ -35,6 +35,7 @@ from .classifier import (
     MultiLabelOutput as MultiLabelOutput,
     MultiLabelRandomForest as MultiLabelRandomForest,
     MultiLabelStacking as MultiLabelStacking,
+    Offers as Offers,
     OneThreshold as OneThreshold,
     Pairwise as Pairwise,
     PrunedSets as PrunedSets,
@@ -55,6 +56,7 @@ from .data import (
     Attribute as Attribute,
     DataError as DataError,
     DataWarning as DataWarning,
+    Features as Features,
     IterativeStratification as IterativeStratification,
     LabelPowersetStratification as LabelPowersetStratification,
     MultiLabelInstances as MultiLabelInstances,
@@ -171,6 +173,11 @@ from .selection import (
     LabelPowersetSelector as LabelPowersetSelector,
     MultiClassSelector as MultiClassSelector,
 )
-from .singlelabel import J48 as J48, SMO as SMO, NaiveBayes as NaiveBayes
+from .singlelabel import (
+    J48 as J48,
+    SMO as SMO,
+    NaiveBayes as NaiveBayes,
+    fit_targets as fit_targets,
+)
 
 __version__: str

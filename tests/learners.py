@@ -29,7 +29,7 @@ def make(name):
 def kind_of(learner):
     if learner._task == "regression":
         return "regression"
-    return "bags" if learner._examples == "bags" else "rows"
+    return "rows" if learner.offers.rows else "bags"
 
 
 @cache

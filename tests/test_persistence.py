@@ -123,7 +123,7 @@ def test_functions_are_not_trusted_even_our_own(function, saved, tmp_path):
 
 
 def test_a_foreign_class_is_not_trusted_under_a_name_that_we_import():
-    assert _model_file._is_trusted("pymulan.data.Features")
+    assert _model_file._is_trusted("pymulan.data.Schema")
     assert not _model_file._is_trusted("pymulan._util._files.Path")
     assert not _model_file._is_trusted("sklearn.base.defaultdict")
 

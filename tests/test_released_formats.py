@@ -7,7 +7,6 @@ and `java/` what needs Java.
 
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -131,7 +130,7 @@ def keep_rare_states():
     train, record = pm.load("outings", split="train").take(slice(60)), {"sample": "outings"}
     with mock.patch("pymulan.singlelabel._naive_bayes._models._MOST_PARAMETERS", 1):
         keep("DeferredTables", pm.RandomLabel(pm.NaiveBayes(), 16, 0.2).build(train), record)
-    with_gaps = replace(train, Y=np.where(np.eye(*train.Y.shape), -1, train.Y))
+    with_gaps = train.with_labels(np.where(np.eye(*train.Y.shape), -1, train.Y))
     keep("RegroupedModels", pm.BinaryRelevance(pm.SMO()).build(with_gaps), record)
     keep("java/WekaModels", pm.BinaryRelevance(pm.WekaClassifier("J48")).build(train), record)
 

@@ -6,9 +6,8 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from pymulan._util import Array, Floats, Matrix
+from pymulan._util import Array, Floats, side_by_side, stored_cells
 from pymulan.data import (
     ISO_PATTERN,
     Attribute,
@@ -20,11 +19,10 @@ from pymulan.data import (
 from pymulan.io import (
     Table,
     find_columns,
-    ignoring,
     label_features,
     labelled,
     names_in,
-    with_declared_roles,
+    with_roles,
 )
 
 from ._bulk import each, java_array, method
@@ -55,7 +53,7 @@ def to_weka(data: MultiLabelInstances) -> Any:
         place = {str(attribute.name()): j for j, attribute in enumerate(attributes)}
         order = [place[name] for name in data.column_names]
         header = empty_table(data.relation, [attributes[j] for j in order])
-        table = filled(header, _joined(np.hstack(blocks), inputs)[:, order], data.weights)
+        table = filled(header, side_by_side([*blocks, inputs])[:, order], data.weights)
     from weka.core.dataset import Instances
 
     return Instances(table)
@@ -68,12 +66,6 @@ def _feature_attribute(feature: Attribute) -> Any:
         for text in feature.values:
             attribute.addStringValue(text)
     return attribute
-
-
-def _joined(left: Floats, right: Matrix) -> Matrix:
-    if sparse.issparse(right):
-        return sparse.hstack([sparse.csr_array(left), right], format="csr")
-    return np.hstack([left, right])
 
 
 def _text_cells(attribute: Any, texts: Array) -> Floats:
@@ -131,22 +123,22 @@ def from_weka(
         columns = list(range(width - int(labels), width))
     if not 0 < len(columns) < width:
         raise DataError(f"{width} columns can hold 1 to {width - 1} labels, not {labels}")
-    table, ignored = ignoring(table, columns, names_in(ignore))
-    table = with_declared_roles(_with_exact_dates(table, ignored), columns, ignored, names_in(keep))
-    return labelled(table, columns, hierarchy, task, ignored)
+    table = replace(table, label_columns=columns, hierarchy=hierarchy or {}, declares_types=True)
+    table = _with_exact_dates(table, names_in(ignore))
+    return labelled(with_roles(table, names_in(ignore), names_in(keep)), task)
 
 
-def _with_exact_dates(table: Table, ignored: set[int]) -> Table:
+def _with_exact_dates(table: Table, ignored: Sequence[str]) -> Table:
     """Weka's numbers are in the cells already, and its texts are in the machine's time zone."""
-    dates = {j for j in table.texts if table.attributes[j].kind == "date"} - ignored
-    texts = {j: cells for j, cells in table.texts.items() if j not in dates}
+    dates = {a.name for a in table.attributes if a.kind == "date"}.difference(ignored)
+    texts = {j: cells for j, cells in table.texts.items() if table.names[j] not in dates}
     return replace(table, texts=texts)
 
 
 def _table_of(source: Any) -> Table:
     columns = [source.attribute(j) for j in range(source.numAttributes())]
     cells = cells_of(source)
-    if np.isinf(cells.data if sparse.issparse(cells) else cells).any():
+    if np.isinf(stored_cells(cells)).any():
         raise DataError("the Instances hold infinity; make such values missing")
     relational = [j for j, column in enumerate(columns) if column.isRelationValued()]
     if len(relational) > 1:

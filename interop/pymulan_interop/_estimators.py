@@ -1,15 +1,13 @@
 """Weka's classifiers and regressors as scikit-learn estimators, and so as base learners."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import RegressorMixin
-from sklearn.utils import column_or_1d
 
 from pymulan._util import NONE, Constraint, Floats, Ints
-from pymulan.data import DataError, Features, make_weights
-from pymulan.singlelabel import MISSING_CLASS, SchemaClassifier, SchemaEstimator
+from pymulan.data import Features
+from pymulan.singlelabel import MISSING_CLASS, SchemaClassifier, SchemaRegressor
 
 from ._models import WekaModels, fit_models
 
@@ -59,7 +57,7 @@ class WekaClassifier(SchemaClassifier):
         return str(self.model_) if hasattr(self, "model_") else repr(self)
 
 
-class WekaRegressor(RegressorMixin, SchemaEstimator):
+class WekaRegressor(SchemaRegressor):
     """Any Weka scheme that predicts numbers, run in Java. The arguments are `WekaClassifier`'s.
 
     >>> WekaRegressor("M5P", ["-M", "8"])
@@ -80,25 +78,6 @@ class WekaRegressor(RegressorMixin, SchemaEstimator):
 
     def _fit_values(self, features: Features, targets: Floats, weights: Floats) -> WekaModels:
         return fit_models(self.classname, self.options, features, targets, (), weights)
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on a table. NaN in `y` is a missing value."""
-        features = self._training_features(X, self.categorical_features)
-        if y is None:
-            raise DataError("fitting requires y to be passed, but the target y is None")
-        target = column_or_1d(y, dtype=np.float64, warn=True)
-        if len(target) != len(features):
-            raise DataError(f"X has {len(features)} rows but y has {len(target)}")
-        if np.isinf(target).any():
-            raise DataError("y holds infinity")
-        weights = make_weights(sample_weight, len(features))
-        self.model_ = self._fit_values(features, target[None, :], weights)
-        return self
-
-    def predict(self, X: Any) -> Floats:
-        """Weka's prediction for each row."""
-        features = self._conform(X)
-        return self.model_.values(features)[:, 0]
 
     def __str__(self) -> str:
         return str(self.model_) if hasattr(self, "model_") else repr(self)

@@ -24,7 +24,21 @@ from ._java_random import (
     seeded_state as seeded_state,
     shuffle as shuffle,
 )
-from ._parallel import count_workers as count_workers, parallel_map as parallel_map
+from ._matrices import (
+    as_dense as as_dense,
+    canonical_matrix as canonical_matrix,
+    column_ranges as column_ranges,
+    first_cell as first_cell,
+    read_only as read_only,
+    side_by_side as side_by_side,
+    stacked as stacked,
+    stored_cells as stored_cells,
+)
+from ._parallel import (
+    count_workers as count_workers,
+    one_native_thread as one_native_thread,
+    parallel_map as parallel_map,
+)
 from ._parameters import (
     CLASSIFIER as CLASSIFIER,
     FLAG as FLAG,
@@ -42,6 +56,14 @@ from ._parameters import (
     is_estimator as is_estimator,
     number as number,
     one_of as one_of,
+    seed_of as seed_of,
+)
+from ._rows import Index as Index, Rows as Rows, as_rows as as_rows, column_of as column_of
+from ._state import (
+    require as require,
+    require_indices as require_indices,
+    require_offsets as require_offsets,
+    require_shape as require_shape,
 )
 from ._suggestions import nearest as nearest, unknown as unknown
 from ._typing import (

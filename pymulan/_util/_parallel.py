@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
 from threadpoolctl import ThreadpoolController
@@ -23,6 +23,11 @@ def _native_pools(n_modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def one_native_thread() -> Any:
+    """A context in which BLAS and OpenMP use one thread."""
+    return _native_pools(len(sys.modules)).limit(limits=1)
+
+
 def parallel_map(
     function: Callable[[_Item], _Result], items: Iterable[_Item], n_jobs: int | None
 ) -> Iterator[_Result]:
@@ -34,6 +39,6 @@ def parallel_map(
     if count_workers(n_jobs) == 1:
         yield from map(function, items)
         return
-    with _native_pools(len(sys.modules)).limit(limits=1):
+    with one_native_thread():
         run = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator", batch_size=1)
         yield from run(delayed(function)(item) for item in items)

@@ -1,5 +1,6 @@
 """Constraints on estimators' parameters, declared as data in each class's `_constraints`."""
 
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -93,7 +94,7 @@ def _is_single_label(value: Any, estimator_type: str) -> bool:
 NONE = Constraint(lambda value: value is None, "None")
 FLAG = Constraint(lambda value: isinstance(value, bool | np.bool_), "True or False")
 POSITIVE = number(0, closed="neither")
-SEED = integer()
+SEED = integer() | NONE
 JOBS = NONE | Constraint(
     lambda value: _is_number(value, Integral) and value != 0, "a whole number other than 0"
 )
@@ -108,6 +109,15 @@ LEARNER = Constraint(
     lambda value: is_estimator(value) and hasattr(value, "make_prediction"),
     "a multi-label learner such as BinaryRelevance(J48())",
 )
+
+
+def seed_of(estimator: Any) -> int:
+    """An estimator's `random_state`. None stands for its class's default."""
+    if estimator.random_state is not None:
+        return estimator.random_state
+    signatures = (inspect.signature(kind) for kind in type(estimator).__mro__)
+    seeds = (signature.parameters.get("random_state") for signature in signatures)
+    return next(seed.default for seed in seeds if seed and isinstance(seed.default, int))
 
 
 def check_value(owner: str, name: str, value: Any, constraint: Constraint) -> None:

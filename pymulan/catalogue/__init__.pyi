@@ -7,5 +7,10 @@ from ._history import (
     mend_notice as mend_notice,
     mends as mends,
 )
-from ._model_file import ModelFileError as ModelFileError, load_model as load_model, save as save
+from ._model_file import (
+    ModelFileError as ModelFileError,
+    load_model as load_model,
+    save as save,
+    untrusted_types as untrusted_types,
+)
 from ._situation import Situation as Situation

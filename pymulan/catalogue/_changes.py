@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..singlelabel import final_learner
+from ..singlelabel import SchemaClassifier, final_learner
 from ._situation import Situation
 
 Matters = Callable[[Any, Situation], bool]
@@ -178,7 +178,7 @@ CHANGES: dict[str, list[Change]] = {
     # scikit-learn's
     "ScikitLearner": [Change(_fills_gaps, revision="known cells")],
     "sklearn.AdaBoostClassifier": [
-        Change(lambda boost, _: hasattr(boost.estimator, "_fit_targets"), revision="shares")
+        Change(lambda boost, _: isinstance(boost.estimator, SchemaClassifier), revision="shares")
     ],
     "sklearn.FixedThresholdClassifier": [_OWN_THRESHOLD],
     "sklearn.SelfTrainingClassifier": [_OWN_THRESHOLD],

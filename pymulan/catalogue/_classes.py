@@ -14,7 +14,7 @@ _PUBLIC = dir(pymulan)
 
 # The classes that fitted models hold besides the public ones, under the package that offers them.
 _STATE_CLASSES = {
-    "pymulan.data": "Features",
+    "pymulan.data": "Schema Targets",
     "pymulan.singlelabel": """
         JoinedModels LinearModels PlainEncoding ScikitClassifiers ScikitRegressors
         Trees Tables DeferredTables NeighbourSearch Scaling
@@ -22,7 +22,7 @@ _STATE_CLASSES = {
         SupportVectors
     """,
     "pymulan.classifier": """
-        BinaryChain ChainLayout ForestArrays Member Node PairModels Split
+        BinaryChain Centres ChainLayout ForestArrays Member Node PairModels Split
     """,
     "pymulan.miml": """
         Bags Chains ColumnGroup ExactMap InstanceKernel InstanceVectors LinearScores Link

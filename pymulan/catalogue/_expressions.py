@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from .._util import Estimator, check_parameters, is_estimator, nearest, unknown
+from ..singlelabel import WekaLearner
 from ._classes import own_estimator, own_estimators
 
 MAX_DEPTH = 20
@@ -123,7 +124,8 @@ def _build(node: ast.expr, depth: int) -> Any:
 def _call(name: str, positional: list[Any], named: dict[str, Any]) -> Estimator:
     factory = _find(name)
     # J48('-C 0.1') reads as Weka's command line does.
-    if hasattr(factory, "from_options") and [type(value) for value in positional] == [str]:
+    is_wekas = isinstance(factory, type) and issubclass(factory, WekaLearner)
+    if is_wekas and [type(value) for value in positional] == [str]:
         from_options = factory.from_options(positional[0]).get_params(deep=False)
         return _call(name, [], from_options | named)
     signature = inspect.signature(factory)

@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._util import is_estimator
@@ -22,29 +21,10 @@ def _name(kind: type) -> str:
     return kind.__name__ if package == "pymulan" else f"{package}.{kind.__name__}"
 
 
-def add_missing_parameters(model: Any) -> None:
-    """Give every estimator within a stored model the parameters that were added since."""
-    waiting, seen = [model], set()
-    while waiting:
-        item = waiting.pop()
-        if id(item) in seen:
-            continue
-        seen.add(id(item))
-        if isinstance(item, BaseEstimator):
-            for change in changes_of(item):
-                for name, value in change.added.items():
-                    vars(item).setdefault(name, value)
-        waiting.extend(_held_by(item))
-
-
-def _held_by(item: Any) -> list[Any]:
-    if isinstance(item, dict):
-        return list(item.values())
-    if isinstance(item, list | tuple):
-        return list(item)
-    if isinstance(item, np.ndarray):
-        return list(item.flat) if item.dtype == object else []
-    return [] if callable(item) else list(getattr(item, "__dict__", {}).values())
+def add_missing_parameters(estimator: BaseEstimator) -> None:
+    """Give a stored estimator the parameters that were added since."""
+    for name, value in _values_before(changes_of(estimator), "added").items():
+        vars(estimator).setdefault(name, value)
 
 
 def as_released(

@@ -4,19 +4,24 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
+import numpy as np
 import sklearn
 import skops.io
+from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from .. import __version__
 from .._util import Estimator, PathLike, atomic_path
 from ._classes import PACKAGE_OF
 from ._expressions import expression_of
+from ._format_1 import upgrade
 from ._history import add_missing_parameters
 
 FORMAT = "pymulan-model"
@@ -72,21 +77,11 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
     Only pymulan's and scikit-learn's own types are accepted. If the file holds others, such as a
     Java model or a class of yours, the error names them; list those you trust in `trusted`.
     """
-    version, content = _read_archive(path)
     allowed = {trusted} if isinstance(trusted, str) else set(trusted)
-    try:
-        if version == 1:
-            allowed |= set(map(_stable_name, allowed))
-            content = _with_modules(content, _stable_module)
-        content = _with_modules(content, _present_module)
-        types = skops.io.get_untrusted_types(data=content)
+    allowed |= set(map(_stable_name, allowed))
+    with _opened(path) as (version, content, types):
         refused = [name for name in types if name not in allowed and not _is_trusted(name)]
-        model = None if refused else skops.io.loads(content, trusted=types)
-    except Exception as error:  # skops raises whatever a malformed description leads to
-        raise ModelFileError(
-            f"{path}: the model in this file cannot be rebuilt: {error}. If it holds "
-            "scikit-learn's estimators, use the version of it that manifest.json in the file names"
-        ) from error
+        model = None if refused else _rebuilt(content, types, version)
     if refused:
         raise ModelFileError(
             f"{path} holds types that could run code: {', '.join(refused)}. If you trust the "
@@ -94,8 +89,67 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
         )
     if not hasattr(model, "get_params"):
         raise ModelFileError(f"{path} holds a {type(model).__name__}, not a model")
-    add_missing_parameters(model)
     return model
+
+
+def untrusted_types(path: PathLike) -> list[str]:
+    with _opened(path) as (_, _, types):
+        return [name for name in types if not _is_trusted(name)]
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[tuple[int, bytes, list[str]]]:
+    """A file's format version, its model under today's names, and the types that it holds."""
+    version, content = _read_archive(path)
+    try:
+        content = _with_modules(content, _present_module)
+        yield version, content, skops.io.get_untrusted_types(data=content)
+    except Exception as error:  # skops raises whatever a malformed description leads to
+        raise ModelFileError(
+            f"{path}: the model in this file cannot be rebuilt: {error}. If it holds "
+            "scikit-learn's estimators, use the version of it that manifest.json in the file names"
+        ) from error
+
+
+def _rebuilt(content: bytes, types: list[str], version: int) -> Any:
+    """The model, brought up to date, with all the arrays checked that compiled code will follow."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for name in archive.namelist():
+            if name.endswith(".npz"):
+                matrix = sparse.load_npz(io.BytesIO(archive.read(name)))
+                if matrix.format in ("csr", "csc", "bsr"):
+                    matrix.check_format()
+    model = skops.io.loads(content, trusted=types)
+    if version == 1:
+        upgrade(_objects_in(model))
+    for item in _objects_in(model):
+        is_estimator = isinstance(item, BaseEstimator)
+        if is_estimator:
+            add_missing_parameters(item)
+        # An estimator that is only another's parameter has no state.
+        if hasattr(type(item), "_check_state") and (
+            not is_estimator or "attributes_" in vars(item)
+        ):
+            item._check_state()
+    return model
+
+
+def _objects_in(model: Any) -> list[Any]:
+    waiting, found = [model], {}
+    while waiting:
+        item = waiting.pop()
+        if id(item) in found:
+            continue
+        found[id(item)] = item
+        if isinstance(item, dict):
+            waiting += item.values()
+        elif isinstance(item, list | tuple):
+            waiting += item
+        elif isinstance(item, np.ndarray):
+            waiting += item.flat if item.dtype == object else ()
+        elif not callable(item):
+            waiting += getattr(item, "__dict__", {}).values()
+    return list(found.values())
 
 
 def _read_archive(path: PathLike) -> tuple[int, bytes]:
@@ -182,7 +236,8 @@ def _stable_name(dotted: str) -> str:
 
 
 def _present_module(module: str, name: str) -> str:
-    return PACKAGE_OF.get(name, module) if module == "pymulan" else module
+    """Format 1 has the stable names too, but under the modules of its day."""
+    return PACKAGE_OF.get(name, module) if _stable_module(module, name) == "pymulan" else module
 
 
 def _is_trusted(dotted: str) -> bool:

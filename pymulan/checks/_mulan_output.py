@@ -1,6 +1,5 @@
 """Reading the measures that a Mulan program printed, among whatever else it printed."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from .._util import PathLike
 from ..data import DataError
+from ..io import read_text, split_lines
 from ..measures import MEASURES
 
 _NUMBER = r"(?:NaN|Infinity|\d+[.,]\d+)"
@@ -41,7 +41,7 @@ def read_mulan_output(path: PathLike) -> list[PrintedResult]:
     """Every result in a file, whether from `toString` or from `toCSV`."""
     path, results = Path(path), []
     blocks: list[tuple[int, dict[str, tuple[str, ...]]]] = []
-    for number, line in enumerate(_COLOUR.sub("", _decode(path.read_bytes())).split("\n"), 1):
+    for number, line in enumerate(split_lines(_COLOUR.sub("", read_text(path).content)), 1):
         named = _NAMED_VALUE.search(line)
         # A line of per-label values may end in a label that is named like a measure.
         if named and not _ANY_NAMED_VALUE.search(line, 0, named.start()):
@@ -58,12 +58,6 @@ def read_mulan_output(path: PathLike) -> list[PrintedResult]:
             path,
         )
     return sorted(results, key=lambda result: result.line)
-
-
-def _decode(content: bytes) -> str:
-    # PowerShell redirects output as UTF-16.
-    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
 
 
 def _result(

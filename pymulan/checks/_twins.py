@@ -8,6 +8,7 @@ from sklearn.base import clone, is_regressor
 from .._util import Estimator, is_estimator
 from ..catalogue import expression_of, make_learner
 from ..interop import WekaClassifier, WekaRegressor
+from ..singlelabel import WekaLearner
 
 # What a member left as None stands for, by the first of these that its constraint accepts.
 _USUAL_DEFAULTS = ("J48()", "BinaryRelevance(J48())")
@@ -52,7 +53,7 @@ def with_base_learners(value: Any, replace: Callable[[Estimator], Estimator]) ->
         return {key: with_base_learners(item, replace) for key, item in value.items()}
     if not is_estimator(value):
         return value
-    if hasattr(value, "weka_classname"):
+    if isinstance(value, WekaLearner):
         return replace(value)
     members = {
         name: with_base_learners(_default(value, name) if member is None else member, replace)

@@ -3,6 +3,7 @@ from ._cardinality import cardinality_threshold as cardinality_threshold
 from ._forest import MultiLabelRandomForest as MultiLabelRandomForest
 from ._forest_arrays import ForestArrays as ForestArrays
 from ._members import member_or_default as member_or_default
+from ._offers import Offers as Offers, offers_of as offers_of
 from ._output import MultiLabelOutput as MultiLabelOutput
 from ._scikit import (
     ScikitLearner as ScikitLearner,
@@ -16,6 +17,7 @@ from .meta import (
     HMC as HMC,
     HOMER as HOMER,
     MLCSSP as MLCSSP,
+    Centres as Centres,
     ClusteringBased as ClusteringBased,
     EnsembleOfSubsetLearners as EnsembleOfSubsetLearners,
     Node as Node,

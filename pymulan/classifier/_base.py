@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from numbers import Real
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
@@ -24,6 +25,7 @@ from ..data import (
 )
 from ..measures import label_cells
 from ..singlelabel import SchemaEstimator
+from ._offers import Offers, Part
 from ._output import MultiLabelOutput
 
 
@@ -36,8 +38,10 @@ class Learner(SchemaEstimator, ABC):
 
     _task: ClassVar[Task]
 
-    _examples: ClassVar[Literal["rows", "bags", "either"]] = "rows"
-    """A learner that hands its examples on to another, unseen, takes either."""
+    @property
+    def offers(self) -> Offers:
+        """What the learner gives and takes. A subclass overrides it with a value or a property."""
+        return Offers()
 
     @abstractmethod
     def _fit(self, data: MultiLabelInstances) -> None: ...
@@ -81,7 +85,12 @@ class Learner(SchemaEstimator, ABC):
         self._check_examples(features)
         row_names = data.row_names if isinstance(data, MultiLabelInstances) else index_of(data)
         output = self._predict(features)
-        return replace(output, label_names=tuple(self.label_names_), row_names=row_names)
+        return replace(
+            output,
+            label_names=tuple(self.label_names_),
+            probabilistic=output.probabilistic and self.offers.order != "scores",
+            row_names=row_names,
+        )
 
     def save(self, path: PathLike) -> None:
         """Write the fitted model to a file that `pymulan.load_model` reads."""
@@ -119,17 +128,17 @@ class Learner(SchemaEstimator, ABC):
                 "only name the rows. keep= or nominal= makes one a feature"
             )
         self._check_examples(data.features)
-        if self._examples != "either":
+        if not self.offers.text:
             data.features.check_no_text()
 
     def _check_examples(self, features: Features) -> None:
         name = type(self).__name__
-        if features.is_bags and self._examples == "rows":
+        if features.is_bags and not self.offers.bags:
             raise DataError(
                 f"{name} takes one row per example, but these are bags of instances; use a bag "
                 f"learner such as MIMLSVMPlus(), or make_pipeline(BagSummary(), {name}(...))"
             )
-        if not features.is_bags and self._examples == "bags":
+        if not features.is_bags and not self.offers.rows:
             raise DataError(
                 f"{name} takes bags of instances, but these are single rows; "
                 "use a learner such as BinaryRelevance(), or pass a list of 2-D arrays"
@@ -149,7 +158,7 @@ class Learner(SchemaEstimator, ABC):
         tags.target_tags.required = True
         tags.target_tags.multi_output = True
         tags.target_tags.single_output = False
-        if self._examples == "bags":
+        if not self.offers.rows:
             tags.input_tags.two_d_array = False
             tags.input_tags.three_d_array = True
         return tags
@@ -165,14 +174,17 @@ class MultiLabelLearner(ClassifierMixin, Learner):
 
     _task = "classification"
 
-    @property
-    def _gives_bipartition(self) -> bool:
-        return True
+    _cut_rule: ClassVar[np.ufunc | None] = None
+    """If the parameter `threshold` decides: `np.greater` or `np.greater_equal`."""
 
     @property
-    def _gives(self) -> Literal["probabilities", "scores", "ranking"] | None:
-        """What orders the labels: confidences in [0, 1], unbounded ones, bare ranks or nothing."""
-        return "probabilities"
+    def _has_fixed_threshold(self) -> bool:
+        """If so, learners that differ only in it can share one fit."""
+        return self._cut_rule is not None and isinstance(vars(self)["threshold"], Real)
+
+    def _thresholded(self, confidences: Floats) -> MultiLabelOutput:
+        assert self._cut_rule is not None
+        return MultiLabelOutput(self._cut_rule(confidences, vars(self)["threshold"]), confidences)
 
     @property
     def classes_(self) -> Ints:
@@ -180,31 +192,32 @@ class MultiLabelLearner(ClassifierMixin, Learner):
         check_is_fitted(self)
         return np.tile([0, 1], (len(self.label_names_), 1))
 
-    def make_prediction(self, data: Any) -> MultiLabelOutput:
-        """Predict every example of a data set, frame or array. Labels in it are not looked at."""
-        return replace(super().make_prediction(data), probabilistic=self._gives != "scores")
-
     # cross_val_predict insists on `predict`, even when it is asked for confidences.
-    @available_if(lambda self: self._gives_bipartition or self._gives != "ranking")
+    @available_if(lambda self: self.offers.decisions or self.offers.order != "ranks")
     def predict(self, X: Any) -> Ints:
         """The learner's own decisions, as 0 and 1. They need not be a threshold on confidences."""
-        if not self._gives_bipartition:
-            name = type(self).__name__
-            raise AttributeError(f"{name} makes no decisions; wrap it, as in RCut({name}())")
-        return np.asarray(self.make_prediction(X).bipartition, dtype=np.int64)
+        return np.asarray(self._output_with("bipartition", X).bipartition, dtype=np.int64)
 
-    @available_if(lambda self: self._gives == "probabilities")
+    @available_if(lambda self: self.offers.gives("probabilities"))
     def predict_proba(self, X: Any) -> Floats:
         """The confidence in each label, rows x labels."""
-        return np.asarray(self.make_prediction(X).confidences)
+        return np.asarray(self._output_with("probabilities", X).confidences)
 
-    @available_if(lambda self: self._gives is not None)
+    @available_if(lambda self: self.offers.gives("ranking"))
     def decision_function(self, X: Any) -> Floats:
         """Scores that order the labels: the confidences, or failing those the negated ranks."""
-        output = self.make_prediction(X)
+        output = self._output_with("ranking", X)
         if output.confidences is not None:
             return output.confidences
         return -np.asarray(output.ranking, dtype=np.float64)
+
+    def _output_with(self, part: Part, X: Any) -> MultiLabelOutput:
+        output, name = self.make_prediction(X), type(self).__name__
+        if Offers.of(output).gives(part):
+            return output
+        if part == "bipartition":
+            raise AttributeError(f"{name} makes no decisions; wrap it, as in RCut({name}())")
+        raise AttributeError(f"{name} gives no {part}")
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The subset accuracy, over known cells. A frame of labels is matched by name."""

@@ -5,7 +5,18 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestRegressor
 
-from .._util import JOBS, NONE, SEED, Matrix, integer, number, one_of
+from .._util import (
+    JOBS,
+    NONE,
+    SEED,
+    Matrix,
+    integer,
+    number,
+    one_of,
+    require,
+    require_indices,
+    seed_of,
+)
 from ..data import Features, MultiLabelInstances
 from ..singlelabel import PlainEncoding
 from ._base import MultiLabelLearner
@@ -60,7 +71,7 @@ class MultiLabelRandomForest(MultiLabelLearner):
         min_samples_leaf: int = 1,
         max_depth: int | None = None,
         threshold: float = 0.5,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.n_estimators = n_estimators
@@ -83,7 +94,7 @@ class MultiLabelRandomForest(MultiLabelLearner):
             max_features=self.max_features,
             min_samples_leaf=self.min_samples_leaf,
             max_depth=self.max_depth,
-            random_state=self.random_state % 2**32,
+            random_state=seed_of(self) % 2**32,
             n_jobs=self.n_jobs,
         ).fit(
             inputs.toarray() if is_dense else inputs,
@@ -95,6 +106,11 @@ class MultiLabelRandomForest(MultiLabelLearner):
     def _predict(self, features: Features) -> MultiLabelOutput:
         confidences = np.clip(self.forest_.mean_frequencies(self._inputs(features)), 0, 1)
         return MultiLabelOutput(confidences >= self.threshold, confidences)
+
+    def _check_state(self) -> None:
+        forks = self.forest_.children[:, 0] >= 0
+        require_indices(self.forest_.columns[forks], len(np.asarray(self.encoding_.fill)))
+        require(self.forest_.frequencies.shape[1] == len(self.label_names_), "labels")
 
     def _inputs(self, features: Features) -> Matrix:
         inputs = sparse.csr_array(self.encoding_.transform(features))

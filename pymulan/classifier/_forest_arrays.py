@@ -9,7 +9,20 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Estimator, Floats, Ints, Matrix, compiled
+from .._util import (
+    Array,
+    Estimator,
+    Floats,
+    Ints,
+    Matrix,
+    Rows,
+    as_rows,
+    compiled,
+    require,
+    require_indices,
+    require_offsets,
+    require_shape,
+)
 
 
 @dataclass(frozen=True)
@@ -41,15 +54,27 @@ class ForestArrays:
             sparse.vstack(list(leaves), format="csr"),
         )
 
+    def _check_state(self) -> None:
+        n_nodes = self.frequencies.shape[0]
+        require_shape(self.children, n_nodes, 2)
+        require_shape(self.columns, n_nodes)
+        require_shape(self.thresholds, n_nodes)
+        require_offsets(ends := np.append(self.roots, n_nodes), n_nodes)
+        require(np.diff(ends) > 0, "offsets")
+        forks = np.flatnonzero(self.children[:, 0] >= 0)
+        trees = np.searchsorted(ends, forks, "right") - 1
+        # A child comes after its parent, and within the tree.
+        require_indices(self.children[forks].T + ends[trees], ends[trees + 1], forks + 1)
+
     def mean_frequencies(self, inputs: Matrix) -> Floats:
         """For CSR rows, the mean over trees of the label frequencies in the leaves they reach."""
+        require_indices(self.columns[self.children[:, 0] >= 0], inputs.shape[1])
         n_rows, n_trees = inputs.shape[0], len(self.roots)
         leaves = np.empty((n_rows, n_trees), dtype=np.int64)
-        starts, indices = inputs.indptr.astype(np.int64), inputs.indices.astype(np.int64)
         # The trees were grown on single-precision values.
-        values, row = inputs.data.astype(np.float32), np.zeros(inputs.shape[1], np.float32)
+        row = np.zeros(inputs.shape[1], np.float32)
         nodes = self.roots, self.children, self.columns, self.thresholds
-        _find_leaves(starts, indices, values, row, *nodes, leaves)
+        _find_leaves(as_rows(inputs), row, *nodes, leaves)
         reached = sparse.csr_array(
             (np.ones(leaves.size), leaves.ravel(), np.arange(n_rows + 1) * n_trees),
             shape=(n_rows, len(self.columns)),
@@ -59,9 +84,7 @@ class ForestArrays:
 
 @compiled
 def _find_leaves(
-    starts: Ints,
-    indices: Ints,
-    values: Array,
+    rows: Rows,
     row: Array,
     roots: Ints,
     children: Ints,
@@ -71,12 +94,12 @@ def _find_leaves(
 ) -> None:
     """`row` is zeros, into which each row is spread in turn."""
     for index in range(len(leaves)):
-        for cell in range(starts[index], starts[index + 1]):
-            row[indices[cell]] = values[cell]
+        for cell in range(rows.starts[index], rows.starts[index + 1]):
+            row[rows.columns[cell]] = rows.values[cell]
         for tree in range(len(roots)):
             node = roots[tree]
             while children[node, 0] >= 0:
                 node = roots[tree] + children[node, int(row[columns[node]] > thresholds[node])]
             leaves[index, tree] = node
-        for cell in range(starts[index], starts[index + 1]):
-            row[indices[cell]] = 0
+        for cell in range(rows.starts[index], rows.starts[index + 1]):
+            row[rows.columns[cell]] = 0

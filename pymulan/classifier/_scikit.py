@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -12,16 +12,17 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._util import Constraint, Estimator, Floats, is_estimator
 from ..data import (
+    Conformer,
     DataError,
     Features,
     MultiLabelInstances,
-    conform,
     decoded_column,
     features_frame,
     labels_frame,
 )
 from ..singlelabel import PlainEncoding, final_learner, is_search, seeded_clone, weight_arguments
 from ._base import Learner, MultiLabelLearner
+from ._offers import Offers
 from ._output import MultiLabelOutput
 from ._training_rows import with_gaps_filled
 
@@ -45,23 +46,20 @@ class ScikitLearner(MultiLabelLearner):
     """
 
     _constraints = {"estimator": Constraint(is_estimator, "a scikit-learn estimator")}
-    _examples = "either"
 
     def __init__(self, estimator: Estimator) -> None:
         self.estimator = estimator
 
     @property
-    def _gives_bipartition(self) -> bool:
-        return hasattr(self.estimator, "predict")
-
-    @property
-    def _gives(self) -> Literal["probabilities", "scores", "ranking"] | None:
+    def offers(self) -> Offers:
         last = final_learner(self.estimator)
-        if isinstance(last, MultiLabelLearner):
-            return last._gives
+        takes_any = Offers(hasattr(self.estimator, "predict"), bags=True, text=True)
+        if isinstance(last, Learner):
+            return replace(takes_any, order=last.offers.order)
         if hasattr(self.estimator, "predict_proba"):
-            return "probabilities"
-        return "scores" if hasattr(self.estimator, "decision_function") else None
+            return takes_any
+        has_scores = hasattr(self.estimator, "decision_function")
+        return replace(takes_any, order="scores" if has_scores else None)
 
     def _check_combination(self) -> None:
         last = final_learner(self.estimator)
@@ -82,7 +80,7 @@ class ScikitLearner(MultiLabelLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         first = _first_step(self.estimator)
         if isinstance(final_learner(self.estimator), Learner):
-            labels = labels_frame(data)
+            labels = labels_frame(data.targets, data.column_order)
         elif data.n_labels < 2:
             raise DataError("scikit-learn's multi-label estimators need at least two labels")
         else:
@@ -110,7 +108,7 @@ class ScikitLearner(MultiLabelLearner):
 
     def _conform(self, X: Any) -> Features:
         check_is_fitted(self)
-        return conform(X, self.attributes_, type(self).__name__, new_values=self._encodes_columns)
+        return Conformer(self.attributes_, type(self).__name__, self._encodes_columns).conform(X)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         return output_of(self.estimator_, self._inputs(features))

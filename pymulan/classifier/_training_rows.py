@@ -30,9 +30,7 @@ def labelled_rows(data: MultiLabelInstances) -> MultiLabelInstances:
     is_learnable = (data.weights @ known) > 0
     if not is_learnable.any():
         raise DataError("every label is missing in every training row that has weight")
-    return replace(data, Y=np.where(is_learnable, data.Y, 0)).take(
-        np.flatnonzero(known.any(axis=1))
-    )
+    return data.with_labels(np.where(is_learnable, data.Y, 0)).take(data.targets.n_known(1) > 0)
 
 
 def with_gaps_filled(data: MultiLabelInstances, fit: FitOneLabel) -> MultiLabelInstances:
@@ -41,7 +39,7 @@ def with_gaps_filled(data: MultiLabelInstances, fit: FitOneLabel) -> MultiLabelI
     Y = data.Y.copy()
     for rows, label, output in _estimates(data, fit):
         Y[rows, label] = np.asarray(output.bipartition)[:, 0]
-    return replace(data, Y=Y)
+    return data.with_labels(Y)
 
 
 def expected_labels(data: MultiLabelInstances, fit: FitOneLabel) -> Floats:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ._console import print_json, print_table, say
-from ._options import AsMulan, Data, Labels, Read, Xml, load_options
+from ._options import AsMulan, Data, Labels, Read, Xml, load_parts, protocol_of
 
 if TYPE_CHECKING:
     from ..data import MultiLabelInstances, Statistics
@@ -50,28 +50,20 @@ def describe(
     ] = Format.TABLE,
 ) -> None:
     """Show a data set's statistics, and warn of its faults."""
-    if test is not None and given_split:
-        raise ValueError("--test and --given-split cannot be combined; choose one")
+    protocol_of(test=test, given_split=given_split)
     if plot is not None and plot.suffix.lower() not in _PICTURE_SUFFIXES:
         raise ValueError(f"--plot needs a file that ends in {' or '.join(_PICTURE_SUFFIXES)}")
 
     from ..data import diagnose, statistics
-    from ..io import load, load_given_split
     from ._mends import each_as_mulan
 
-    options = load_options(xml, labels, read)
-    held_out: MultiLabelInstances | None
-    if given_split:
-        data, held_out = load_given_split(source, **options)
-    else:
-        data = load(source, **options)
-        held_out = None if test is None else load(test, like=data, **options)
+    data, held_out = load_parts(source, test, given_split, xml, labels, read)
     if as_mulan or output_format is Format.MULAN:
         data, held_out = each_as_mulan(data, held_out)
     if plot is not None:
         _save_plot(data, Path(source).name, plot)
     found, warnings = statistics(data), diagnose(data, folds, held_out)
-    figures = found.summary() | _imbalance(data)
+    figures = found.summary() | _imbalance(data) | {"encoding": str(data.encoding)}
     if output_format is Format.JSON:
         details = {"per_label": found.per_label().to_dict("index"), "hierarchy": data.hierarchy}
         print_json({"data": source, **figures, **details, "warnings": warnings})
@@ -105,8 +97,8 @@ def _print_labels(data: "MultiLabelInstances", found: "Statistics") -> None:
     print_table([*heads, *per_label.columns], rows, text_columns=len(heads))
 
 
-def _figure(value: float) -> str:
-    return str(value) if isinstance(value, int) else f"{value:.4f}"
+def _figure(value: float | str) -> str:
+    return str(value) if isinstance(value, int | str) else f"{value:.4f}"
 
 
 def _save_plot(data: "MultiLabelInstances", title: str, destination: Path) -> None:

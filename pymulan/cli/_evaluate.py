@@ -2,26 +2,27 @@
 
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ._console import print_json, print_table, progress_bar, say
 from ._options import (
-    DEFAULT_FOLDS,
     AsMulan,
     Data,
+    Folds,
+    GivenSplit,
     Jobs,
     Labels,
     LearnerSpec,
     Read,
+    Repeats,
     Seed,
     Stratify,
+    Test,
     Xml,
-    check_protocol,
     load_parts,
-    splitter_for,
+    protocol_of,
 )
 
 if TYPE_CHECKING:
@@ -41,20 +42,14 @@ def evaluate(
     xml: Xml = None,
     labels: Labels = None,
     read: Read = None,
-    folds: Annotated[
-        int | None, typer.Option(help="Cross-validate on Mulan's folds. The default, with 10.")
-    ] = None,
+    folds: Folds = None,
     stratify: Stratify = None,
-    test: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Train on DATA and test on this file.")
-    ] = None,
-    given_split: Annotated[
-        bool, typer.Option("--given-split", help="Use the set's own training and test files.")
-    ] = False,
+    test: Test = None,
+    given_split: GivenSplit = False,
     holdout: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Test on a random share of the rows.")
     ] = None,
-    repeats: Annotated[int | None, typer.Option(help="The number of holdout splits.")] = None,
+    repeats: Repeats = None,
     seed: Seed = 1,
     jobs: Jobs = 1,
     measure: Annotated[
@@ -79,7 +74,8 @@ def evaluate(
     ] = Format.TABLE,
 ) -> None:
     """Measure a learner by cross-validation, holdout or a test file."""
-    check_protocol(folds, stratify, holdout, repeats, test, given_split)
+    ways = {"folds": folds, "holdout": holdout, "test": test, "given_split": given_split}
+    protocol = protocol_of(**ways, stratify=stratify, repeats=repeats, seed=seed)
 
     from ..catalogue import expression_of, make_learner
     from ..data import diagnose
@@ -92,21 +88,23 @@ def evaluate(
     if as_mulan or output_format is Format.MULAN:
         model, evaluator, data, held_out = each_as_mulan(model, evaluator, data, held_out)
     say_mends(model, data, evaluator, held_out)
-    if held_out is None and holdout is None and folds is None:
-        folds = DEFAULT_FOLDS
-    for warning in diagnose(data, folds=folds, test=held_out):
+    is_folded = held_out is None and holdout is None
+    for warning in diagnose(data, protocol.folds if is_folded else None, held_out):
         say(f"warning: {warning}")
+
     with progress_bar("evaluating") as evaluator.progress:
-        if held_out is not None:
-            result = MultipleEvaluation([evaluator.train_test(model, data, held_out)])
-            protocol = f"{len(data)} training and {len(held_out)} test examples"
-        elif holdout is not None:
-            result = evaluator.holdout(model, data, holdout, 1 if repeats is None else repeats)
-            protocol = f"{len(result.evaluations)} × holdout of {holdout:g}, seed {seed}"
+        if held_out is None:
+            result = evaluator.run_splits(model, data, protocol.splits(data))
         else:
-            result = evaluator.cross_validate(model, data, splitter_for(folds, stratify, seed))
-            protocol = f"{folds} {'stratified ' if stratify else ''}folds, seed {seed}"
-    run = {"learner": expression_of(model), "data": source, "protocol": protocol}
+            result = MultipleEvaluation([evaluator.train_test(model, data, held_out)])
+
+    if held_out is not None:
+        described = f"{len(data)} training and {len(held_out)} test examples"
+    elif holdout is not None:
+        described = f"{protocol.repeats} × holdout of {holdout:g}, seed {seed}"
+    else:
+        described = f"{protocol.folds} {'stratified ' if stratify else ''}folds, seed {seed}"
+    run = {"learner": expression_of(model), "data": source, "protocol": described}
     _print_result(result, run, output_format, per_label)
 
 

@@ -54,8 +54,6 @@ def predict(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The CSV to write, if not standard output.")
     ] = None,
-    xml: Annotated[Path | None, typer.Option(hidden=True)] = None,
-    labels: Annotated[str | None, typer.Option(hidden=True)] = None,
     read: Read = None,
     trust: Annotated[
         list[str] | None,
@@ -68,7 +66,7 @@ def predict(
     by name, and DATA needs no label columns.
     """
     if out is not None:
-        check_output(out, source, model_file, xml)
+        check_output(out, source, model_file)
         if out.suffix.lower() in (".arff", ".json", ".xlsx", ".xml", ".gz"):
             raise ValueError(f"predictions are written as CSV, so name the file {out.stem}.csv")
 

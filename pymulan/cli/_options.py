@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from ..data import MultiLabelInstances
-
-DEFAULT_FOLDS = 10
+    from ..data import MultiLabelInstances, Protocol
 
 
 class Stratification(StrEnum):
@@ -61,6 +59,16 @@ AsMulan = Annotated[
     bool, typer.Option("--as-mulan", help="Give Java Mulan's numbers, its faults included.")
 ]
 Seed = Annotated[int, typer.Option("--seed", help="The seed of the shuffle that makes the folds.")]
+Folds = Annotated[
+    int | None, typer.Option(help="Cross-validate on Mulan's folds. The default, with 10.")
+]
+Test = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Train on DATA and test on this file.")
+]
+GivenSplit = Annotated[
+    bool, typer.Option("--given-split", help="Use the set's own training and test files.")
+]
+Repeats = Annotated[int | None, typer.Option(help="The number of holdout splits.")]
 Stratify = Annotated[Stratification | None, typer.Option("--stratify", help="Stratify the folds.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", help="The cores to use; -1 for all.")]
 
@@ -116,37 +124,11 @@ def check_output(out: Path, *inputs: str | Path | None) -> None:
             raise ValueError(f"{out} is an input of this command; write to another file")
 
 
-def check_protocol(
-    folds: int | None,
-    stratify: Stratification | None,
-    holdout: float | None,
-    repeats: int | None,
-    test: Path | None = None,
-    given_split: bool = False,
-) -> None:
-    """Refuse options that ask for more than one way to split the data."""
-    given = {
-        "--stratify" if folds is None else "--folds": folds is not None or stratify is not None,
-        "--test": test is not None,
-        "--given-split": given_split,
-        "--holdout": holdout is not None,
-    }
-    if len(flags := [flag for flag, is_given in given.items() if is_given]) > 1:
-        raise ValueError(f"{' and '.join(flags)} cannot be combined; choose one")
-    if repeats is not None and holdout is None:
-        raise ValueError("--repeats goes with --holdout")
+def protocol_of(**options: Any) -> "Protocol":
+    """The one way to split the data that a command's options ask for."""
+    from ..data import Protocol
 
-
-def splitter_for(folds: int | None, stratify: Stratification | None, seed: int) -> Any:
-    """The `folds` that Evaluator takes: a number, or a stratifying splitter."""
-    count = DEFAULT_FOLDS if folds is None else folds
-    if stratify is None:
-        return count
-
-    from ..data import IterativeStratification, LabelPowersetStratification
-
-    iterative = stratify is Stratification.ITERATIVE
-    return (IterativeStratification if iterative else LabelPowersetStratification)(count, seed)
+    return Protocol.chosen(lambda key: "--" + key.replace("_", "-"), **options)
 
 
 def load_parts(

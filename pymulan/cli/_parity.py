@@ -8,7 +8,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ._console import print_json, print_table, progress_bar
-from ._options import Data, Jobs, Labels, LearnerSpec, Read, Seed, Xml, check_protocol, load_parts
+from ._options import (
+    Data,
+    Folds,
+    GivenSplit,
+    Jobs,
+    Labels,
+    LearnerSpec,
+    Read,
+    Seed,
+    Test,
+    Xml,
+    load_parts,
+    protocol_of,
+)
 
 if TYPE_CHECKING:
     from ..checks import ParityReport
@@ -29,15 +42,9 @@ def parity(
     xml: Xml = None,
     labels: Labels = None,
     read: Read = None,
-    folds: Annotated[
-        int | None, typer.Option(help="Cross-validate on Mulan's folds. The default, with 10.")
-    ] = None,
-    test: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Train on DATA and test on this file.")
-    ] = None,
-    given_split: Annotated[
-        bool, typer.Option("--given-split", help="Use the set's own training and test files.")
-    ] = False,
+    folds: Folds = None,
+    test: Test = None,
+    given_split: GivenSplit = False,
     seed: Seed = 1,
     jobs: Jobs = 1,
     tolerance: Annotated[
@@ -50,15 +57,15 @@ def parity(
     output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
 ) -> None:
     """Check a learner's results, as Mulan's, against Java's. Exit status 1 if they differ."""
-    check_protocol(folds, None, None, None, test, given_split)
+    protocol_of(folds=folds, test=test, given_split=given_split)
 
-    from .. import interop
+    from .. import checks
     from ..catalogue import expression_of, make_learner
 
     model = make_learner(learner)
     data, held_out = load_parts(source, test, given_split, xml, labels, read)
     with progress_bar("comparing") as progress:
-        report = interop.parity(
+        report = checks.parity(
             model,
             data,
             held_out,

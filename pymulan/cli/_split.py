@@ -14,13 +14,13 @@ from ._options import (
     Data,
     Labels,
     Read,
+    Repeats,
     Seed,
     Stratify,
     Write,
     Xml,
-    check_protocol,
     load_data,
-    splitter_for,
+    protocol_of,
     write_options,
 )
 
@@ -43,7 +43,7 @@ def split(
     holdout: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Hold out a random share instead.")
     ] = None,
-    repeats: Annotated[int | None, typer.Option(help="The number of holdout splits.")] = None,
+    repeats: Repeats = None,
     seed: Seed = 1,
     file_format: Annotated[FileFormat, typer.Option("--format")] = FileFormat.ARFF,
     write: Write = None,
@@ -53,21 +53,20 @@ def split(
     ] = False,
 ) -> None:
     """Write the folds that `evaluate` uses as files."""
-    check_protocol(folds, stratify, holdout, repeats)
+    protocol = protocol_of(
+        folds=folds, stratify=stratify, holdout=holdout, repeats=repeats, seed=seed
+    )
 
     writing = write_options(write)
     from .._util import protect_inputs
-    from ..data import holdout_splits, make_folds
     from ..io import source_files
     from ._mends import each_as_mulan
 
     data = load_data(source, xml, labels, read)
     if as_mulan:
         [data] = each_as_mulan(data)
-    if holdout is None:
-        splits = make_folds(data, splitter_for(folds, stratify, seed), seed)
-    else:
-        splits = holdout_splits(len(data), holdout, 1 if repeats is None else repeats, seed)
+    splits = protocol.splits(data)
+
     name = Path(Path(source).name.removesuffix(".gz")).stem
     folder = out or Path(f"{name}-folds")
     width = len(str(len(splits)))

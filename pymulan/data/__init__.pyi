@@ -12,7 +12,7 @@ from ._column_kinds import (
     is_identifier as is_identifier,
     may_be_identifier as may_be_identifier,
 )
-from ._conform import conform as conform, decoded_column as decoded_column
+from ._conform import Conformer as Conformer
 from ._date_patterns import (
     ISO_PATTERN as ISO_PATTERN,
     read_dates as read_dates,
@@ -27,18 +27,14 @@ from ._date_spellings import (
 )
 from ._diagnosis import diagnose as diagnose
 from ._errors import DataError as DataError, DataWarning as DataWarning
-from ._features import (
-    Features as Features,
-    canonical_matrix as canonical_matrix,
-    read_only as read_only,
-    stacked as stacked,
-)
+from ._features import Features as Features
 from ._folds import (
     Split as Split,
     consecutive_folds as consecutive_folds,
     holdout_splits as holdout_splits,
     inner_folds as inner_folds,
     make_folds as make_folds,
+    out_of_fold as out_of_fold,
     shuffled_folds as shuffled_folds,
     stratified_order as stratified_order,
 )
@@ -50,6 +46,7 @@ from ._from_arrays import (
     value_text as value_text,
 )
 from ._hierarchy import (
+    NO_PARENT as NO_PARENT,
     first_orphan as first_orphan,
     parents_of as parents_of,
     with_ancestors as with_ancestors,
@@ -58,26 +55,34 @@ from ._identifiers import (
     arff_identifiers as arff_identifiers,
     with_identifiers_as_features as with_identifiers_as_features,
 )
-from ._instances import (
-    MISSING_LABEL as MISSING_LABEL,
-    NO_PARENT as NO_PARENT,
-    MultiLabelInstances as MultiLabelInstances,
-    Task as Task,
-)
-from ._joining import concatenate as concatenate
+from ._instances import MultiLabelInstances as MultiLabelInstances
+from ._joining import concatenate as concatenate, gather_bags as gather_bags
 from ._label_dependence import (
     chi_squared as chi_squared,
     is_sorted_by_a_label as is_sorted_by_a_label,
 )
 from ._label_plot import label_figure as label_figure
+from ._labels import (
+    MISSING_LABEL as MISSING_LABEL,
+    as_labels as as_labels,
+    as_numbers as as_numbers,
+    is_stray as is_stray,
+    truth_of as truth_of,
+)
 from ._labelsets import distinct_labelsets as distinct_labelsets, hash_order as hash_order
-from ._ranges import column_ranges as column_ranges
+from ._protocol import STRATIFIERS as STRATIFIERS, Protocol as Protocol
+from ._schema import Schema as Schema
 from ._statistics import Statistics as Statistics, statistics as statistics
 from ._stratification import (
     IterativeStratification as IterativeStratification,
     LabelPowersetStratification as LabelPowersetStratification,
 )
-from ._to_frames import features_frame as features_frame, labels_frame as labels_frame
+from ._targets import Targets as Targets, Task as Task
+from ._to_frames import (
+    decoded_column as decoded_column,
+    features_frame as features_frame,
+    labels_frame as labels_frame,
+)
 from ._weights import (
     are_shares as are_shares,
     as_row_counts as as_row_counts,

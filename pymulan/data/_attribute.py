@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ._labels import truth_of
+
 
 @dataclass(frozen=True)
 class Attribute:
@@ -33,6 +35,9 @@ class Attribute:
     def needs_values(self) -> bool:
         """Whether its bare codes could be those of another table, and so must be refused."""
         if self.from_numbers or not self.is_inferred:
+            return self.kind == "string"
+        # No and yes have the codes that False and True have everywhere.
+        if [truth_of(value) for value in self.values] == [0, 1]:
             return False
         return any(value != str(code) for code, value in enumerate(self.values))
 

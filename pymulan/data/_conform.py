@@ -1,13 +1,13 @@
 """Bringing new rows into the schema that a model was fitted on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._util import Floats, Matrix, nearest
+from .._util import Array, Floats, Ints, Matrix, as_dense, nearest
 from ._attribute import Attribute
 from ._date_spellings import dates_as_trained
 from ._errors import DataError
@@ -20,173 +20,195 @@ from ._from_arrays import (
     numeric_cells,
     numeric_matrix,
     text_column,
+    unnamed,
     value_text,
 )
 from ._instances import MultiLabelInstances
+from ._schema import Schema
+from ._to_frames import features_frame
+
+_CELLS_AT_ONCE = 1 << 20
+_VALUES_SHOWN = 10
 
 
-def conform(
-    X: Any, attributes: tuple[Attribute, ...], owner: str = "the model", new_values: bool = False
-) -> Features:
-    """The features in X, with these attributes.
+@dataclass(frozen=True)
+class Conformer:
+    """Turns later input into features of a schema, with columns of one type read together.
 
     Data sets and frames are matched by column name and nominal value, and other columns are
     ignored. A plain array is taken by position. Whatever does not match is a DataError. Free text
-    may be new, and so with `new_values` may nominal values; the attributes then list them.
+    may be new, and so with `new_values` may nominal values; the result's schema then lists them.
     """
-    if isinstance(X, MultiLabelInstances):
-        X = X.features
-    if isinstance(X, Features):
-        if X.attributes == attributes:
-            return X
-        if X.names == _unnamed(len(X.attributes)) != tuple(a.name for a in attributes):
-            return conform(X.bags() if X.is_bags else X.matrix, attributes, owner)
-        return _by_name(X.names, lambda j: decoded_column(X, j), attributes, X.offsets, new_values)
-    table, offsets = as_table(X)
-    if isinstance(table, pd.DataFrame):
-        names = [str(name) for name in table.columns]
-        if _is_positional(names, attributes):
-            _check_width(len(names), attributes, owner)
-            names = [attribute.name for attribute in attributes]
-        return _by_name(names, lambda j: table.iloc[:, j], attributes, offsets, new_values)
-    matrix = numeric_matrix(table)
-    _check_width(matrix.shape[1], attributes, owner)
-    refuse_bare_codes(attributes)
-    features = Features(matrix, attributes, offsets)
-    if not features.n_values.any():
-        return features
-    columns = (compact(_array_cells(features.column(j), a)) for j, a in enumerate(attributes))
-    return Features(join_columns(columns), attributes, offsets)
 
+    schema: Schema
+    owner: str = "the model"
+    new_values: bool = False
 
-def refuse_bare_codes(attributes: Sequence[Attribute]) -> None:
-    """Raise if numbers alone cannot say what one of the columns holds."""
-    for attribute in attributes:
-        if attribute.needs_values or attribute.kind == "string":
+    def conform(self, X: Any) -> Features:
+        if isinstance(X, MultiLabelInstances):
+            X = X.features
+        if isinstance(X, Features):
+            return self._from_features(X)
+        table, offsets = as_table(X)
+        if isinstance(table, pd.DataFrame):
+            return self._from_frame(table, offsets)
+        return self._from_array(numeric_matrix(table), offsets)
+
+    def _from_features(self, features: Features) -> Features:
+        if features.attributes == self.schema:
+            return features
+        if list(features.names) == unnamed(len(features.names)) != self.schema.names.tolist():
+            return self._from_array(features.matrix, features.offsets)
+        chosen = features.select(self._positions(features.names))
+        if chosen.attributes == self.schema:
+            return Features(chosen.matrix, self.schema, features.offsets)
+        rows = Features(chosen.matrix, chosen.attributes)
+        return self._from_frame(features_frame(rows), features.offsets)
+
+    def _from_array(self, matrix: Matrix, offsets: Ints | None) -> Features:
+        self._check_width(matrix.shape[1])
+        if name := self.schema.column_needing_values:
             raise DataError(
-                f"column {attribute.name!r} held text in training, and bare codes may stand for "
-                "other values in another table; give a frame or a data set instead"
+                f"column {name!r} held text in training, and bare codes may stand for other "
+                "values in another table; give a frame or a data set instead"
             )
 
+        def read(columns: Ints, declared: Attribute) -> Floats:
+            cells, names = as_dense(matrix[:, columns]), self.schema.names[columns]
+            return _codes(cells, declared, names) if declared.from_numbers else cells
 
-def decoded_column(features: Features, index: int) -> pd.Series:
-    """One column as pandas holds it: a categorical if it is nominal. A missing text is empty."""
-    cells, attribute = features.column(index), features.attributes[index]
-    if attribute.kind == "string":
-        return pd.Series(np.array(attribute.values, dtype=object)[np.nan_to_num(cells).astype(int)])
-    if not attribute.is_nominal:
-        return pd.Series(cells)
-    codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
-    values = pd.to_numeric(list(attribute.values)) if attribute.from_numbers else attribute.values
-    return pd.Series(pd.Categorical.from_codes(codes, categories=list(values)))
+        if any(declared.from_numbers for declared in self.schema.types):
+            matrix = _read_in_groups(self.schema, self.schema.type_ids, matrix.shape[0], read)
+        features = Features(matrix, self.schema, offsets)
+        features.check_codes()
+        return features
+
+    def _from_frame(self, frame: pd.DataFrame, offsets: Ints | None) -> Features:
+        names = [str(name) for name in frame.columns.tolist()]
+        if self._is_positional(names):
+            self._check_width(len(names))
+            positions: Ints = np.arange(len(names))
+        else:
+            positions = self._positions(names)
+        schema = self._with_new_values(frame, positions)
+
+        def read(columns: Ints, declared: Attribute) -> Floats:
+            return _cells(frame.iloc[:, positions[columns]], declared, schema.names[columns])
+
+        dtype_ids, dtypes = pd.factorize(np.array([dtype.type for dtype in frame.dtypes]))
+        groups = schema.type_ids * len(dtypes) + dtype_ids[positions]
+        return Features(_read_in_groups(schema, groups, len(frame), read), schema, offsets)
+
+    def _with_new_values(self, frame: pd.DataFrame, positions: Ints) -> Schema:
+        if not (self.new_values or self.schema.text_names):
+            return self.schema
+        attributes = list(self.schema)
+        for j, attribute in enumerate(attributes):
+            if attribute.kind == "string":
+                attributes[j], _ = text_column(attribute.name, frame.iloc[:, positions[j]])
+            elif attribute.is_nominal and self.new_values:
+                known, found = set(attribute.values), frame.iloc[:, positions[j]].dropna().unique()
+                new = (value_text(value) for value in found if str(value) not in known)
+                values = tuple(dict.fromkeys([*attribute.values, *new]))
+                attributes[j] = replace(attribute, values=values)
+        return Schema.of(attributes)
+
+    def _is_positional(self, names: list[str]) -> bool:
+        """Whether one side has no real column names, so that only position can match them."""
+        wanted = self.schema.names.tolist()
+        if set(wanted) <= set(names):
+            return False
+        is_numbered = names == [str(j) for j in range(len(names))]
+        return is_numbered or (wanted == unnamed(len(wanted)) and set(wanted).isdisjoint(names))
+
+    def _check_width(self, width: int) -> None:
+        if width != len(self.schema):
+            raise DataError(
+                f"X has {width} features, but {self.owner} is expecting {len(self.schema)} "
+                "features as input"
+            )
+
+    def _positions(self, names: Sequence[str]) -> Ints:
+        """Where each of the schema's columns stands among these."""
+        place, wanted = {name: j for j, name in enumerate(names)}, set(self.schema.names)
+        for position, name in enumerate(names):
+            if name in wanted and place[name] != position:
+                raise DataError(f"two columns are named {name!r}; rename one")
+        if absent := [name for name in self.schema.names if name not in place]:
+            message = f"the data lacks column {absent[0]!r}, which the model was fitted on"
+            if len(absent) > 1:
+                message += f", and {len(absent) - 1} more"
+            if match := nearest(absent[0], place.keys() - wanted):
+                message += f"; is it {match!r}?"
+            raise DataError(message)
+        return np.array([place[name] for name in self.schema.names], dtype=np.intp)
 
 
-def _unnamed(count: int) -> tuple[str, ...]:
-    return tuple(f"x{j}" for j in range(count))
+def _read_in_groups(
+    schema: Schema, groups: Ints, n_rows: int, read: Callable[[Ints, Attribute], Floats]
+) -> Matrix:
+    """All the columns. `read` gets some that are in one group, and their type."""
+    order = np.argsort(groups, kind="stable")
+    step = 1 + _CELLS_AT_ONCE // max(n_rows, 1)
+    blocks = [
+        compact(read(columns[start : start + step], schema[columns[0]]))
+        for columns in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+        for start in range(0, len(columns), step)
+    ]
+    return join_columns(blocks)[:, np.argsort(order)]
 
 
-def _is_positional(names: Sequence[str], attributes: Sequence[Attribute]) -> bool:
-    """Whether one side has no real column names, so that only position can match them."""
-    wanted = tuple(attribute.name for attribute in attributes)
-    if set(wanted) <= set(names):
-        return False
-    numbered = list(names) == [str(j) for j in range(len(names))]
-    return numbered or (wanted == _unnamed(len(wanted)) and not set(wanted) & set(names))
+def _cells(part: pd.DataFrame, declared: Attribute, names: Array) -> Floats:
+    """Columns of one dtype, which are all declared alike."""
+    dtype = part.dtypes.iloc[0]
+    if declared.kind == "string":
+        return _codes(part.astype(object).map(str, "ignore").to_numpy(), declared, names)
+    if declared.is_nominal:
+        return _codes(part.to_numpy(None if dtype.kind == "f" else object), declared, names)
+    part = part.set_axis(names, axis=1)
+    if declared.kind == "numeric" and pd.api.types.is_any_real_numeric_dtype(dtype):
+        return numeric_cells(part)
+    return np.column_stack([_column_cells(column, declared) for _, column in part.items()])
 
 
-def _check_width(width: int, attributes: Sequence[Attribute], owner: str) -> None:
-    if width != len(attributes):
-        raise DataError(
-            f"X has {width} features, but {owner} is expecting {len(attributes)} features as input"
-        )
-
-
-def _by_name(
-    names: Sequence[str],
-    column_at: Callable[[int], pd.Series],
-    attributes: tuple[Attribute, ...],
-    offsets: Any,
-    new_values: bool,
-) -> Features:
-    place = {name: position for position, name in enumerate(names)}
-    wanted = {attribute.name for attribute in attributes}
-    for position, name in enumerate(names):
-        if name in wanted and place[name] != position:
-            raise DataError(f"two columns are named {name!r}; rename one")
-    if absent := [attribute.name for attribute in attributes if attribute.name not in place]:
-        message = f"the data lacks column {absent[0]!r}, which the model was fitted on"
-        if len(absent) > 1:
-            message += f", and {len(absent) - 1} more"
-        if match := nearest(absent[0], place.keys() - wanted):
-            message += f"; is it {match!r}?"
-        raise DataError(message)
-    made = [_column(column_at(place[a.name]), a, new_values) for a in attributes]
-    return Features(join_columns(cells for _, cells in made), [a for a, _ in made], offsets)
-
-
-def _column(column: pd.Series, attribute: Attribute, new_values: bool) -> tuple[Attribute, Matrix]:
-    if attribute.kind == "string":
-        return text_column(attribute.name, column)
-    if attribute.is_nominal and new_values:
-        known = set(attribute.values)
-        new = (value_text(value) for value in column.dropna().unique() if str(value) not in known)
-        attribute = replace(attribute, values=tuple(dict.fromkeys([*attribute.values, *new])))
-    return attribute, compact(_cells(column, attribute))
-
-
-def _cells(column: pd.Series, attribute: Attribute) -> Floats:
-    if attribute.is_nominal:
-        return _codes(column, attribute)
+def _column_cells(column: pd.Series, declared: Attribute) -> Floats:
     if column.isna().all():
         return np.full(len(column), np.nan)
-    if attribute.kind == "date" and column.dtype.kind != "f":
-        return _dates(column, attribute)
+    if declared.kind == "date" and column.dtype.kind != "f":
+        return _dates(column, declared.date_format)
     if not (is_numeric(column) or column.dtype == bool):
         raise DataError(
-            f"column {attribute.name!r} was numeric in training, but here it is not "
+            f"column {column.name!r} was numeric in training, but here it is not "
             f"(it holds {column.dropna().iloc[0]!r})"
         )
-    return numeric_cells(attribute.name, column)
+    return numeric_cells(column.to_frame())[:, 0]
 
 
-def _dates(column: pd.Series, attribute: Attribute) -> Floats:
+def _dates(column: pd.Series, pattern: str | None) -> Floats:
     positions, present = pd.factorize(column)
     texts = [str(value).strip() for value in present]
     try:
-        dates = dates_as_trained(texts, attribute.date_format)
+        dates = dates_as_trained(texts, pattern)
     except DataError as error:
-        raise DataError(f"column {attribute.name!r} {error.cause}") from None
+        raise DataError(f"column {column.name!r} {error.cause}") from None
     if np.isnan(dates).any():
         text = texts[np.isnan(dates).argmax()]
-        raise DataError(f"column {attribute.name!r} held dates in training, but here {text!r}")
+        raise DataError(f"column {column.name!r} held dates in training, but here {text!r}")
     return np.append(dates, np.nan)[positions]
 
 
-def _codes(column: pd.Series, attribute: Attribute) -> Floats:
-    positions, present = pd.factorize(column)
-    code_of = {value: code for code, value in enumerate(attribute.values)}
-    codes = []
-    for value in present:
-        spellings = [text for text in (value_text(value), str(value)) if text in code_of]
-        if not spellings:
-            shown = ", ".join(attribute.values[:10]) + (", ..." * (len(attribute.values) > 10))
-            raise DataError(
-                f"column {attribute.name!r} holds {value_text(value)!r}, which is none of the "
-                f"values it had in training ({shown}); declare it there, or make it missing here"
-            )
-        codes.append(code_of[spellings[0]])
+def _codes(cells: Array, declared: Attribute, names: Array) -> Floats:
+    positions, present = pd.factorize(cells.ravel())
+    code_of = {value: code for code, value in enumerate(declared.values)}
+    codes = [code_of.get(value_text(value), code_of.get(str(value))) for value in present]
+    if None in codes:
+        stray = codes.index(None)
+        name = names[np.argmax(positions == stray) % len(names)]
+        more = ", ..." if len(declared.values) > _VALUES_SHOWN else ""
+        raise DataError(
+            f"column {name!r} holds {value_text(present[stray])!r}, which is none of the values it "
+            f"had in training ({', '.join(declared.values[:_VALUES_SHOWN])}{more}); declare it "
+            "there, or make it missing here"
+        )
     # A missing cell has position -1, which picks the NaN at the end.
-    return np.array([*codes, np.nan])[positions]
-
-
-def _array_cells(cells: Floats, attribute: Attribute) -> Floats:
-    if attribute.from_numbers:
-        return _codes(pd.Series(cells), attribute)
-    if attribute.is_nominal:
-        is_code = (cells >= 0) & (cells < len(attribute.values)) & (cells == np.floor(cells))
-        if (stray := cells[~is_code & ~np.isnan(cells)]).size:
-            raise DataError(
-                f"column {attribute.name!r} holds {stray[0]:g}, but in a plain array it takes the "
-                f"codes 0 to {len(attribute.values) - 1}; a data frame is matched by value"
-            )
-    return cells
+    return np.array([*codes, np.nan])[positions].reshape(cells.shape)

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Bools, Floats, Ints
+from .._util import Array, Bools, Floats, Ints, column_ranges
 from ._attribute import Attribute
 from ._features import Features
 from ._instances import MultiLabelInstances
-from ._ranges import column_ranges
 
 _MOST_NAMED = 4
 _FEWEST_ROWS_TO_TELL = 10
@@ -94,9 +93,9 @@ def _about(chosen: Bools, names: Sequence[str], kind: str, fault: str) -> str:
 def _count_repeated(train: MultiLabelInstances, test: MultiLabelInstances) -> int:
     features = test.features
     if features.attributes != train.features.attributes:
-        from ._conform import conform
+        from ._conform import Conformer
 
-        features = conform(features, train.features.attributes)
+        features = Conformer(train.features.attributes).conform(features)
     place = {name: position for position, name in enumerate(test.label_names)}
     if place.keys() != set(train.label_names):
         return 0

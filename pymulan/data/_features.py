@@ -7,18 +7,25 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Floats, Ints, Matrix
+from .._util import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    as_dense,
+    canonical_matrix,
+    first_cell,
+    read_only,
+    require_offsets,
+    side_by_side,
+    stored_cells,
+)
 from ._attribute import Attribute
 from ._errors import DataError
+from ._schema import Schema
 
 _Value = TypeVar("_Value")
-
-
-def read_only(array: Array) -> Array:
-    """A view that cannot be written to."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
 
 
 class Features:
@@ -34,7 +41,7 @@ class Features:
         self, matrix: Matrix, attributes: Sequence[Attribute], offsets: Ints | None = None
     ) -> None:
         self.matrix: Matrix = canonical_matrix(matrix)
-        self.attributes = tuple(attributes)
+        self.attributes = Schema.of(attributes)
         self.offsets = None if offsets is None else read_only(np.asarray(offsets, dtype=np.int64))
         self._cache: dict[Hashable, Any] = {}
         self._cache_lock = threading.RLock()
@@ -71,19 +78,17 @@ class Features:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(attribute.name for attribute in self.attributes)
+        return tuple(self.attributes.names)
 
     @property
     def n_values(self) -> Ints:
         """For each column its number of declared values, or 0 if it is not nominal."""
-        counts = (len(a.values) if a.is_nominal else 0 for a in self.attributes)
-        return self.cached("n_values", lambda: read_only(np.fromiter(counts, np.int64)))
+        return self.attributes.n_values
 
     @property
     def text_names(self) -> list[str]:
         """The columns of free text."""
-        names = (a.name for a in self.attributes if a.kind == "string")
-        return self.cached("text_names", lambda: list(names))
+        return self.attributes.text_names
 
     def check_no_text(self) -> None:
         """Raise unless every column is one that a learner can use as it is."""
@@ -97,12 +102,30 @@ class Features:
 
     @property
     def has_missing(self) -> bool:
-        cells = self.matrix.data if self.is_sparse else self.matrix
-        return self.cached("has_missing", lambda: bool(np.isnan(cells).any()))
+        return self.cached("has_missing", lambda: bool(np.isnan(stored_cells(self.matrix)).any()))
+
+    def check_codes(self) -> None:
+        """Raise unless every nominal cell is missing or the position of a declared value."""
+        sizes = self.n_values[self.matrix.indices] if self.is_sparse else self.n_values
+
+        def is_stray(cells: Floats) -> Bools:
+            return (sizes > 0) & ((cells < 0) | (cells >= sizes) | (np.floor(cells) < cells))
+
+        if sizes.any() and (stray := first_cell(self.matrix, is_stray)):
+            name, size = self.attributes.names[stray[1]], self.n_values[stray[1]]
+            raise DataError(
+                f"column {name!r} holds {self.matrix[stray]:g}, but in a plain array it takes the "
+                f"codes 0 to {size - 1}; a data frame is matched by value"
+            )
+
+    def _check_state(self) -> None:
+        self.check_codes()
+        if self.offsets is not None:
+            require_offsets(self.offsets, self.matrix.shape[0])
 
     def dense(self) -> Floats:
         """The matrix as a read-only dense array. For a sparse one, ask for few rows at a time."""
-        return read_only(self.matrix.toarray()) if self.is_sparse else self.matrix
+        return read_only(as_dense(self.matrix))
 
     def csc(self) -> Matrix:
         """The matrix in compressed columns, with ascending rows in each."""
@@ -130,16 +153,12 @@ class Features:
     def select(self, columns: Sequence[int] | Ints) -> "Features":
         """Some of the columns, in the order given."""
         chosen = np.asarray(columns, dtype=np.intp)
-        return Features(self.matrix[:, chosen], [self.attributes[j] for j in chosen], self.offsets)
+        return Features(self.matrix[:, chosen], self.attributes.select(chosen), self.offsets)
 
     def extended(self, columns: Array, attributes: Sequence[Attribute]) -> "Features":
         """These features followed by more columns."""
-        if self.is_sparse:
-            added = sparse.csr_array(columns, dtype=np.float64)
-            matrix = sparse.hstack([self.matrix, added], format="csr")
-        else:
-            matrix = np.hstack([self.matrix, columns])
-        return Features(matrix, (*self.attributes, *attributes), self.offsets)
+        matrix = side_by_side([self.matrix, columns])
+        return Features(matrix, self.attributes.extended(Schema.of(attributes)), self.offsets)
 
     def with_columns(self, columns: Mapping[int, tuple[Attribute, Floats]]) -> "Features":
         """These features with some columns, by position, declared and filled anew."""
@@ -158,27 +177,3 @@ class Features:
         for index in range(len(self)):
             bags[index] = self.matrix[self.offsets[index] : self.offsets[index + 1]]
         return bags
-
-
-def canonical_matrix(matrix: Matrix) -> Matrix:
-    """A read-only float64 matrix: C-contiguous, or CSR that is sorted and stores no zeros."""
-    if not sparse.issparse(matrix):
-        return read_only(np.ascontiguousarray(matrix, dtype=np.float64))
-    matrix = sparse.csr_array(matrix, dtype=np.float64)
-    if not (matrix.has_canonical_format and matrix.data.all()):
-        matrix = matrix.copy()
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
-    # One index type, so that each kernel is compiled once.
-    index_type = np.int32 if matrix.nnz <= np.iinfo(np.int32).max else np.int64
-    matrix.indices = matrix.indices.astype(index_type, copy=False)
-    matrix.indptr = matrix.indptr.astype(index_type, copy=False)
-    matrix.data = read_only(matrix.data)
-    return matrix
-
-
-def stacked(blocks: Sequence[Matrix]) -> Matrix:
-    """Blocks of rows as one matrix, which is sparse if any of them is."""
-    if any(map(sparse.issparse, blocks)):
-        return sparse.vstack([sparse.csr_array(block) for block in blocks], format="csr")
-    return np.concatenate(blocks)

@@ -1,11 +1,12 @@
 """Mulan's and Weka's folds and holdout splits, as row positions."""
 
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._util import Ints, JavaRandom, compiled
+from .._util import Array, Ints, JavaRandom, compiled, parallel_map
 from ._errors import DataError
 from ._instances import MultiLabelInstances
 
@@ -117,3 +118,11 @@ def holdout_splits(n_rows: int, test_share: float, repeats: int, seed: int) -> l
         raise DataError(f"holding out {test_share} of {n_rows} rows leaves one part empty")
     orders = (JavaRandom(seed + repeat).permutation(n_rows) for repeat in range(repeats))
     return [(order[:n_train], order[n_train:]) for order in orders]
+
+
+def out_of_fold(
+    splits: Sequence[Split], predict: Callable[[Ints, Ints], Array], n_jobs: int | None = None
+) -> Array:
+    """What `predict(training, tested)` gives for the tested rows of all splits, in row order."""
+    predictions = np.concatenate(list(parallel_map(lambda split: predict(*split), splits, n_jobs)))
+    return predictions[np.argsort(np.concatenate([tested for _, tested in splits]))]

@@ -9,13 +9,14 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
-from .._util import Array, Floats, Ints, Matrix, unknown
+from .._util import Floats, Ints, Matrix, as_dense, first_cell, stacked, unknown
 from ._attribute import Attribute, binary_attribute
 from ._column_kinds import coded_text, is_free_text
 from ._errors import DataError
 from ._features import Features
 from ._frames import as_pandas
-from ._instances import MISSING_LABEL, Task
+from ._labels import MISSING_LABEL, as_labels, as_numbers, is_stray
+from ._targets import Targets, Task
 
 _SPARSE_BELOW_DENSITY = 0.1
 
@@ -25,27 +26,31 @@ def make_features(
 ) -> Features:
     """Features from a table or a list of bags, with the nominal columns' values fixed here."""
     table, offsets = as_table(X)
-    if isinstance(table, pd.DataFrame):
-        if table.shape[1] == 0 or (len(table) == 0 and offsets is None):
-            raise DataError(f"X is empty: its shape is {table.shape}")
-        names = _names(table.columns if names is None else names, table.shape[1], "feature")
-        nominal = _positions(categorical_features, names)
-        made = [_frame_column(name, table.iloc[:, j], j in nominal) for j, name in enumerate(names)]
-        matrix = join_columns([cells for _, cells in made])
-        return Features(matrix, [attribute for attribute, _ in made], offsets)
-    matrix = numeric_matrix(table)
-    width = matrix.shape[1]
-    names = _names((f"x{j}" for j in range(width)) if names is None else names, width, "feature")
-    features = Features(matrix, [Attribute(name) for name in names], offsets)
+    is_frame = isinstance(table, pd.DataFrame)
+    if not is_frame:
+        table = numeric_matrix(table)
+    elif table.shape[1] == 0 or (len(table) == 0 and offsets is None):
+        raise DataError(f"X is empty: its shape is {table.shape}")
+    if names is None:
+        names = table.columns if is_frame else unnamed(table.shape[1])
+    names = _names(names, table.shape[1], "feature")
     nominal = _positions(categorical_features, names)
-    if not nominal:
-        return features
-    made = [
-        _frame_column(name, pd.Series(features.column(j)), j in nominal)
-        for j, name in enumerate(names)
-    ]
-    matrix = join_columns([cells for _, cells in made])
-    return Features(matrix, [attribute for attribute, _ in made], offsets)
+    numbers = None if is_frame else Features(table, list(map(Attribute, names)), offsets)
+    if numbers is not None and not nominal:
+        return numbers
+
+    attributes, blocks = [], []
+    for j, name in enumerate(names):
+        column = table.iloc[:, j] if numbers is None else pd.Series(numbers.column(j))
+        attribute, cells = _frame_column(name, column, j in nominal)
+        attributes.append(attribute)
+        blocks.append(compact(cells[:, None]))
+    return Features(join_columns(blocks), attributes, offsets)
+
+
+def unnamed(count: int) -> list[str]:
+    """What the columns of a plain array are called."""
+    return [f"x{j}" for j in range(count)]
 
 
 def as_table(X: Any) -> tuple[Any, Ints | None]:
@@ -85,9 +90,7 @@ def _stack_bags(X: Any) -> tuple[Any, Ints]:
             if set(bag.columns) != set(first.columns):
                 raise DataError(f"bags {first_index} and {index} have different column names")
         return pd.concat(tables, ignore_index=True), offsets
-    if any(sparse.issparse(table) for table in tables):
-        return sparse.vstack([sparse.csr_array(table) for table in tables], format="csr"), offsets
-    return np.concatenate(tables), offsets
+    return stacked(tables), offsets
 
 
 def numeric_matrix(X: Any) -> Matrix:
@@ -107,23 +110,18 @@ def numeric_matrix(X: Any) -> Matrix:
         raise DataError(f"{error}{advice}") from error
 
 
-def join_columns(columns: Iterable[Matrix]) -> Matrix:
-    """One matrix from columns made by `compact`; sparse if they all are."""
-    columns = list(columns)
-    if all(sparse.issparse(column) for column in columns):
-        return sparse.vstack(columns, format="csr").T.tocsr()
-    stored = sum(column.size for column in columns)
-    if stored < 2 * _SPARSE_BELOW_DENSITY * len(columns) * columns[0].shape[1]:
-        return join_columns(sparse.csr_array(column) for column in columns)
-    return np.vstack([c.toarray() if sparse.issparse(c) else c for c in columns]).T
-
-
 def compact(cells: Floats) -> Matrix:
-    """A column as a one-row matrix, sparse if it is mostly 0, so that wide data is never dense."""
-    stored = np.flatnonzero(cells)
-    if len(stored) >= _SPARSE_BELOW_DENSITY * len(cells):
-        return cells[None, :]
-    return sparse.csr_array((cells[stored], stored, [0, len(stored)]), shape=(1, len(cells)))
+    """A block of columns, sparse if it is mostly 0, so that wide data is never dense."""
+    is_thin = np.count_nonzero(cells) < _SPARSE_BELOW_DENSITY * cells.size
+    return sparse.csc_array(cells) if is_thin else cells
+
+
+def join_columns(blocks: Sequence[Matrix]) -> Matrix:
+    """One matrix from blocks made by `compact`; sparse if they store few of the cells."""
+    n_cells = sum(block.shape[0] * block.shape[1] for block in blocks)
+    if sum(block.size for block in blocks) < 2 * _SPARSE_BELOW_DENSITY * n_cells:
+        return sparse.hstack([sparse.csc_array(block) for block in blocks], format="csc")
+    return np.hstack([as_dense(block) for block in blocks])
 
 
 def value_text(value: Any) -> str:
@@ -133,10 +131,11 @@ def value_text(value: Any) -> str:
     return str(value)
 
 
-def numeric_cells(name: str, column: pd.Series) -> Floats:
-    """A frame's numeric column as float64, with NaN for missing."""
-    cells = column.to_numpy(dtype=np.float64, na_value=np.nan)
-    if np.isinf(cells).any():
+def numeric_cells(frame: pd.DataFrame) -> Floats:
+    """Numeric columns as float64, with NaN for missing."""
+    cells = frame.to_numpy(dtype=np.float64, na_value=np.nan)
+    if infinite := first_cell(cells, np.isinf):
+        name = frame.columns[infinite[1]]
         raise DataError(f"column {name!r} holds infinity; use NaN for a missing value")
     return cells
 
@@ -145,11 +144,11 @@ def is_numeric(column: pd.Series) -> bool:
     return pd.api.types.is_any_real_numeric_dtype(column.infer_objects())
 
 
-def _frame_column(name: str, column: pd.Series, nominal: bool) -> tuple[Attribute, Matrix]:
+def _frame_column(name: str, column: pd.Series, nominal: bool) -> tuple[Attribute, Floats]:
     if column.dtype.kind in "mMc":
         raise DataError(f"column {name!r} is of type {column.dtype}; drop it or make it numeric")
     if not nominal and (is_numeric(column) or (column.dtype == object and column.isna().all())):
-        return Attribute(name), compact(numeric_cells(name, column))
+        return Attribute(name), numeric_cells(column.to_frame(name))[:, 0]
     is_declared = isinstance(column.dtype, pd.CategoricalDtype)
     is_flag = pd.api.types.is_bool_dtype(column) and not is_declared
     if is_flag:
@@ -168,14 +167,13 @@ def _frame_column(name: str, column: pd.Series, nominal: bool) -> tuple[Attribut
     attribute = Attribute(
         name, "nominal", values, from_numbers=from_numbers, is_inferred=not is_flag
     )
-    return attribute, compact(codes)
+    return attribute, codes
 
 
-def text_column(name: str, column: pd.Series) -> tuple[Attribute, Matrix]:
+def text_column(name: str, column: pd.Series) -> tuple[Attribute, Floats]:
     """A frame's column as a feature of free text."""
     texts = column.astype(object).map(str, na_action="ignore").to_numpy(object, na_value=None)
-    attribute, codes = coded_text(name, texts)
-    return attribute, compact(codes)
+    return coded_text(name, texts)
 
 
 def _names(names: Iterable[Any], count: int, kind: str) -> list[str]:
@@ -219,10 +217,8 @@ def label_columns(frame: pd.DataFrame, labels: Sequence[str] | int) -> list[Any]
     return [name for name in frame.columns if name in labels]
 
 
-def make_targets(
-    Y: Any, task: Task | None = None, names: Sequence[str] | None = None
-) -> tuple[Array, tuple[Attribute, ...]]:
-    """Labels as int8 or regression targets as float64, with their declarations."""
+def make_targets(Y: Any, task: Task | None = None, names: Sequence[str] | None = None) -> Targets:
+    """A copy of labels, which stay sparse if they are, or of regression targets."""
     if task not in (None, "classification", "regression"):
         raise ValueError(unknown("task", str(task), ["classification", "regression"]))
     if Y is None:
@@ -231,28 +227,24 @@ def make_targets(
     if names is None and isinstance(Y, pd.DataFrame) and Y.columns.inferred_type == "string":
         names = list(Y.columns)
     try:
-        if isinstance(Y, pd.DataFrame):
-            cells = Y.astype("Float64").to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
-        else:
-            cells = np.array(Y.toarray() if sparse.issparse(Y) else Y, dtype=np.float64)
+        cells = as_numbers(Y)
     except (TypeError, ValueError) as error:
         raise DataError(f"Y must be a table of numbers, rows x labels: {error}") from error
     if cells.ndim != 2 or cells.shape[1] == 0:
         raise DataError(f"Y must have a column for each label, but its shape is {cells.shape}")
     width = cells.shape[1]
     names = _names((f"y{j}" for j in range(width)) if names is None else names, width, "label")
-    if np.isinf(cells).any():
+    if first_cell(cells, np.isinf):
         raise DataError("Y holds infinity; use NaN for a missing value")
-    is_label = np.isin(cells, (0, 1, MISSING_LABEL)) | np.isnan(cells)
-    if task == "regression" or (task is None and not is_label.all()):
-        return cells, tuple(map(Attribute, names))
-    if not is_label.all():
-        row, label = np.argwhere(~is_label)[0]
+
+    stray = first_cell(cells, is_stray)
+    if task == "regression" or (task is None and stray):
+        return Targets(np.array(as_dense(cells), dtype=np.float64), tuple(map(Attribute, names)))
+    if stray:
         raise DataError(
-            f"label {names[label]!r} is {cells[row, label]:g} in row {row}, but a label is 0 or 1 "
-            "(NaN or -1 if missing); continuous targets need a regressor"
+            f"label {names[stray[1]]!r} is {cells[stray]:g} in row {stray[0]}, but a label is 0 "
+            "or 1 (NaN or -1 if missing); continuous targets need a regressor"
         )
-    if (cells == MISSING_LABEL).any() and not (cells == 0).any():
+    if (cells == MISSING_LABEL).sum() and (cells != 0).sum() == len(names) * cells.shape[0]:
         raise DataError("Y holds -1 but no 0. Here -1 means missing: write an absent label as 0")
-    labels = np.nan_to_num(cells, nan=MISSING_LABEL).astype(np.int8)
-    return labels, tuple(map(binary_attribute, names))
+    return Targets(as_labels(cells), tuple(map(binary_attribute, names)))

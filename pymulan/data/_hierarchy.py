@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .._util import Array, unknown
+from .._util import Array, Matrix, unknown
 from ._errors import DataError
-from ._instances import NO_PARENT
+
+NO_PARENT = -1
 
 
 def parents_of(label_names: Sequence[str], hierarchy: Mapping[Any, Any]) -> tuple[int, ...]:
@@ -28,22 +29,14 @@ def parents_of(label_names: Sequence[str], hierarchy: Mapping[Any, Any]) -> tupl
     return tuple(index[hierarchy[name]] if name in hierarchy else NO_PARENT for name in label_names)
 
 
-def first_orphan(Y: Array, parents: Sequence[int]) -> tuple[int, int] | None:
+def first_orphan(Y: Matrix, parents: Sequence[int]) -> tuple[int, int] | None:
     """The first (row, label) at which a label is true and its parent false."""
     if not parents:
         return None
-    above = np.asarray(parents)
-    orphans = np.argwhere((Y == 1) & (Y[:, above] == 0) & (above != NO_PARENT))
-    return (int(orphans[0, 0]), int(orphans[0, 1])) if len(orphans) else None
-
-
-def check_rows(Y: Array, parents: Sequence[int], label_names: Sequence[str]) -> None:
-    if orphan := first_orphan(Y, parents):
-        row, label = orphan
-        raise DataError(
-            f"row {row} has label {label_names[label]!r} "
-            f"without its parent {label_names[parents[label]]!r}"
-        )
+    children = np.flatnonzero(np.asarray(parents) != NO_PARENT)
+    is_parent_possible = Y[:, np.asarray(parents)[children]] != 0
+    rows, places = ((Y[:, children] == 1) > is_parent_possible).nonzero()
+    return (int(rows[0]), int(children[places[0]])) if len(rows) else None
 
 
 def with_ancestors(Y: Array, parents: Sequence[int]) -> Array:

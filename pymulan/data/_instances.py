@@ -3,23 +3,19 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from .._util import Array, Bools, Floats, Ints, Matrix, PathLike
+from .._util import Array, Bools, Floats, Ints, Matrix, PathLike, canonical_matrix
 from ._attribute import Attribute
 from ._errors import DataError
-from ._features import Features, read_only
+from ._features import Features
+from ._targets import Targets, Task
 from ._weights import are_shares, as_row_counts, make_weights
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Task: TypeAlias = Literal["classification", "regression"]
-
-MISSING_LABEL = -1
-NO_PARENT = -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +26,7 @@ class MultiLabelInstances:
 
     Attributes:
         features: the feature matrix with its schema.
+        targets: the labels, dense or sparse. `Y`, `labels` and `parents` are views of them.
         Y: rows x labels; int8 with -1 for missing, or for regression float64 with NaN. A cell
             is 1 where the label applies, in whichever order the file declared its two values.
         labels: the labels' declarations, in column order.
@@ -41,6 +38,7 @@ class MultiLabelInstances:
         relation: the data set's name.
         bag_name: the name of the relational attribute, when the examples are bags.
         index: that of the frame from which the rows came, if any.
+        encoding: that in which its file was read, if any.
 
     >>> data = MultiLabelInstances.from_arrays([[0.5], [2.0]], [[1, 0], [1, 1]])
     >>> data
@@ -48,26 +46,21 @@ class MultiLabelInstances:
     """
 
     features: Features
-    Y: Array
-    labels: tuple[Attribute, ...]
+    targets: Targets
     weights: Floats
-    parents: tuple[int, ...] = ()
     column_order: tuple[str, ...] = ()
     extras: Mapping[Attribute, Array] = field(default_factory=dict)
     relation: str = "data"
     bag_name: str = "bag"
     index: "pd.Index | None" = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
-        dtype = np.float64 if self.Y.dtype.kind == "f" else np.int8
-        object.__setattr__(self, "Y", read_only(np.ascontiguousarray(self.Y, dtype=dtype)))
-        weights = np.ascontiguousarray(self.weights, dtype=np.float64)
-        object.__setattr__(self, "weights", read_only(weights))
-        if self.Y.shape != (len(self), len(self.labels)):
-            raise DataError(
-                f"{len(self)} examples and {len(self.labels)} label names do not fit "
-                f"labels of shape {self.Y.shape}"
-            )
+        object.__setattr__(self, "weights", canonical_matrix(self.weights))
+        if len(self.targets) != len(self):
+            raise DataError(f"X has {len(self)} examples but Y has {len(self.targets)}")
+        if self.weights.shape != (len(self),):
+            raise DataError(f"{len(self)} rows need as many weights, not {self.weights.shape}")
 
     @classmethod
     def from_arrays(
@@ -99,11 +92,9 @@ class MultiLabelInstances:
         X, Y = as_pandas(X), as_pandas(Y)
         features = make_features(X, categorical_features, feature_names)
         notes = getattr(Y, "attrs", {}).get("pymulan", {})
-        targets, labels = make_targets(Y, task or notes.get("task"), label_names)
-        if len(targets) != len(features):
-            raise DataError(f"X has {len(features)} examples but Y has {len(targets)}")
+        targets = make_targets(Y, task or notes.get("task"), label_names)
         weights = make_weights(weights, len(features))
-        data = cls(features, targets, labels, weights, relation=relation, index=index_of(X))
+        data = cls(features, targets, weights, relation=relation, index=index_of(X))
         names = Counter(data.feature_names + data.label_names)
         if repeated := [name for name, count in names.items() if count > 1]:
             raise DataError(f"two columns are named {repeated[0]!r}; rename one")
@@ -118,8 +109,8 @@ class MultiLabelInstances:
             replace(label, values=tuple(values)) if values and label.is_nominal else label
             for label, values in zip(self.labels, notes["label_values"].values(), strict=True)
         )
-        data = replace(self, labels=labels, column_order=tuple(notes["column_order"]))
-        return data.with_hierarchy(notes["hierarchy"])
+        targets = replace(self.targets, labels=labels).with_hierarchy(notes["hierarchy"])
+        return replace(self, targets=targets, column_order=tuple(notes["column_order"]))
 
     @classmethod
     def from_frame(cls, frame: "pd.DataFrame", labels: Sequence[str] | int, **options: Any) -> Self:
@@ -154,12 +145,25 @@ class MultiLabelInstances:
         return self.features.bags() if self.is_bags else self.features.matrix
 
     @property
+    def Y(self) -> Array:
+        """The labels as a dense array, which sparse ones become when it is first asked for."""
+        return self.targets.dense
+
+    @property
+    def labels(self) -> tuple[Attribute, ...]:
+        return self.targets.labels
+
+    @property
+    def parents(self) -> tuple[int, ...]:
+        return self.targets.parents
+
+    @property
     def feature_names(self) -> list[str]:
         return list(self.features.names)
 
     @property
     def label_names(self) -> list[str]:
-        return [label.name for label in self.labels]
+        return self.targets.names
 
     @property
     def n_features(self) -> int:
@@ -171,7 +175,7 @@ class MultiLabelInstances:
 
     @property
     def task(self) -> Task:
-        return "regression" if self.Y.dtype.kind == "f" else "classification"
+        return self.targets.task
 
     @property
     def is_bags(self) -> bool:
@@ -184,35 +188,34 @@ class MultiLabelInstances:
     @property
     def known(self) -> Bools:
         """Rows x labels: where the label or target is not missing."""
-        return ~np.isnan(self.Y) if self.task == "regression" else self.Y != MISSING_LABEL
+        return self.targets.known
 
     @property
     def is_complete(self) -> Bools:
         """For each row, whether none of its labels is missing."""
-        return np.asarray(self.known.all(axis=1))
+        return self.targets.n_known(1) == self.n_labels
 
     @property
     def has_empty_rows(self) -> bool:
         """Whether some row that has weight and a known label has no true one."""
-        is_empty = (self.Y == 0).any(axis=1) & ~(self.Y == 1).any(axis=1)
+        is_empty = (self.targets.n_known(1) > 0) & (self.targets.n_true(1) == 0)
         return bool(self.weights[is_empty].any())
 
     @property
     def cardinality(self) -> float:
         """The mean number of labels of a row, among rows whose labels are all known."""
-        complete = self.Y[self.is_complete]
-        return float(complete.sum() / len(complete)) if len(complete) else float("nan")
+        sizes = self.targets.n_true(1)[self.is_complete]
+        return float(sizes.mean()) if len(sizes) else float("nan")
 
     @property
     def target_means(self) -> Floats:
         """Each label's or target's mean over the rows where it is known; NaN if there are none."""
-        return np.ma.masked_array(self.Y, ~self.known).mean(axis=0).filled(np.nan)
+        return self.targets.means()
 
     @property
     def hierarchy(self) -> dict[str, str]:
         """Each child label's parent, by name. Empty when the labels are flat."""
-        names = self.label_names
-        return {names[j]: names[up] for j, up in enumerate(self.parents) if up != NO_PARENT}
+        return self.targets.hierarchy
 
     @property
     def column_names(self) -> list[str]:
@@ -236,7 +239,7 @@ class MultiLabelInstances:
         return replace(
             self,
             features=self.features.take(chosen),
-            Y=self.Y[chosen],
+            targets=self.targets.take(chosen),
             weights=self.weights[chosen],
             extras={extra: cells[chosen] for extra, cells in self.extras.items()},
             index=None if self.index is None else self.index[chosen],
@@ -244,9 +247,11 @@ class MultiLabelInstances:
 
     def select_labels(self, labels: Sequence[int] | Ints) -> Self:
         """Only some labels, without their hierarchy. The features and their cache are shared."""
-        chosen = np.asarray(labels, dtype=np.intp)
-        kept = tuple(self.labels[j] for j in chosen)
-        return replace(self, Y=self.Y[:, chosen], labels=kept, parents=())
+        return replace(self, targets=self.targets.select(np.asarray(labels, dtype=np.intp)))
+
+    def with_labels(self, Y: Matrix) -> Self:
+        """The same rows, with other cells for the same labels."""
+        return replace(self, targets=replace(self.targets, cells=Y))
 
     def with_shares_as_rows(self) -> Self:
         """The data as learners see it: weights that are shares are scaled to sum to the rows."""
@@ -269,11 +274,7 @@ class MultiLabelInstances:
 
     def with_hierarchy(self, hierarchy: Mapping[Any, Any]) -> Self:
         """The same data with a label tree, given as each child's parent."""
-        from ._hierarchy import check_rows, parents_of
-
-        parents = parents_of(self.label_names, hierarchy)
-        check_rows(self.Y, parents, self.label_names)
-        return replace(self, parents=parents)
+        return replace(self, targets=self.targets.with_hierarchy(hierarchy))
 
     def to_frames(self) -> tuple[Any, "pd.DataFrame"]:
         """Features and labels as frames that keep the schema: fitting on them equals `build`.
@@ -282,7 +283,7 @@ class MultiLabelInstances:
         """
         from ._to_frames import features_frame, labels_frame
 
-        return features_frame(self.features), labels_frame(self)
+        return features_frame(self.features), labels_frame(self.targets, self.column_order)
 
     def save(self, path: PathLike, **options: Any) -> None:
         """Write the data in the format that the file name implies; ARFF gets its XML beside it."""

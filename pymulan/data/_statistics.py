@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._util import Bools, Floats, Ints
+from .._util import Bools, Floats, Ints, stored_cells
 from ._errors import DataError
 from ._instances import MultiLabelInstances
 from ._labelsets import distinct_labelsets
@@ -103,9 +103,7 @@ class Statistics:
             "features": self.n_features,
             "nominal_features": self.n_nominal,
             "numeric_features": self.n_numeric,
-            "missing_values": int(
-                np.isnan(matrix.data if data.features.is_sparse else matrix).sum()
-            ),
+            "missing_values": int(np.isnan(stored_cells(matrix)).sum()),
         }
         if data.task == "regression":
             figures |= {"targets": self.n_labels, "missing_targets": int((~data.known).sum())}

@@ -19,6 +19,7 @@ from .._util import (
     compiled,
     integer,
     next_below,
+    seed_of,
     seeded_state,
 )
 from ._errors import DataError
@@ -36,7 +37,7 @@ from ._labelsets import distinct_labelsets
 
 
 class _Stratification(BaseCrossValidator):
-    def __init__(self, n_splits: int = 10, random_state: int = 0) -> None:
+    def __init__(self, n_splits: int = 10, random_state: int | None = 0) -> None:
         check_value(type(self).__name__, "n_splits", n_splits, integer(2))
         check_value(type(self).__name__, "random_state", random_state, SEED)
         self.n_splits = n_splits
@@ -52,7 +53,7 @@ class _Stratification(BaseCrossValidator):
         """
         if y is None and not isinstance(X, MultiLabelInstances):
             raise DataError(f"{type(self).__name__} needs the labels: call split(X, Y)")
-        Y, _ = make_targets(X.Y if y is None else y, "classification")
+        Y = make_targets(X.Y if y is None else y, "classification").dense
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
         if n_rows != len(Y):
             raise DataError(f"X has {n_rows} examples but Y has {len(Y)}")
@@ -66,7 +67,7 @@ class _Stratification(BaseCrossValidator):
         places = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes]
         members = sparse.csr_array((np.ones(len(Y), np.int32), (places, np.arange(len(Y)))))
         counts = (members @ sparse.csr_array(self._strata(Y))).toarray()
-        sizes, state = np.bincount(places), seeded_state(self.random_state)
+        sizes, state = np.bincount(places), seeded_state(seed_of(self))
         _, folds = _deal(counts, sizes, int(self.n_splits), state)
         return each_held_out([np.flatnonzero(folds[places] == f) for f in range(self.n_splits)])
 
@@ -91,7 +92,7 @@ class IterativeStratification(_Stratification):
     """
 
     def _splits(self, Y: Array) -> list[Split]:
-        sizes, state = np.ones(len(Y), dtype=np.int64), seeded_state(self.random_state)
+        sizes, state = np.ones(len(Y), dtype=np.int64), seeded_state(seed_of(self))
         order, folds = _deal(self._strata(Y), sizes, int(self.n_splits), state)
         return each_held_out([order[folds[order] == fold] for fold in range(self.n_splits)])
 
@@ -113,7 +114,7 @@ class LabelPowersetStratification(_Stratification):
 
     def _splits(self, Y: Array) -> list[Split]:
         _, classes = distinct_labelsets(Y)
-        shuffled = JavaRandom(self.random_state).permutation(len(Y))
+        shuffled = JavaRandom(seed_of(self)).permutation(len(Y))
         return consecutive_folds(stratified_order(shuffled, classes, self.n_splits), self.n_splits)
 
     def _strata(self, Y: Array) -> Matrix:

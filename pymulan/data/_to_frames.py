@@ -1,13 +1,13 @@
 """A data set as pandas frames that keep its schema."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ._conform import decoded_column
 from ._features import Features
-from ._instances import MultiLabelInstances
+from ._targets import Targets
 
 _SPARSE = pd.SparseDtype(np.float64, fill_value=0.0)
 
@@ -28,18 +28,30 @@ def features_frame(features: Features) -> Any:
     return bags
 
 
-def labels_frame(data: MultiLabelInstances) -> pd.DataFrame:
+def decoded_column(features: Features, index: int) -> pd.Series:
+    """One column as pandas holds it: a categorical if it is nominal. A missing text is empty."""
+    cells, attribute = features.column(index), features.attributes[index]
+    if attribute.kind == "string":
+        return pd.Series(np.array(attribute.values, dtype=object)[np.nan_to_num(cells).astype(int)])
+    if not attribute.is_nominal:
+        return pd.Series(cells)
+    codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
+    values = pd.to_numeric(list(attribute.values)) if attribute.from_numbers else attribute.values
+    return pd.Series(pd.Categorical.from_codes(codes, categories=list(values)))
+
+
+def labels_frame(targets: Targets, column_order: Sequence[str]) -> pd.DataFrame:
     """A column for each label, with NaN where it is missing.
 
     What a frame has no place for (task, hierarchy, column order, `{1,0}` declarations) travels in
     its `attrs`, which survive row selection and so reach each fold's `fit`.
     """
-    cells = data.Y if data.known.all() else np.where(data.known, data.Y, np.nan)
-    frame = pd.DataFrame(cells, columns=data.label_names, copy=True)
+    cells = targets.dense if targets.known.all() else np.where(targets.known, targets.dense, np.nan)
+    frame = pd.DataFrame(cells, columns=targets.names, copy=True)
     frame.attrs["pymulan"] = {
-        "task": data.task,
-        "hierarchy": data.hierarchy,
-        "column_order": list(data.column_order),
-        "label_values": {label.name: list(label.values) for label in data.labels},
+        "task": targets.task,
+        "hierarchy": targets.hierarchy,
+        "column_order": list(column_order),
+        "label_values": {label.name: list(label.values) for label in targets.labels},
     }
     return frame

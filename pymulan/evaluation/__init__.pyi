@@ -1,5 +1,5 @@
 from ._evaluator import Evaluator as Evaluator
-from ._measuring import DEFAULTS as DEFAULTS, measure_output as measure_output
+from ._measuring import DEFAULTS as DEFAULTS
 from ._results import (
     Evaluation as Evaluation,
     MultipleEvaluation as MultipleEvaluation,

@@ -12,11 +12,11 @@ from sklearn.base import clone
 from .._util import (
     FLAG,
     JOBS,
-    SEED,
     Estimator,
     Floats,
     check_parameters,
     check_value,
+    integer,
     number,
     parallel_map,
 )
@@ -63,7 +63,7 @@ class Evaluator:
         zero_division: float | None = None,
         corrected: bool = True,
     ) -> None:
-        check_value("Evaluator", "seed", seed, SEED)
+        check_value("Evaluator", "seed", seed, integer())
         check_value("Evaluator", "n_jobs", n_jobs, JOBS)
         check_value("Evaluator", "ranking_tolerance", ranking_tolerance, number(0))
         check_value("Evaluator", "zero_division", zero_division, ZERO_DIVISION)

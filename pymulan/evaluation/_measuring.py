@@ -1,7 +1,7 @@
 """Applying measures to a learner's output."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,64 +31,39 @@ def measure_output(
     corrected: bool = True,
 ) -> Evaluation:
     """The named measures of predictions for `test`; `means` are the training targets' means."""
-    parts = output_parts(output, ranking_tolerance)
-    contexts: dict[str, Any] = {
+    ranked = output
+    if ranking_tolerance and output.explicit_ranking is None and output.confidences is not None:
+        ranks = ranks_from_confidences(output.confidences, ranking_tolerance)
+        ranked = replace(output, explicit_ranking=ranks)
+    options = {
         "parents": test.parents,
         "means": np.full(test.n_labels, np.nan) if means is None else means,
+        "zero_division": zero_division,
+        "corrected": corrected,
     }
     rows = np.full(len(test), True) if corrected else test.is_complete
     values, per_label, notes = {}, {}, {}
-    for measure in _chosen(names, output, parts, test):
-        arguments = [test.Y, needed_part(measure, output, parts)]
-        if measure.context:
-            arguments.append(contexts[measure.context])
-        function = measure.bound(zero_division=zero_division, corrected=corrected)
-        values[measure.name] = function(*arguments)
+    for measure in _chosen(names, output, test):
+        values[measure.name] = measure.of(test.Y, ranked, **options)
         if measure.has_per_label:
-            each = function(*arguments, average=None).tolist()
+            each = measure.of(test.Y, ranked, **options, average=None).tolist()
             per_label[measure.name] = dict(zip(test.label_names, each, strict=True))
         if np.isnan(values[measure.name]):
             of_labels = per_label.get(measure.name, {})
             notes[measure.name] = _why_nan(measure, test.Y[rows], of_labels, means)
         elif zero_division is None and measure.name in _FLATTERED_BY_ABSENCE:
-            notes |= _absence_note(measure, test.Y[rows], parts["bipartition"][rows])
+            notes |= _absence_note(measure, test.Y[rows], np.asarray(output.bipartition)[rows])
     return Evaluation(values, per_label, notes, output)
 
 
-def output_parts(output: MultiLabelOutput, ranking_tolerance: float = 0.0) -> dict[str, Any]:
-    """What each kind of measure is given, or None where the output lacks it."""
-    ranks = output.explicit_ranking
-    if ranks is None and output.confidences is not None:
-        ranks = ranks_from_confidences(output.confidences, ranking_tolerance)
-    return {
-        "bipartition": output.bipartition,
-        "ranking": None if ranks is None else -ranks,
-        "confidences": output.confidences,
-        "values": output.values,
-    }
-
-
-def needed_part(measure: Measure, output: MultiLabelOutput, parts: dict[str, Any]) -> Array:
-    if lack := _lack(measure, output, parts):
-        raise ValueError(f"{measure.name} needs {lack}, which this learner does not give")
-    return parts[measure.needs]
-
-
-def _lack(measure: Measure, output: MultiLabelOutput, parts: dict[str, Any]) -> str | None:
-    if parts[measure.needs] is None:
-        plural = measure.needs.endswith("s")
-        return measure.needs if plural else f"a {measure.needs}"
-    return "probabilities" if measure.needs_probabilities and not output.probabilistic else None
-
-
 def _chosen(
-    names: Sequence[str], output: MultiLabelOutput, parts: dict[str, Any], test: MultiLabelInstances
+    names: Sequence[str], output: MultiLabelOutput, test: MultiLabelInstances
 ) -> list[Measure]:
     defaults = [
         measure
         for measure in MEASURES.values()
         if measure.is_default
-        and not _lack(measure, output, parts)
+        and not measure.lack(output)
         and (measure.context != "parents" or test.parents)
     ]
     chosen = (m for name in names for m in (defaults if name == DEFAULTS else [find_measure(name)]))

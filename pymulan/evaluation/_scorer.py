@@ -8,7 +8,6 @@ from ..classifier import output_of
 from ..data import in_label_order, parents_of
 from ..measures import ZERO_DIVISION, find_measure
 from ..singlelabel import final_learner
-from ._measuring import needed_part, output_parts
 
 
 @dataclass(frozen=True)
@@ -25,13 +24,12 @@ class Scorer:
     def __call__(self, estimator: Estimator, X: Any, y: Any) -> float:
         measure, output = find_measure(self.name), output_of(estimator, X)
         y = in_label_order(y, output.label_names)
-        arguments = [y, needed_part(measure, output, output_parts(output))]
+        options: dict[str, Any] = {"zero_division": self.zero_division, "corrected": self.corrected}
         if measure.context == "means":
-            arguments.append(self._training_means(estimator))
+            options["means"] = self._training_means(estimator)
         elif measure.context == "parents":
-            arguments.append(self._parents(y))
-        function = measure.bound(zero_division=self.zero_division, corrected=self.corrected)
-        value = function(*arguments)
+            options["parents"] = self._parents(y)
+        value = measure.of(y, output, **options)
         return value if measure.greater_is_better else -value
 
     def _training_means(self, estimator: Estimator) -> Any:

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from .._util import check_value, integer, one_of
-from ..data import MultiLabelInstances, Split, conform, with_identifiers_as_features
+from ..data import Conformer, MultiLabelInstances, Protocol, Split, with_identifiers_as_features
 from ..io import load, load_given_split
 from ._fingerprints import data_checksum, digest
 from ._plan import DatasetFacts
-from ._protocol import Protocol
 from ._section import LIST, TABLE, TEXT, TEXTS, Section, errors_at
 
 _KEYS = ("name", "path", "test", "xml", "labels", "task", "read")
@@ -98,4 +97,4 @@ def _load(name: str, section: Section, folder: Path, protocol: Protocol, as_mula
 def _check_alike(train: MultiLabelInstances, test: MultiLabelInstances) -> None:
     if test.label_names != train.label_names or test.task != train.task:
         raise ValueError("the training and test files have different labels")
-    conform(test, train.features.attributes, "the training file")
+    Conformer(train.features.attributes, "the training file").conform(test)

@@ -13,11 +13,6 @@ def applies(measure: Measure, learner: Learner, data: MultiLabelInstances) -> bo
         return measure.needs == "values"
     if measure.context == "parents" and not data.parents:
         return False
-    if measure.needs_probabilities:
-        return learner._gives == "probabilities"
-    return {
-        "bipartition": learner._gives_bipartition,
-        "ranking": learner._gives is not None,
-        "confidences": learner._gives in ("probabilities", "scores"),
-        "values": False,
-    }[measure.needs]
+    if measure.needs == "values":
+        return False
+    return learner.offers.gives("probabilities" if measure.needs_probabilities else measure.needs)

@@ -9,7 +9,7 @@ from ..evaluation import Evaluator
 from ..measures import ZERO_DIVISION
 from ._section import Section
 
-SCORING_KEYS = ("as_mulan", "zero_division")
+SCORING_KEYS: tuple[str, ...] = ("as_mulan", "zero_division")
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,31 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._util import unknown
+from .._util import FLAG, integer, number, one_of, unknown
 from ..catalogue import Situation, identifier_mends, mend_notice, mends
+from ..data import STRATIFIERS, Protocol
+from ..io import read_text
 from ..measures import find_measure
 from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
 from ._hypotheses import read_hypotheses
 from ._plan import Plan
-from ._protocol import PROTOCOL_KEYS, Protocol
 from ._scoring import SCORING_KEYS, Scoring
 from ._section import TABLE, TEXT, Section, errors_at
 from ._significance import ALPHA
 from ._variants import Method, Variant, read_variants
 
+_PROTOCOL_KEYS = {
+    "folds": integer(2),
+    "stratify": one_of(*STRATIFIERS),
+    "holdout": number(0, 1, closed="neither"),
+    "repeats": integer(1),
+    "given_split": FLAG,
+    "seed": integer(),
+}
 _KEYS = (
     *("title", "datasets", "learners", "base_learners", "measures", "hypotheses", "alpha"),
-    *PROTOCOL_KEYS,
+    *_PROTOCOL_KEYS,
     *SCORING_KEYS,
 )
 
@@ -51,8 +60,10 @@ def read_study(path: Path, as_mulan: bool = False) -> Study:
     file = Section(str(path), _read_toml(path) | ({"as_mulan": True} if as_mulan else {}), _KEYS)
     _check_placement(file)
     title, alpha = file.get("title", TEXT, path.stem), file.get("alpha", ALPHA, 0.05)
-    measures, protocol = list(file.measures()), Protocol.read(file)
-    scoring = Scoring.read(file)
+    measures, scoring = list(file.measures()), Scoring.read(file)
+    splitting = {key: file.get(key, allowed, None) for key, allowed in _PROTOCOL_KEYS.items()}
+    with errors_at(file.place):
+        protocol = Protocol.chosen(str, **splitting)
     variants = read_variants(file, protocol, scoring)
     facts = [variant.facts for variant in variants]
     hypotheses = read_hypotheses(file, facts)
@@ -68,13 +79,8 @@ def read_study(path: Path, as_mulan: bool = False) -> Study:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    content = path.read_bytes()
-    is_utf16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")
     try:
-        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"{path}, line {line}: this is not UTF-8 text; save it as UTF-8") from None
+        return tomllib.loads(read_text(path).content)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
 

@@ -11,12 +11,11 @@ from sklearn.base import clone
 from .._util import Estimator, check_parameters, check_value, integer, unknown
 from ..catalogue import Situation, as_mulan, expression_of, make_learner
 from ..classifier import Learner, as_learner
-from ..data import MultiLabelInstances
+from ..data import MultiLabelInstances, Protocol
 from ..measures import Measure, find_measure
 from ._fingerprints import digest
 from ._measures import applies
 from ._plan import VariantFacts, variant_name
-from ._protocol import Protocol
 from ._scoring import Scoring
 from ._section import LIST, TABLE, TEXT, Section, errors_at
 

@@ -9,6 +9,7 @@ from ._loading import (
 )
 from ._named import list_datasets as list_datasets
 from ._options import names_in as names_in
-from ._roles import ignoring as ignoring, with_declared_roles as with_declared_roles
+from ._roles import with_roles as with_roles
 from ._saving import save_data as save_data
 from ._table import Table as Table, find_columns as find_columns
+from ._text import read_text as read_text, split_lines as split_lines

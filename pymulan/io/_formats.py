@@ -1,17 +1,20 @@
-"""One data file of any format, as a table in which the labels are known."""
+"""Every file format, as one entry of a registry."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from ..data import Attribute, DataError, Task
-from ._arff import read_arff
-from ._label_source import LabelSource, from_relation, from_xml, no_labels, xml_beside
-from ._libsvm import read_libsvm
-from ._options import FORMAT_OF_SUFFIX, ReadOptions, uncompressed
+from .._util import check_value, one_of
+from ..data import DataError, MultiLabelInstances
+from . import _csv
+from ._arff import arff_lines, read_arff
+from ._libsvm import libsvm_lines, read_libsvm
+from ._options import ReadOptions, WriteOptions, uncompressed
+from ._request import Request
+from ._roles import with_roles, with_trained_roles
 from ._table import Table
-from ._text import read_text
 
 _ARFF_START = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _LIBSVM_ROW = re.compile(
@@ -21,98 +24,87 @@ _CHARACTERS_INSPECTED = 1 << 20
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A file's table, where its labels are, and what named them."""
+class Format:
+    """A way to store a data set.
 
-    table: Table
-    label_columns: list[int]
-    source: LabelSource | None = None
-    task: Task | None = None
-    declares_types: bool = False
+    Attributes:
+        options: those of reading and writing that have an effect.
+        recognises: whether a text is in this format, for a file whose suffix does not tell.
+        holds: which of `weights`, `hierarchy` and `categories` it has a place for.
+        label_file: whether an XML file beside it names its labels.
+    """
 
+    name: str
+    suffixes: tuple[str, ...]
+    options: str
+    read: Callable[[Request], Table]
+    write: Callable[[MultiLabelInstances, WriteOptions], Iterator[str]]
+    recognises: Callable[[str], object]
+    holds: tuple[str, ...] = ()
+    label_file: Literal["always", "if needed", "never"] = "never"
 
-def read_labelled(
-    path: Path, source: LabelSource | None, options: ReadOptions, trained_on: Sequence[Attribute]
-) -> Reading:
-    """Without a `source`, the labels come from the XML beside the file, or else from its -C."""
-    text, format_name = _text_and_format(path, options, is_first_file=not trained_on)
-    if format_name == "libsvm":
-        labels = (source.names or source.count) if source else None
-        return Reading(*read_libsvm(text, path, options, labels, trained_on), source)
-    if format_name == "csv":
-        return _labelled_csv(text, path, source, options, trained_on)
-    table, header = read_arff(text, path)
-    source = source or _beside(path) or from_relation(header.relation, path, header.relation_line)
-    if source is None:
-        raise no_labels(path)
-    return Reading(table, source.columns(table.names, path), source, declares_types=True)
-
-
-def read_unlabelled(
-    path: Path, label_names: Sequence[str], options: ReadOptions, trained_on: Sequence[Attribute]
-) -> Reading:
-    """New rows, whose labels may be absent and are not examined."""
-    text, format_name = _text_and_format(path, options, is_first_file=False)
-    if format_name == "libsvm":
-        return Reading(*read_libsvm(text, path, options, (), trained_on))
-    unused = {*label_names, options.tags}
-    if format_name == "arff":
-        table, _ = read_arff(text, path)
-    else:
-        from ._csv import as_bags, read_csv, read_sheet
-
-        sheet = read_sheet(text, path, options)
-        skipped = [j for j, name in enumerate(sheet.names) if name in unused]
-        table = read_csv(sheet, (), options, trained_on, skipped)
-        if options.bag is not None:
-            table, _ = as_bags(table, options.bag, ())
-    return Reading(table, [j for j, name in enumerate(table.names) if name in unused])
+    def check(self, options: ReadOptions | WriteOptions) -> None:
+        """Refuse an option that would have no effect."""
+        useful = {*self.options.split(), "format", "encoding", "lossy"}
+        if idle := [name for name in options.given() if name not in useful]:
+            raise ValueError(f"the option {idle[0]} does not apply to {self.name} files")
 
 
-def _labelled_csv(
-    text: str,
-    path: Path,
-    source: LabelSource | None,
-    options: ReadOptions,
-    trained_on: Sequence[Attribute],
-) -> Reading:
-    # Only CSV needs pandas, which takes longer to import than most files take to read.
-    from ._csv import as_bags, evident_task, label_advice, read_csv, read_sheet, with_tags
+FORMATS = (
+    Format(
+        "arff",
+        (".arff",),
+        "ignore keep sparse",
+        read_arff,
+        arff_lines,
+        _ARFF_START.match,
+        holds=("weights", "hierarchy", "categories"),
+        label_file="always",
+    ),
+    Format(
+        "libsvm",
+        (".svm", ".libsvm", ".svmlight"),
+        "ignore first_index first_label",
+        read_libsvm,
+        libsvm_lines,
+        lambda text: _LIBSVM_ROW.search(text, 0, _CHARACTERS_INSPECTED),
+    ),
+    Format(
+        "csv",
+        (".csv", ".tsv"),
+        "ignore keep delimiter decimal header missing nominal bag day_first tags tag_separator "
+        "blank_labels",
+        # Looked up on use, since pandas takes longer to import than most files take to read.
+        lambda request: _csv.read_csv(request),
+        lambda data, options: _csv.csv_lines(data, options),
+        lambda text: True,
+        holds=("hierarchy", "categories"),
+        label_file="if needed",
+    ),
+)
 
-    sheet = read_sheet(text, path, options)
-    if options.tags is not None:
-        if source and source.names is None:
-            raise ValueError("with tags=, labels= can only be the names of the tags to keep")
-        table = read_csv(sheet, (), options, trained_on)
-        table, columns = with_tags(table, sheet, options, source.names if source else None)
-    elif source := source or _beside(path):
-        columns = source.columns(sheet.names, path)
-        table = read_csv(sheet, set(columns), options, trained_on)
-    else:
-        raise no_labels(path, label_advice(sheet))
-    if options.bag is not None:
-        table, columns = as_bags(table, options.bag, columns)
-    return Reading(table, columns, source, evident_task(table.dense(columns)))
+
+def format_of(path: Path, name: str | None = None) -> Format | None:
+    """The format of that name, or else the one that the file's suffix implies."""
+    if name is None:
+        suffix = uncompressed(path).suffix.lower()
+        return next((each for each in FORMATS if suffix in each.suffixes), None)
+    by_name = {each.name: each for each in FORMATS}
+    check_value("a data file", "format", name.lower(), one_of(*by_name))
+    return by_name[name.lower()]
 
 
-def _beside(path: Path) -> LabelSource | None:
-    xml = xml_beside(path)
-    return None if xml is None else from_xml(xml)
-
-
-def _text_and_format(path: Path, options: ReadOptions, is_first_file: bool) -> tuple[str, str]:
-    suffix = uncompressed(path).suffix.lower()
-    if suffix == ".xml":
+def read_table(request: Request) -> Table:
+    """A file of any format, with its labels found and a role for every other column."""
+    path, options = request.path, request.options
+    if uncompressed(path).suffix.lower() == ".xml":
         raise DataError("this is a label file; give the data file, and this one as xml=", path)
-    text = read_text(path, options.encoding)
-    format_name = options.format or FORMAT_OF_SUFFIX.get(suffix) or _evident_format(text)
+    found = format_of(path, options.format) or next(
+        each for each in FORMATS if each.recognises(request.text.content)
+    )
     # The options of a training file also reach its test file, which may be of another format.
-    if is_first_file:
-        options.check_format(format_name)
-    return text, format_name
-
-
-def _evident_format(text: str) -> str:
-    if _ARFF_START.match(text):
-        return "arff"
-    return "libsvm" if _LIBSVM_ROW.search(text, 0, _CHARACTERS_INSPECTED) else "csv"
+    if request.trained_on is not None:
+        return with_trained_roles(found.read(request), request.trained_on)
+    found.check(options)
+    # The ignored columns of a long table were never gathered into its bags.
+    return with_roles(found.read(request), () if options.bag else options.ignore, options.keep)

@@ -6,9 +6,10 @@ from pathlib import Path
 from .._util import protect_inputs
 from ..data import DataError, MultiLabelInstances
 from ._arff import read_header
-from ._label_source import can_serve, from_relation, own_xml, xml_beside
+from ._formats import format_of
+from ._label_source import can_serve, meka_labels, own_xml, xml_beside
 from ._label_xml import read_label_xml
-from ._options import FORMAT_OF_SUFFIX, uncompressed
+from ._options import uncompressed
 from ._text import read_text, split_lines
 
 
@@ -57,8 +58,12 @@ def _labels_in(xml: Path) -> tuple[set[str], dict[str, str]] | None:
 def _served_by(xml: Path, but: Path) -> Iterator[Path]:
     """The data files that would take their labels from `xml`."""
     for other in sorted(xml.parent.glob("*")):
-        suffix = uncompressed(other).suffix.lower()
-        is_table = FORMAT_OF_SUFFIX.get(suffix) in ("arff", "csv") or suffix == ".txt"
+        found = format_of(other)
+        is_table = (
+            found.label_file != "never"
+            if found
+            else other.name.lower().endswith((".txt", ".txt.gz"))
+        )
         if is_table and other.name != but.name and can_serve(xml, other) and other.is_file():
             present = xml_beside(other)
             if present is None or len(present.stem) <= len(xml.stem):
@@ -72,9 +77,9 @@ def _has_other_labels(path: Path, data: MultiLabelInstances) -> bool:
     if uncompressed(path).suffix.lower() != ".arff":
         return False
     try:
-        header = read_header(split_lines(read_text(path)), path)
-        source, names = from_relation(header.relation), list(header.attributes)
-        columns = source.columns(names, path) if source else []
+        header = read_header(split_lines(read_text(path).content), path)
+        names = list(header.attributes)
+        columns = meka_labels(header.relation).columns(names, path)
     except DataError:
         return False  # It cannot be loaded as it is, so it has no labels to lose.
-    return bool(columns) and {names[column] for column in columns} != set(data.label_names)
+    return {names[column] for column in columns} != set(data.label_names)

@@ -84,12 +84,10 @@ def from_xml(xml: Path) -> LabelSource:
     return LabelSource(xml.name, names, hierarchy=hierarchy)
 
 
-def from_relation(
-    relation: str, path: Path | None = None, line: int | None = None
-) -> LabelSource | None:
+def meka_labels(relation: str, path: Path | None = None, line: int | None = None) -> LabelSource:
     """MEKA's option in a relation's name: -C 3 is the first three columns, -C -3 the last."""
     if not (match := _MEKA_COUNT.search(relation)):
-        return None
+        raise no_labels(path)
     count = int(match[1])
     for name, options in _FILTER.findall(relation, match.end()):
         if not _leaves_labels_in_place(name, options, count):

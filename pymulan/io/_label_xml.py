@@ -1,21 +1,19 @@
 """Mulan's XML file, which names the labels and nests them in their hierarchy."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from xml.sax.saxutils import escape
+from xml.etree import ElementTree
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from ..data import DataError
 from . import _limits
-from ._text import decode, read_bytes
+from ._text import read_bytes, read_text
 
 _NAMESPACE = "http://mulan.sourceforge.net/labels"
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)["']""")
-_ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf)([\w.-]+)["']""", re.I)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -49,7 +47,7 @@ def read_label_xml(path: Path) -> tuple[list[str], dict[str, str]]:
     """The labels' names, and each child's parent."""
     collector = _LabelCollector()
     parser = DefusedXMLParser(target=collector)
-    expat, text = parser.parser, _xml_text(path)
+    expat, text = parser.parser, read_text(path, declared=declared_encoding(path)).content
     content = text.lstrip()
     skipped = text.count("\n", 0, len(text) - len(content))
     try:
@@ -74,38 +72,23 @@ def _cause(error: Exception) -> str:
     )
 
 
-def _xml_text(path: Path) -> str:
-    """Editors change a file's encoding but not its declaration, so that is only a fallback."""
-    content = read_bytes(path)
-    declared = _DECLARED_ENCODING.match(content)
-    if declared and not declared[1].lower().startswith(b"utf"):
-        try:
-            content.decode("utf-8")
-        except UnicodeDecodeError:
-            try:
-                return decode(content, path, declared[1].decode())
-            except ValueError:
-                raise DataError("it is not in the encoding that it declares", path, 1) from None
-    return decode(content, path)
+def declared_encoding(xml: Path) -> str | None:
+    """The encoding outside Unicode, if any, that a label file declares."""
+    if not (match := _DECLARED_ENCODING.match(read_bytes(xml))):
+        return None
+    # Programs write these two names above text in their superset.
+    return "cp1252" if match[1].lower() in (b"iso-8859-1", b"us-ascii") else match[1].decode()
 
 
 def label_xml(names: Sequence[str], hierarchy: Mapping[str, str]) -> str:
     """The text of a label file."""
-    children: dict[str | None, list[str]] = defaultdict(list)
-    for name in names:
+    root = ElementTree.Element("labels", xmlns=_NAMESPACE)
+    elements = {name: ElementTree.Element("label", name=name) for name in names}
+    for name, element in elements.items():
         if _NOT_IN_XML.search(name):
             raise DataError(f"XML cannot hold the control character in label {name!r}; rename it")
-        children[hierarchy.get(name)].append(name)
-
-    def elements(parent: str | None, depth: int) -> Iterator[str]:
-        if depth > _limits.MAX_XML_DEPTH:
-            raise DataError(f"labels are nested more than {_limits.MAX_XML_DEPTH} deep")
-        for name in children[parent]:
-            opening = f'{"  " * depth}<label name="{escape(name, _ESCAPES)}"'
-            if name in children:
-                yield from (f"{opening}>", *elements(name, depth + 1), f"{'  ' * depth}</label>")
-            else:
-                yield f"{opening}/>"
-
-    head = ['<?xml version="1.0" encoding="utf-8"?>', f'<labels xmlns="{_NAMESPACE}">']
-    return "\n".join([*head, *elements(None, 1), "</labels>", ""])
+        (elements[hierarchy[name]] if name in hierarchy else root).append(element)
+    if root.find("/".join(["label"] * (_limits.MAX_XML_DEPTH + 1))) is not None:
+        raise DataError(f"labels are nested more than {_limits.MAX_XML_DEPTH} deep")
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, "utf-8", xml_declaration=True).decode() + "\n"

@@ -1,59 +1,50 @@
 """From a table and the positions of its labels to a data set."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from .._util import Array, Floats
+from .._util import Array, Bools, Floats, as_dense
 from ..data import (
     MISSING_LABEL,
     Attribute,
     Features,
     MultiLabelInstances,
+    Targets,
     Task,
+    as_labels,
     binary_attribute,
     first_orphan,
+    is_stray,
     parents_of,
+    truth_of,
 )
 from . import _limits
 from ._table import Table
 from ._words import listed
 
-_TRUTH = {
-    **dict.fromkeys(["1", "1.0", "1.00", "true", "t", "yes", "y"], 1),
-    **dict.fromkeys(["0", "0.0", "0.00", "false", "f", "no", "n"], 0),
-}
+
+def is_stray_in_file(cells: Floats) -> Bools:
+    """A file has a word of its own for a missing cell, so there -1 is no label."""
+    return is_stray(cells) | (cells == MISSING_LABEL)
 
 
-def truth_of(text: str) -> int | None:
-    """1 or 0 for the usual ways to write that a label does or does not apply, else None."""
-    return _TRUTH.get(text.strip().lower())
-
-
-def labelled(
-    table: Table,
-    label_columns: Sequence[int],
-    hierarchy: Mapping[str, str] | None = None,
-    task: Task | None = None,
-    ignored: Collection[int] = (),
-) -> MultiLabelInstances:
-    """The data set in a table. Ignored columns are kept as text, to name the rows."""
-    Y, labels = _targets(table, label_columns, task)
+def labelled(table: Table, task: Task | None = None) -> MultiLabelInstances:
+    """The data set in a table. Unused columns are kept as text, to name the rows."""
+    Y, labels = _targets(table, task or table.task)
     names = [label.name for label in labels]
-    parents = parents_of(names, hierarchy or {})
+    parents = parents_of(names, table.hierarchy)
     if orphan := first_orphan(Y, parents):
         row, label = orphan
         cause = f"label {names[label]!r} is set without its parent {names[parents[label]]!r}"
         raise table.error(f"{cause}; set the parent too, or do not nest them in the XML", row)
     if not table.weights.any():
         raise table.error("every row has weight 0; at least one must be positive")
-    features, extras = inputs_of(table, set(label_columns), ignored)
+    features, extras = inputs_of(table)
     return MultiLabelInstances(
         features,
-        Y,
-        labels,
+        Targets(Y, labels, parents),
         table.weights,
-        parents,
         column_order=tuple(table.names),
         extras=extras,
         relation=table.relation,
@@ -61,21 +52,19 @@ def labelled(
     )
 
 
-def inputs_of(
-    table: Table, label_columns: Collection[int], ignored: Collection[int] = ()
-) -> tuple[Features, dict[Attribute, Array]]:
+def inputs_of(table: Table) -> tuple[Features, dict[Attribute, Array]]:
     """The features, and the columns that only name rows."""
-    others = table.input_columns(label_columns)
+    others = table.input_columns()
     if not others and table.bags is None:
         raise table.error("every column is a label, so none is left to be a feature")
-    usable = [j for j in others if j not in table.texts and j not in ignored]
+    usable = [j for j in others if j not in table.texts and j not in table.unused]
     features = Features(table.cells[:, _index(usable)], [table.attributes[j] for j in usable])
     extras = {
         table.attributes[j] if j in table.texts else Attribute(table.names[j], "string"): (
             table.column_text(j)
         )
         for j in others
-        if j in table.texts or j in ignored
+        if j in table.texts or j in table.unused
     }
     return features if table.bags is None else _added_to_bags(table, table.bags, features), extras
 
@@ -97,9 +86,8 @@ def _index(columns: Sequence[int]) -> slice | Array:
     return np.asarray(columns, dtype=np.intp)
 
 
-def _targets(
-    table: Table, columns: Sequence[int], task: Task | None
-) -> tuple[Array, tuple[Attribute, ...]]:
+def _targets(table: Table, task: Task | None) -> tuple[Array, tuple[Attribute, ...]]:
+    columns = table.label_columns
     if len(table.weights) * len(columns) > _limits.MAX_LABEL_CELLS:
         raise table.error(f"its rows times its labels exceed {_limits.MAX_LABEL_CELLS:,}")
     attributes = [table.attributes[column] for column in columns]
@@ -110,9 +98,9 @@ def _targets(
     for place, attribute in enumerate(attributes):
         if _starts_true(attribute):
             cells[:, place] = 1 - cells[:, place]
-    stray = ~((cells == 0) | (cells == 1) | np.isnan(cells))
+    stray = is_stray_in_file(cells)
     if task != "regression" and not stray.any():
-        return np.nan_to_num(cells, nan=MISSING_LABEL).astype(np.int8), tuple(declared)
+        return as_labels(cells), tuple(declared)
     if task == "regression" or not (task or any(a.is_nominal for a in attributes)):
         return cells, tuple(Attribute(attribute.name) for attribute in attributes)
     row, place = np.argwhere(stray)[0]
@@ -125,11 +113,7 @@ def _targets(
 
 def _label_cells(table: Table, columns: Sequence[int]) -> Array:
     """Nominal labels as int8, never held as dense floats: there may be thousands of them."""
-    codes = table.cells[:, _index(columns)].copy()
-    stored: Floats = codes if isinstance(codes, np.ndarray) else codes.data
-    stored[np.isnan(stored)] = MISSING_LABEL
-    Y = codes.astype(np.int8)
-    Y = Y if isinstance(Y, np.ndarray) else Y.toarray()
+    Y = as_dense(as_labels(table.cells[:, _index(columns)]))
     turned = np.flatnonzero([_starts_true(table.attributes[column]) for column in columns])
     Y[:, turned] = np.where(Y[:, turned] == MISSING_LABEL, MISSING_LABEL, 1 - Y[:, turned])
     return Y

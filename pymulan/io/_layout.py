@@ -7,12 +7,11 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Floats, Ints, Matrix
+from .._util import Array, Floats, Ints, Matrix, as_dense, canonical_matrix
 from ..data import (
     Attribute,
     Features,
     MultiLabelInstances,
-    canonical_matrix,
     is_identifier,
     unused_name,
     written_dates,
@@ -70,7 +69,7 @@ def text_features(columns: Mapping[Attribute, Array]) -> list[Features]:
     return made
 
 
-def side_by_side(parts: Sequence[Features], order: Sequence[str] = ()) -> Features:
+def in_file_order(parts: Sequence[Features], order: Sequence[str] = ()) -> Features:
     """Sets of columns as one. Each keeps its own order, in the places that `order` gives."""
     attributes = [attribute for part in parts for attribute in part.attributes]
     if max(parts, key=lambda part: len(part.attributes)).is_sparse:
@@ -103,8 +102,7 @@ class Wording:
         """Each row as a word for every column."""
         step = max(1, _CELLS_AT_ONCE // matrix.shape[1])
         for start in range(0, matrix.shape[0], step):
-            block = matrix[start : start + step]
-            cells = block.toarray() if sparse.issparse(block) else block
+            cells = as_dense(matrix[start : start + step])
             columns = np.broadcast_to(np.arange(matrix.shape[1]), cells.shape)
             yield from self._of(cells, columns).tolist()
 

@@ -12,10 +12,11 @@ import numpy as np
 from scipy import sparse
 
 from .._util import Floats, Ints, Matrix
-from ..data import Attribute, DataError, MultiLabelInstances, binary_attribute
+from ..data import Attribute, DataError, MultiLabelInstances, Schema, binary_attribute
 from . import _limits
 from ._layout import Wording
-from ._options import ReadOptions
+from ._options import WriteOptions
+from ._request import Request
 from ._table import Table
 from ._text import split_lines
 from ._words import shown
@@ -31,19 +32,14 @@ _ROW = re.compile(
 _SIZES = re.compile(r"(\d{1,12})\s+(\d{1,12})\s+(\d{1,12})", re.ASCII)
 
 
-def read_libsvm(
-    text: str,
-    path: Path,
-    options: ReadOptions,
-    labels: Sequence[str] | int | None,
-    trained_on: Sequence[Attribute] = (),
-) -> tuple[Table, list[int]]:
-    """The table and its labels' positions. With `labels=()` the labels are left out."""
-    if coded := [a.name for a in trained_on if a.needs_values or a.kind == "string"]:
-        raise DataError(f"column {coded[0]!r} held text in training, which LibSVM lacks", path)
-    stripped = (line.partition("#")[0].strip() for line in split_lines(text))
+def read_libsvm(request: Request) -> Table:
+    path, options, trained_on = request.path, request.options, request.trained_on or Schema.of([])
+    if name := trained_on.column_needing_values:
+        raise DataError(f"column {name!r} held text in training, which LibSVM lacks", path)
+    labels = (request.labels.names or request.labels.count) if request.labels else None
+    stripped = (line.partition("#")[0].strip() for line in split_lines(request.text.content))
     rows = [(number, line) for number, line in enumerate(stripped, start=1) if line]
-    features: Sequence[str] | int | None = [attribute.name for attribute in trained_on] or None
+    features: Sequence[str] | int | None = trained_on.names.tolist() or None
     first_index, first_label = options.first_index, options.first_label
     if rows and (sizes := _SIZES.fullmatch(rows[0][1])):
         line, _ = rows.pop(0)
@@ -63,7 +59,7 @@ def read_libsvm(
     feature_axis = _Axis("feature", "first_index", pairs[:, 0], pair_rows, lines, path)
     names, cells = feature_axis.columns(pairs[:, 1], features, first_index)
     attributes = list(trained_on or map(Attribute, names))
-    if labels != ():
+    if not request.is_unlabelled:
         label_axis = _Axis(
             "label", "first_label", _numbers(label_lists, ","), label_rows, lines, path
         )
@@ -72,12 +68,18 @@ def read_libsvm(
             raise DataError(f"{min(clashes)!r} names both a label and a feature", path)
         attributes += map(binary_attribute, label_names)
         cells = sparse.hstack([cells, Y], format="csr")
-    relation = path.name.split(".")[0]
     table = Table(
-        tuple(attributes), cells, np.ones(len(rows)), relation=relation, path=path, lines=lines
+        tuple(attributes),
+        cells,
+        np.ones(len(rows)),
+        relation=request.relation,
+        path=path,
+        lines=lines,
+        label_columns=range(len(names), len(attributes)),
+        hierarchy=request.labels.hierarchy if request.labels else {},
     )
     _check_cells(table)
-    return table, list(range(len(names), len(attributes)))
+    return table
 
 
 def _split(line: str, path: Path, number: int) -> tuple[str, str]:
@@ -179,7 +181,7 @@ class _Axis:
         return DataError(f"{self.kind} {self.numbers[entry]} {cause}", self.path, line)
 
 
-def libsvm_lines(data: MultiLabelInstances) -> Iterator[str]:
+def libsvm_lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str]:
     """Labels are numbered from 0, and features from 1."""
     obstacles = {
         "bags": data.is_bags,

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from .._util import PathLike, nearest, unknown
-from ..data import Attribute, DataError, Features, MultiLabelInstances, Task, concatenate
-from ._formats import read_labelled, read_unlabelled
+from ..data import DataError, Features, MultiLabelInstances, Schema, Task, concatenate
+from ._formats import read_table
 from ._label_source import LabelSource, given_labels, xml_beside
 from ._labelling import inputs_of, labelled
 from ._named import NamedSet, named_sets
 from ._options import ReadOptions, uncompressed
-from ._roles import ignoring, with_declared_roles, with_trained_roles
+from ._request import Request
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,11 +71,13 @@ def load(
             )
     else:
         paths = [found if split is None else _part_beside(found, split)]
+    request = Request(Path(), reading, xml=None if xml is None else Path(xml).expanduser())
     if like is None:
-        label_source = given_labels(xml, labels)
-        parts = [_load_file(path, label_source, task, reading) for path in paths]
+        request = replace(request, labels=given_labels(xml, labels))
     else:
-        parts = [_load_like(path, like, reading) for path in paths]
+        trained = LabelSource("the training data", like.label_names, hierarchy=like.hierarchy)
+        request = replace(request, labels=trained, trained_on=like.features.attributes)
+    parts = [_load_file(replace(request, path=_existing(path)), task, like) for path in paths]
     return parts[0] if len(parts) == 1 else concatenate(*parts)
 
 
@@ -90,7 +92,7 @@ def load_given_split(
 
 
 def load_unlabelled(
-    source: PathLike, attributes: Sequence[Attribute], label_names: Sequence[str], /, **options: Any
+    source: PathLike, schema: Schema, label_names: Sequence[str], /, **options: Any
 ) -> tuple[Features, "pd.DataFrame"]:
     """New rows for a model: their features, matched by name, and their other columns as text.
 
@@ -106,13 +108,13 @@ def load_unlabelled(
     found = _find(source)
     if isinstance(found, NamedSet):
         data = load(source, split=split)
-        features, extras = _conformed(data.features, attributes, None), data.extras
+        features, extras = _conformed(data.features, schema, None), data.extras
     else:
         path = found if split is None else _part_beside(found, split)
-        read = read_unlabelled(_existing(path), label_names, reading, attributes)
-        table, unused = with_trained_roles(read.table, read.label_columns, attributes)
-        features, extras = inputs_of(table, read.label_columns, unused)
-        features = _conformed(features, attributes, path)
+        labels = LabelSource("the model", label_names)
+        request = Request(_existing(path), reading, labels, trained_on=schema, is_unlabelled=True)
+        features, extras = inputs_of(read_table(request))
+        features = _conformed(features, schema, path)
     names = {extra.name: cells for extra, cells in extras.items()}
     return features, pd.DataFrame(names, index=range(len(features)), dtype=object)
 
@@ -165,44 +167,31 @@ def _part_beside(path: Path, split: str) -> Path:
 
 
 def _load_file(
-    path: Path, labels: LabelSource | None, task: Task | None, options: ReadOptions
+    request: Request, task: Task | None, like: MultiLabelInstances | None
 ) -> MultiLabelInstances:
-    read = read_labelled(_existing(path), labels, options, ())
-    table, ignored = read.table, set[int]()
-    # The ignored columns of a long table were never gathered into its bags.
-    if options.bag is None:
-        table, ignored = ignoring(table, read.label_columns, options.ignore)
-    if read.declares_types:
-        table = with_declared_roles(table, read.label_columns, ignored, options.keep)
-    hierarchy = read.source.hierarchy if read.source else None
-    return labelled(table, read.label_columns, hierarchy, task or read.task, ignored)
-
-
-def _load_like(path: Path, like: MultiLabelInstances, options: ReadOptions) -> MultiLabelInstances:
-    attributes = like.features.attributes
-    labels = LabelSource("the training data", like.label_names)
-    read = read_labelled(_existing(path), labels, options, attributes)
-    table, unused = with_trained_roles(read.table, read.label_columns, attributes)
-    data = labelled(table, read.label_columns, like.hierarchy, like.task, unused)
+    data = labelled(read_table(request), task if like is None else like.task)
+    data = replace(data, encoding=request.text.encoding)
+    if like is None:
+        return data
     if data.is_bags != like.is_bags:
-        raise DataError("only one of this file and the training data holds bags; see bag=", path)
+        cause = "only one of this file and the training data holds bags; see bag="
+        raise DataError(cause, request.path)
     place = {name: position for position, name in enumerate(data.label_names)}
+    cells = data.targets.cells[:, [place[name] for name in like.label_names]]
     return replace(
         data,
-        features=_conformed(data.features, attributes, path),
-        Y=data.Y[:, [place[name] for name in like.label_names]],
-        labels=like.labels,
-        parents=like.parents,
+        features=_conformed(data.features, like.features.attributes, request.path),
+        targets=replace(like.targets, cells=cells),
         column_order=like.column_order,
     )
 
 
-def _conformed(features: Features, attributes: Sequence[Attribute], path: Path | None) -> Features:
-    if features.attributes == tuple(attributes):
-        return Features(features.matrix, attributes, features.offsets)
-    from ..data import conform
+def _conformed(features: Features, schema: Schema, path: Path | None) -> Features:
+    if features.attributes == schema:
+        return Features(features.matrix, schema, features.offsets)
+    from ..data import Conformer
 
     try:
-        return conform(features, tuple(attributes))
+        return Conformer(schema).conform(features)
     except DataError as error:
         raise DataError(error.cause, path) from None

@@ -8,21 +8,7 @@ from typing import Any, Self
 
 from .._util import unknown
 
-FORMAT_OF_SUFFIX = {
-    ".arff": "arff",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".svm": "libsvm",
-    ".libsvm": "libsvm",
-    ".svmlight": "libsvm",
-}
 _CHARACTERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
-_OPTIONS_OF_FORMAT = {
-    "arff": {"ignore", "keep", "sparse"},
-    "csv": {"ignore", "delimiter", "decimal", "header", "missing", "nominal", "bag"}
-    | {"keep", "day_first", "tags", "tag_separator", "blank_labels"},
-    "libsvm": {"ignore", "first_index", "first_label"},
-}
 
 
 def uncompressed(path: Path) -> Path:
@@ -63,7 +49,6 @@ def _header_line(value: Any) -> int:
 
 _FLAG = _choice({"true": True, "false": False})
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    "format": _choice({name: name for name in _OPTIONS_OF_FORMAT}),
     "delimiter": _character,
     "tag_separator": _character,
     "decimal": _choice({".": ".", ",": ",", "point": ".", "comma": ","}),
@@ -103,12 +88,8 @@ class _Options:
                 raise ValueError(f"{name} must be {wanted}, not {value!r}") from None
         return cls(**values)
 
-    def check_format(self, format_name: str) -> None:
-        """Refuse an option that would have no effect."""
-        useful = _OPTIONS_OF_FORMAT[format_name] | {"format", "encoding", "lossy"}
-        for field in fields(self):
-            if field.name not in useful and getattr(self, field.name) != field.default:
-                raise ValueError(f"the option {field.name} does not apply to {format_name} files")
+    def given(self) -> list[str]:
+        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
 
 
 @dataclass(frozen=True)

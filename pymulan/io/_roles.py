@@ -1,6 +1,6 @@
 """Which of a table's columns are features, and which only name its rows."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..data import (
     Attribute,
     DataError,
     Features,
+    Schema,
     are_names,
     coded_text,
     counts_rows,
@@ -25,45 +26,40 @@ from ._words import shown
 _FEWEST_TO_TELL = 10
 
 
-def ignoring(
-    table: Table, label_columns: Collection[int], names: Sequence[str]
-) -> tuple[Table, set[int]]:
-    """The table without the ignored attributes of its bags, and its own ignored columns."""
+def with_roles(table: Table, ignore: Sequence[str], keep: Sequence[str]) -> Table:
+    """A first file's table, in which the ignored columns and its identifiers are no features."""
     if table.bags is not None:
         inner = table.bags.names
-        kept = table.bags.select([j for j, name in enumerate(inner) if name not in names])
-        table, names = replace(table, bags=kept), [name for name in names if name not in inner]
-    ignored = set(find_columns(names, table.names, "ignore=", table.path))
-    if both := ignored.intersection(label_columns):
+        kept = table.bags.select([j for j, name in enumerate(inner) if name not in ignore])
+        table, ignore = replace(table, bags=kept), [name for name in ignore if name not in inner]
+    ignored = set(find_columns(ignore, table.names, "ignore=", table.path))
+    if both := ignored.intersection(table.label_columns):
         raise table.error(f"{table.names[min(both)]!r} is a label, so it cannot be ignored")
-    return table, ignored
+    table = replace(table, unused=ignored)
+    return _with_declared_roles(table, keep) if table.declares_types else table
 
 
-def with_declared_roles(
-    table: Table, label_columns: Collection[int], ignored: Collection[int], keep: Sequence[str]
-) -> Table:
-    """A table of declared types, in which dates and free text are features and identifiers not."""
+def _with_declared_roles(table: Table, keep: Sequence[str]) -> Table:
+    """Dates and free text become features, and identifiers text."""
     inner = () if table.bags is None else table.bags.names
     kept = find_columns([n for n in keep if n not in inner], table.names, "keep=", table.path)
-    inputs = table.input_columns(label_columns)
-    undecided = [j for j in inputs if j not in ignored and j not in kept]
+    inputs = table.input_columns()
+    undecided = [j for j in inputs if j not in table.unused and j not in kept]
     naming = [j for j in undecided if _only_names_rows(table, j, is_first=j == inputs[0])]
     for column in naming:
         if table.bags is None and column not in table.texts:
             table.warn(identifier_notice(table.names[column]))
-    used = [j for j in inputs if j not in ignored and j not in naming]
+    used = [j for j in inputs if j not in table.unused and j not in naming]
     table = _as_texts(_as_features(table, {j: table.attributes[j] for j in used}), naming)
     return table if table.bags is None else _without_instance_identifiers(table, table.bags, keep)
 
 
-def with_trained_roles(
-    table: Table, label_columns: Collection[int], attributes: Sequence[Attribute]
-) -> tuple[Table, set[int]]:
-    """The table with the features that a model knows, and its other columns."""
-    wanted = {attribute.name: attribute for attribute in attributes}
-    inputs = table.input_columns(label_columns)
+def with_trained_roles(table: Table, schema: Schema) -> Table:
+    """A later file's table, in which only the columns that a model knows are features."""
+    wanted = {attribute.name: attribute for attribute in schema}
+    inputs = table.input_columns()
     if table.bags is None and wanted.keys().isdisjoint(table.names):
-        return table, set()  # They can be matched only by position.
+        return table  # They can be matched only by position.
     if table.bags is None:
         find_columns(list(wanted), table.names, "the training data", table.path)
     inner = () if table.bags is None else table.bags.names
@@ -71,7 +67,7 @@ def with_trained_roles(
     unused = {j for j in inputs if j not in used}
     # These keep their declarations, as the training file's identifiers did.
     declared = [j for j in unused if table.bags is not None or not table.attributes[j].is_nominal]
-    return _as_texts(_as_features(table, used), sorted(declared)), unused
+    return replace(_as_texts(_as_features(table, used), sorted(declared)), unused=unused)
 
 
 def identifier_notice(name: str) -> str:
@@ -129,7 +125,7 @@ def _as_features(table: Table, wanted: Mapping[int, Attribute]) -> Table:
         return table
     columns = Features(table.cells, table.attributes).with_columns(made)
     texts = {j: cells for j, cells in table.texts.items() if j not in made}
-    return replace(table, attributes=columns.attributes, cells=columns.matrix, texts=texts)
+    return replace(table, attributes=tuple(columns.attributes), cells=columns.matrix, texts=texts)
 
 
 def _feature(table: Table, column: int, wanted: Attribute) -> tuple[Attribute, Floats]:

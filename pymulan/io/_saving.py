@@ -1,19 +1,17 @@
 """Saving a data set as ARFF, CSV or LibSVM."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .._util import PathLike, protect_inputs
 from ..data import Attribute, DataError, MultiLabelInstances
-from ._arff import arff_lines
-from ._csv import csv_lines
+from ._formats import Format, format_of
 from ._label_file import must_write_xml, would_mislabel
 from ._label_source import own_xml
 from ._label_xml import label_xml
-from ._libsvm import libsvm_lines
-from ._options import FORMAT_OF_SUFFIX, WriteOptions, uncompressed
+from ._options import WriteOptions, uncompressed
 from ._text import write_texts
 
 
@@ -34,59 +32,42 @@ def save_data(
         The data file, then the label file if there is one.
     """
     path = Path(path).expanduser()
-    writing = _settled(WriteOptions.parse(options), path)
+    writing, suffix = WriteOptions.parse(options), uncompressed(path).suffix.lower()
+    file_format = format_of(path, writing.format)
+    if file_format is None or suffix == ".xml":
+        raise ValueError(f"end {path} in .arff, .csv, .tsv or .svm, or pass format=")
+    file_format.check(writing)
+    if suffix == ".tsv" and writing.delimiter is None:
+        writing = replace(writing, delimiter="\t")
     if not len(data):
         raise DataError("there are no rows to write")
-    if not writing.lossy and (losses := _losses(data, writing)):
+    if not writing.lossy and (losses := _losses(data, file_format)):
         raise DataError(
             f"it cannot hold {' or '.join(losses)}, on which results depend; write ARFF, which "
             "keeps everything, or pass lossy=True (--write lossy=true)",
             path,
         )
     protect_inputs(inputs, [path])
-    files: dict[Path, Iterable[str]] = {path: _lines(data, writing)}
-    has_xml = _needs_xml(data, path, writing)
+    files: dict[Path, Iterable[str]] = {path: file_format.write(data, writing)}
+    has_xml = file_format.label_file == "always"
+    if file_format.label_file == "if needed":
+        has_xml = bool(data.parents) or (writing.tags is None and would_mislabel(path, data))
     if has_xml and must_write_xml(data, path, inputs):
         files[own_xml(path)] = [label_xml(data.label_names, data.hierarchy)]
     write_texts(files)
     return [path, own_xml(path)] if has_xml else [path]
 
 
-def _settled(options: WriteOptions, path: Path) -> WriteOptions:
-    """The options with what the file's name implies."""
-    suffix = uncompressed(path).suffix.lower()
-    format_name = options.format or FORMAT_OF_SUFFIX.get(suffix)
-    if format_name is None or suffix == ".xml":
-        raise ValueError(f"end {path} in .arff, .csv, .tsv or .svm, or pass format=")
-    options.check_format(format_name)
-    delimiter = options.delimiter or ("\t" if suffix == ".tsv" else None)
-    return replace(options, format=format_name, delimiter=delimiter)
-
-
-def _lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str]:
-    if options.format == "arff":
-        is_sparse = data.features.is_sparse if options.sparse is None else options.sparse
-        return arff_lines(data, is_sparse)
-    return csv_lines(data, options) if options.format == "csv" else libsvm_lines(data)
-
-
-def _needs_xml(data: MultiLabelInstances, path: Path, options: WriteOptions) -> bool:
-    if options.format != "csv":
-        return options.format == "arff"
-    return bool(data.parents) or (options.tags is None and would_mislabel(path, data))
-
-
-def _losses(data: MultiLabelInstances, options: WriteOptions) -> list[str]:
+def _losses(data: MultiLabelInstances, file_format: Format) -> list[str]:
     """What the format has no place for, and that would change results."""
-    losses = []
-    if options.format != "arff" and data.is_weighted:
-        losses.append("the row weights")
-    if options.format == "libsvm":
-        if data.parents:
-            losses.append("the label hierarchy")
-        if coded := [a.name for a in data.features.attributes if _has_no_number(a)]:
-            losses.append(f"the values of column {coded[0]!r}")
-    return losses
+    schema = data.features.attributes
+    coded = schema.names[schema.each(_has_no_number)]
+    present = {
+        "weights": data.is_weighted and "the row weights",
+        "hierarchy": data.parents and "the label hierarchy",
+        "categories": len(coded) and f"the values of column {coded[0]!r}",
+    }
+    return [str(loss) for kind, loss in present.items() if loss and kind not in file_format.holds]
 
 
 def _has_no_number(attribute: Attribute) -> bool:

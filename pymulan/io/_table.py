@@ -1,4 +1,4 @@
-"""A file's columns, before some of them are known to be labels."""
+"""The table that every reader gives."""
 
 import warnings
 from collections.abc import Collection, Mapping, Sequence
@@ -7,10 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
-from .._util import Array, Floats, Ints, Matrix, nearest
-from ..data import Attribute, DataError, DataWarning, Features
+from .._util import Array, Floats, Ints, Matrix, as_dense, nearest
+from ..data import Attribute, DataError, DataWarning, Features, Task
 from ._words import number_texts
 
 
@@ -24,6 +23,9 @@ class Table:
             `cells` mean nothing.
         bags: the instances of the relational attribute, which stands at `bag_column`.
         lines: each row's line in the file at `path`, for error messages.
+        task: what the reader can tell of it, if anything.
+        declares_types: whether the columns' roles are still to be told from their declared types.
+        unused: the columns that are neither labels nor features. They only name the rows.
     """
 
     attributes: tuple[Attribute, ...]
@@ -35,6 +37,11 @@ class Table:
     relation: str = "data"
     path: Path | None = None
     lines: Ints | None = None
+    label_columns: Sequence[int] = ()
+    hierarchy: Mapping[str, str] = field(default_factory=dict)
+    task: Task | None = None
+    declares_types: bool = False
+    unused: Collection[int] = ()
 
     @cached_property
     def names(self) -> list[str]:
@@ -51,15 +58,14 @@ class Table:
     def warn(self, cause: str) -> None:
         warnings.warn(str(self.error(cause)), DataWarning, stacklevel=2)
 
-    def input_columns(self, label_columns: Collection[int]) -> list[int]:
+    def input_columns(self) -> list[int]:
         """The columns that are neither labels nor the bags."""
-        others = {*label_columns, self.bag_column}
+        others = {*self.label_columns, self.bag_column}
         return [j for j in range(len(self.attributes)) if j not in others]
 
     def dense(self, columns: Sequence[int]) -> Floats:
         """A copy of some columns."""
-        chosen = self.cells[:, np.asarray(columns, dtype=np.intp)]
-        return chosen.toarray() if sparse.issparse(chosen) else chosen
+        return as_dense(self.cells[:, np.asarray(columns, dtype=np.intp)])
 
     def column_text(self, column: int) -> Array:
         """Any column as an object array of text, with None for missing."""

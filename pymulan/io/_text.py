@@ -1,35 +1,42 @@
 """A file's text, whatever its compression and encoding."""
 
-import codecs
 import gzip
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
+
+import chardet
 
 from .._util import atomic_paths
 from ..data import DataError
 from . import _limits
 
 _GZIP_MARK = b"\x1f\x8b"
-# The UTF-32 marks come first, because one of them begins with a UTF-16 mark.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-_OTHER_KINDS = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet workbook; unpack it, or save it as CSV",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet workbook; save it as CSV",
-    b"Rar!\x1a": "a RAR archive; unpack it",
-    b"7z\xbc\xaf": "a 7z archive; unpack it",
-    b"\xfd7zXZ": "compressed with xz; unpack it, or use gzip",
-    b"BZh91AY": "compressed with bzip2; unpack it, or use gzip",
-    b"{\\rtf": "rich text; save it as plain text",
-    b"version https://git-lfs": "a Git LFS pointer; fetch the file that it stands for",
-}
+_UNICODE = (
+    "utf-8",
+    "utf-8-sig",
+    *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
+)
+_CODE_PAGES = (
+    "cp1252",
+    "cp1251",
+    "cp1253",
+    "cp1255",
+    "cp1256",
+    "gb18030",
+    "cp932",
+    "cp949",
+    "big5",
+)
+_LEAST_CONFIDENCE = 0.05
+
+
+class Text(NamedTuple):
+    """A file's text, with its line ends as they are, and the encoding in which it was read."""
+
+    content: str
+    encoding: str
 
 
 def read_bytes(path: Path) -> bytes:
@@ -52,25 +59,22 @@ def read_bytes(path: Path) -> bytes:
         raise DataError(f"the gzip data is cut short or damaged ({error})", path) from None
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """A data file's text, with its line ends as they are."""
-    return decode(read_bytes(path), path, encoding)
+def read_text(path: Path, encoding: str | None = None, declared: str | None = None) -> Text:
+    """Any text file, in the encoding given or else in the one that chardet finds.
 
-
-def decode(content: bytes, path: Path, encoding: str | None = None) -> str:
-    """Text in the encoding given, else by its byte-order mark, else UTF-8, else Windows-1252."""
-    for mark, kind in _OTHER_KINDS.items():
-        if content.startswith(mark):
-            raise DataError(f"this file is {kind}", path)
-    encoding = encoding or _evident_encoding(content)
+    An encoding that was only `declared` is the one candidate beside Unicode, since editors change
+    a file's encoding but not its declaration.
+    """
+    content = read_bytes(path)
+    encoding = encoding or _detected(content, path, declared)
     try:
-        text = content.decode(encoding) if encoding else _decode_unmarked(content)
+        text = content.decode(encoding)
     except LookupError:
         raise ValueError(f"unknown encoding {encoding!r}; try utf-8 or cp1252") from None
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        cause = f"the text is not {encoding or 'UTF-8 or Windows-1252'}; name it with encoding="
-        raise DataError(cause, path, line) from None
+        raise DataError(f"the text is not {encoding}; name it with encoding=", path, line) from None
+
     # Old DOS tools end a file with Ctrl-Z.
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     if not text or text.isspace():
@@ -78,24 +82,39 @@ def decode(content: bytes, path: Path, encoding: str | None = None) -> str:
     if (position := text.find("\0")) >= 0:
         line = text.count("\n", 0, position) + 1
         raise DataError("there is a zero byte: the file is damaged, or is not text", path, line)
-    return text
+    return Text(text, encoding)
 
 
-def _evident_encoding(content: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    zeros = [byte == 0 for byte in content[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else None
-
-
-def _decode_unmarked(content: bytes) -> str:
+def _detected(content: bytes, path: Path, declared: str | None) -> str:
+    # Rows of digits would drown the few words of a table.
+    lines = content.splitlines(keepends=True)
+    telling = b"".join(line for line in lines if not line.isascii() or b"\0" in line)
     try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
+        found = chardet.detect(
+            telling,
+            max_bytes=len(telling) + 1,
+            include_encodings=_UNICODE + ((declared,) if declared else _CODE_PAGES),
+            no_match_encoding=None,
+            compat_names=False,
+        )
+    except ValueError:
+        raise DataError(f"the XML declares the unknown encoding {declared!r}", path) from None
+    encoding = found["encoding"]
+    if encoding is None:
+        raise DataError(
+            f"this file is damaged, or is not text ({found['mime_type']}); unpack an archive, "
+            "save a workbook as CSV, or name the text's encoding with encoding=",
+            path,
+        )
+    if not (declared or encoding in (*_UNICODE, "cp1252")) and (
+        found["confidence"] < _LEAST_CONFIDENCE
+    ):
+        raise DataError(
+            f"its encoding is in doubt; save it as UTF-8, or pass encoding={encoding} if that "
+            "guess is right, or encoding=cp1252 for Western European text",
+            path,
+        )
+    return encoding
 
 
 def split_lines(text: str) -> list[str]:

@@ -11,9 +11,10 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .._util import NONE, Constraint, check_value
+from .._util import NONE, Constraint, Matrix, check_value
+from ..data import MISSING_LABEL
 from . import _counts as counts
-from ._inputs import Cells, as_decisions, label_cells, mean, scored_cells
+from ._inputs import as_decisions, label_tables, mean, scored_cells
 
 Average: TypeAlias = Literal["example", "micro", "macro"] | None
 """Count within rows, over all cells, or within labels; None gives each label's value."""
@@ -109,8 +110,9 @@ def g_mean(
     corrected: bool = True,
 ) -> Any:
     """The geometric mean of recall and specificity. Mulan too scores every known cell."""
-    cells = label_cells(truth, predicted)
-    return _of_cells(counts.g_mean, cells, average, zero_division, corrected)
+    return _of_tables(
+        counts.g_mean, *label_tables(truth, predicted), average, zero_division, corrected
+    )
 
 
 def balanced_accuracy(
@@ -122,8 +124,9 @@ def balanced_accuracy(
     corrected: bool = True,
 ) -> Any:
     """The mean of recall and specificity. Mulan too scores every known cell."""
-    cells = label_cells(truth, predicted)
-    return _of_cells(counts.balanced_accuracy, cells, average, zero_division, corrected)
+    return _of_tables(
+        counts.balanced_accuracy, *label_tables(truth, predicted), average, zero_division, corrected
+    )
 
 
 def hierarchical_loss(
@@ -152,13 +155,17 @@ def _averaged(
     zero_division: float | None,
     corrected: bool,
 ) -> Any:
-    cells = scored_cells(truth, predicted, corrected)
-    return _of_cells(formula, cells, average, zero_division, corrected)
+    truth, predicted = label_tables(truth, predicted)
+    if not corrected:
+        complete = np.flatnonzero((truth == MISSING_LABEL).sum(axis=1) == 0)
+        truth, predicted = truth[complete], predicted[complete]
+    return _of_tables(formula, truth, predicted, average, zero_division, corrected)
 
 
-def _of_cells(
+def _of_tables(
     formula: counts.Formula,
-    cells: Cells,
+    truth: Matrix,
+    predicted: Matrix,
     average: Average,
     zero_division: float | None,
     corrected: bool,
@@ -168,8 +175,7 @@ def _of_cells(
     check_value("the measure", "zero_division", zero_division, ZERO_DIVISION)
     if zero_division is not None:
         formula = partial(formula, undefined=zero_division)
-    decisions = as_decisions(cells.predicted)
-    outcomes = counts.count_outcomes(cells.present, decisions, _AXES[average], cells.known)
+    outcomes = counts.count_outcomes(truth, as_decisions(predicted), _AXES[average])
     values = np.atleast_1d(formula(*outcomes))
     if corrected:
         values = np.where(outcomes.any(axis=0), values, np.nan)

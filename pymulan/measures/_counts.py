@@ -3,22 +3,27 @@
 A value for `undefined` takes the place of that rule.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._util import Array, Bools, Floats
+from .._util import Array, Floats, Matrix
+from ..data import MISSING_LABEL
 from ._inputs import ratio
 
 Formula: TypeAlias = Callable[..., Floats]
 
 
-def count_outcomes(truth: Bools, decisions: Bools, axis: int | None, known: Any = True) -> Array:
-    """tp, fp, fn and tn along an axis, stacked. Only the `known` cells are counted."""
-    absent = known & ~truth
-    cells = truth & decisions, absent & decisions, truth & ~decisions, absent & ~decisions
-    return np.array([np.count_nonzero(cell, axis=axis) for cell in cells])
+def count_outcomes(truth: Matrix, decisions: Matrix, axis: int | None) -> Array:
+    """tp, fp, fn and tn along an axis, stacked. Either table may be sparse; -1 is not counted."""
+    present, missing = truth == 1, truth == MISSING_LABEL
+    n_cells = math.prod(truth.shape) if axis is None else truth.shape[axis]
+    tp = (present * decisions).sum(axis)
+    fp = decisions.sum(axis) - tp - (missing * decisions).sum(axis)
+    fn = present.sum(axis) - tp
+    return np.array([tp, fp, fn, n_cells - missing.sum(axis) - tp - fp - fn])
 
 
 def error_rate(tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:

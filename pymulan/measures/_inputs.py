@@ -3,10 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from .._util import Array, Bools, Floats
-from ..data import as_pandas, in_label_order
+from .._util import Array, Bools, Floats, Matrix, as_dense, stored_cells
+from ..data import MISSING_LABEL, as_labels, as_numbers, as_pandas, in_label_order, is_stray
 
 
 class Cells(NamedTuple):
@@ -17,11 +16,11 @@ class Cells(NamedTuple):
     predicted: Floats
 
 
-def as_tables(truth: Any, predicted: Any) -> tuple[Floats, Floats]:
-    """Both as float arrays of one shape, rows x labels. Two frames are matched by name."""
+def as_tables(truth: Any, predicted: Any) -> tuple[Matrix, Matrix]:
+    """Both as numbers of one shape, rows x labels. Two frames are matched by name."""
     truth = as_pandas(truth)
     predicted = in_label_order(predicted, getattr(truth, "columns", ()))
-    true, other = _as_table(truth), _as_table(predicted)
+    true, other = as_numbers(truth), as_numbers(predicted)
     if true.ndim != 2 or true.shape != other.shape:
         raise ValueError(
             "truth and predictions must both be rows x labels, "
@@ -30,14 +29,22 @@ def as_tables(truth: Any, predicted: Any) -> tuple[Floats, Floats]:
     return true, other
 
 
-def label_cells(truth: Any, predicted: Any) -> Cells:
-    """The checked arguments of a measure. A label of -1 or NaN is not known."""
+def as_floats(table: Matrix) -> Floats:
+    return np.asarray(as_dense(table), dtype=np.float64)
+
+
+def label_tables(truth: Any, predicted: Any) -> tuple[Matrix, Matrix]:
+    """As `as_tables`, with the truth as int8 and -1 where it is missing. Sparse stays sparse."""
     true, other = as_tables(truth, predicted)
-    present = true == 1
-    known = present | (true == 0)
-    if not (known.all() or (known | (true == -1) | np.isnan(true)).all()):
+    if is_stray(stored_cells(true)).any():
         raise ValueError("true labels must be 0 or 1, or else -1 or NaN where they are missing")
-    return Cells(present, known, other)
+    return as_labels(true), other
+
+
+def label_cells(truth: Any, predicted: Any) -> Cells:
+    """The checked arguments of a measure that needs the whole table."""
+    true, other = map(as_dense, label_tables(truth, predicted))
+    return Cells(true == 1, true != MISSING_LABEL, as_floats(other))
 
 
 def scored_cells(truth: Any, predicted: Any, corrected: bool) -> Cells:
@@ -54,8 +61,9 @@ def scored_labels(cells: Cells, corrected: bool) -> Bools:
     return np.logical_or(cells.known.any(axis=0), not corrected)
 
 
-def as_decisions(predicted: Floats) -> Bools:
-    if not ((predicted == 0) | (predicted == 1)).all():
+def as_decisions(predicted: Matrix) -> Matrix:
+    cells = stored_cells(predicted)
+    if not ((cells == 0) | (cells == 1)).all():
         raise ValueError("this measure takes predictions of 0 and 1, not confidences")
     return predicted == 1
 
@@ -69,9 +77,3 @@ def ratio(numerator: Any, denominator: Any, otherwise: Any) -> Floats:
     """The quotient, or `otherwise` where the denominator is 0."""
     is_zero = np.equal(denominator, 0)
     return np.where(is_zero, otherwise, numerator / np.where(is_zero, 1, denominator))
-
-
-def _as_table(table: Any) -> Floats:
-    if hasattr(table, "to_numpy"):
-        return table.to_numpy(dtype=np.float64, na_value=np.nan)
-    return np.asarray(table.toarray() if sparse.issparse(table) else table, dtype=np.float64)

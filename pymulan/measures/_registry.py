@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
-from .._util import unknown
+from .._util import Array, unknown
 from . import (
     _bipartition as bipartition,
     _confidence as confidence,
@@ -23,11 +23,11 @@ class Measure:
     """A measure and what is known of it.
 
     Attributes:
-        function: takes the truth and the predictions (for a ranking, scores), then `context`.
+        function: takes the truth and the predictions (for a ranking, scores).
         needs: the part of a learner's output that it looks at.
         is_default: whether Mulan reports it without being asked.
         has_per_label: whether `function(..., average=None)` gives each label's value.
-        context: what more it takes: the labels' `parents`, or the training `means`.
+        context: the argument that it also takes: the labels' `parents`, or the training `means`.
         needs_probabilities: whether it is meaningless for unbounded scores.
     """
 
@@ -40,10 +40,24 @@ class Measure:
     context: Literal["parents", "means"] | None = None
     needs_probabilities: bool = False
 
-    def bound(self, **options: Any) -> Callable[..., Any]:
-        """The function, with those of the options that it has."""
+    def lack(self, output: Any) -> str | None:
+        """What a learner's output would need for this measure, or None if it has all."""
+        if self._part(output) is None:
+            return self.needs if self.needs.endswith("s") else f"a {self.needs}"
+        return "probabilities" if self.needs_probabilities and not output.probabilistic else None
+
+    def of(self, truth: Any, output: Any, **options: Any) -> Any:
+        """The measure of a learner's output. Options that its function lacks are left out."""
+        if lack := self.lack(output):
+            raise ValueError(f"{self.name} needs {lack}, which this learner does not give")
         has = inspect.signature(self.function).parameters
-        return partial(self.function, **{name: options[name] for name in options if name in has})
+        chosen = {name: value for name, value in options.items() if name in has}
+        return self.function(truth, self._part(output), **chosen)
+
+    def _part(self, output: Any) -> Array | None:
+        if self.needs != "ranking":
+            return getattr(output, self.needs)
+        return output.confidences if output.explicit_ranking is None else -output.explicit_ranking
 
     @property
     def ideal(self) -> float:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from .._util import NONE, Floats, check_value, one_of
-from ._inputs import as_tables, mean, ratio
+from ._inputs import as_floats, as_tables, mean, ratio
 
 TargetAverage: TypeAlias = Literal["macro"] | None
 
@@ -49,7 +49,7 @@ def max_error(
 
 
 def _errors(truth: Any, values: Any) -> np.ma.MaskedArray:
-    true, predicted = as_tables(truth, values)
+    true, predicted = map(as_floats, as_tables(truth, values))
     return np.ma.masked_array(np.abs(true - predicted), np.isnan(true))
 
 

@@ -1,13 +1,13 @@
 """Bags of plain numeric instances, and their squared distances one small tile at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from .._util import Array, Floats, Ints, Matrix
+from .._util import Array, Floats, Ints, Matrix, side_by_side
 
 # A tile of 256 x 256 distances stays in the processor's cache.
 _BLOCK_INSTANCES = 256
@@ -96,13 +96,6 @@ class Block:
         if len(self.starts) == tile.shape[1]:
             return tile
         return operation.reduceat(tile, self.starts, axis=1)
-
-
-def side_by_side(parts: Sequence[Matrix]) -> Matrix:
-    """The columns of all the parts; sparse if any part is."""
-    if any(sparse.issparse(part) for part in parts):
-        return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
-    return np.hstack(parts)
 
 
 def scaled_columns(matrix: Matrix, factors: Floats) -> Matrix:

@@ -2,13 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 
 from .._util import Floats, Ints, one_of
-from ..classifier import MultiLabelLearner, MultiLabelOutput, cardinality_threshold
-from ..data import Features, MultiLabelInstances, shuffled_folds
+from ..classifier import MultiLabelLearner, MultiLabelOutput, Offers, cardinality_threshold
+from ..data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
 
 FIXED_DECISION = one_of("auto", "top", "sign")
 ANY_DECISION = FIXED_DECISION | one_of("cardinality")
@@ -27,7 +26,7 @@ class BagLearner(MultiLabelLearner):
         constant_labels_: -1 for a label that no training bag has, 1 for one that all have, else 0.
     """
 
-    _examples = "bags"
+    offers = Offers(order="scores", rows=False, bags=True)
 
     decision: str
 
@@ -36,10 +35,6 @@ class BagLearner(MultiLabelLearner):
 
     @abstractmethod
     def _scores(self, features: Features) -> Floats: ...
-
-    @property
-    def _gives(self) -> Literal["scores"]:
-        return "scores"
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
@@ -83,8 +78,7 @@ def held_out_scores(
     data: MultiLabelInstances, folds: int, seed: int, score: Callable[[Ints, Ints], Floats]
 ) -> Floats:
     """Bags x labels, from `score(training, held_out)` on each fold. A lone bag scores 0."""
-    scores = np.zeros(data.Y.shape)
-    if len(data) > 1:
-        for training, held_out in shuffled_folds(len(data), min(folds, len(data)), seed):
-            scores[held_out] = score(np.sort(training), held_out)
-    return scores
+    if len(data) == 1:
+        return np.zeros(data.Y.shape)
+    splits = shuffled_folds(len(data), min(folds, len(data)), seed)
+    return out_of_fold([(np.sort(training), tested) for training, tested in splits], score)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from .._util import POSITIVE, Floats, integer
+from .._util import POSITIVE, Floats, integer, seed_of
 from ..data import Features, MultiLabelInstances
 from ._base import BagLearner
 from ._instance_vectors import INSTANCE_LEARNER_CONSTRAINTS, InstanceVectors
@@ -48,7 +48,7 @@ class MIMLBoost(BagLearner):
         preprocess: str | None = "standard",
         n_landmarks: int = 300,
         decision: str = "auto",
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.n_rounds = n_rounds
         self.ridge = ridge
@@ -60,7 +60,7 @@ class MIMLBoost(BagLearner):
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.vectors_, bags = InstanceVectors.fitted(
-            data.features, self.gamma, self.preprocess, self.n_landmarks, self.random_state
+            data.features, self.gamma, self.preprocess, self.n_landmarks, seed_of(self)
         )
         targets, sizes = signs(data.Y)[bags.owners], bags.sizes[:, None]
         weights = svm_costs(data.Y, data.weights)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import NONE, SEED, Array, Floats, Ints, integer, one_of
+from .._util import NONE, SEED, Array, Floats, Ints, integer, one_of, seed_of
 from ..data import Features, MultiLabelInstances, chi_squared
 from ._bag_kernel import kernel_sums
 from ._base import ANY_DECISION, THRESHOLD_FOLDS, BagLearner, held_out_scores
@@ -72,7 +72,7 @@ class ECCMIMLSVMPlus(BagLearner):
         n_chains: int | None = None,
         link: str = "instance",
         train_on: str = "true",
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.C = C
         self.gamma = gamma
@@ -89,7 +89,7 @@ class ECCMIMLSVMPlus(BagLearner):
         self.random_state = random_state
 
     def _choose_orders(self, Y: Array, n_chains: int) -> Ints:
-        shuffler = generator(self.random_state)
+        shuffler = generator(seed_of(self))
         return np.array([shuffler.permutation(Y.shape[1]) for _ in range(n_chains)])
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
@@ -112,7 +112,7 @@ class ECCMIMLSVMPlus(BagLearner):
 
         self.chains_ = fit(sums, data.Y, data.weights)
         if self.decision == "cardinality":
-            held_out = held_out_scores(data, THRESHOLD_FOLDS, self.random_state, score)
+            held_out = held_out_scores(data, THRESHOLD_FOLDS, seed_of(self), score)
             self.threshold_ = self._matching_threshold(data, held_out)
 
     def _scores(self, features: Features) -> Floats:
@@ -145,7 +145,7 @@ class ELDCTMIMLSVMPlus(ECCMIMLSVMPlus):
 
     def _choose_orders(self, Y: Array, n_chains: int) -> Ints:
         self.chi_squared_ = chi_squared(Y)
-        roots = generator(self.random_state).permutation(Y.shape[1])[:n_chains]
+        roots = generator(seed_of(self)).permutation(Y.shape[1])[:n_chains]
         return np.array([prim_tree(self.chi_squared_, root)[0] for root in roots])
 
     def plot_dependency_tree(self, chain: int = 0, ax: "Axes | None" = None) -> "Axes":

@@ -19,10 +19,11 @@ from .._util import (
     Matrix,
     number,
     one_of,
+    side_by_side,
     unknown,
 )
 from ..data import DataError, Features
-from ._bags import Bags, scaled_columns, side_by_side
+from ._bags import Bags, scaled_columns
 from ._preprocessing import PREPROCESS, Preprocessing
 
 Columns: TypeAlias = Sequence[int | str] | None

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .._util import POSITIVE, Bools, Floats, integer, one_of
+from .._util import POSITIVE, Bools, Floats, integer, one_of, seed_of
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import BagLearner
@@ -45,7 +45,7 @@ class M3MIML(BagLearner):
         preprocess: str | None = "standard",
         n_landmarks: int = 500,
         decision: str = "auto",
-        random_state: int = 1,
+        random_state: int | None = 1,
         *,
         negative_cost: str = "instance",
     ) -> None:
@@ -59,7 +59,7 @@ class M3MIML(BagLearner):
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.vectors_, bags = InstanceVectors.fitted(
-            data.features, self.gamma, self.preprocess, self.n_landmarks, self.random_state
+            data.features, self.gamma, self.preprocess, self.n_landmarks, seed_of(self)
         )
         means = bags.reduce(np.add, bags.instances) / bags.sizes[:, None]
         of_means = np.where(data.Y == 1, 1, MISSING_LABEL)
@@ -109,7 +109,7 @@ class SISLMIML(BagLearner):
         preprocess: str | None = "standard",
         n_landmarks: int = 500,
         decision: str = "auto",
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.C = C
         self.n_rounds = n_rounds
@@ -121,7 +121,7 @@ class SISLMIML(BagLearner):
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.vectors_, bags = InstanceVectors.fitted(
-            data.features, self.gamma, self.preprocess, self.n_landmarks, self.random_state
+            data.features, self.gamma, self.preprocess, self.n_landmarks, seed_of(self)
         )
         Y = data.Y[bags.owners]
         costs = svm_costs(Y, (data.weights / bags.sizes)[bags.owners], self.C)

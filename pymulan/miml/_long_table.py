@@ -9,13 +9,13 @@ import pandas as pd
 
 from .._util import unknown
 from ..data import (
-    MISSING_LABEL,
     Attribute,
     DataError,
-    Features,
     MultiLabelInstances,
     as_pandas,
+    gather_bags,
     label_columns,
+    unused_name,
     value_text,
 )
 
@@ -62,22 +62,16 @@ def bags_from_frame(
         task="classification",
         relation=relation,
     )
-    Y = np.full((len(identifiers), rows.n_labels), MISSING_LABEL, dtype=np.int8)
-    np.maximum.at(Y, owners, rows.Y)
-    instances = rows.features.take(np.argsort(owners, kind="stable"))
-    offsets = np.concatenate([[0], np.cumsum(np.bincount(owners))])
+    bags, Y = gather_bags(rows.features, rows.Y, owners)
     texts = tuple(map(value_text, identifiers))
     if len(set(texts)) < len(texts):
         raise DataError(f"column {bag!r} holds the same value both as text and as a number")
-    bag_name = "bag"
-    while bag_name in frame.columns:
-        bag_name += "_"
     return replace(
         rows,
-        features=Features(instances.matrix, instances.attributes, offsets),
-        Y=Y,
+        features=bags,
+        targets=replace(rows.targets, cells=Y),
         weights=np.ones(len(Y)),
         extras={Attribute(str(bag), "nominal", texts): np.array(texts, dtype=object)},
-        bag_name=bag_name,
+        bag_name=unused_name("bag", frame.columns),
         index=pd.Index(identifiers, name=bag),
     )

@@ -1,6 +1,6 @@
 """MIMLSVM: bags as vectors of distances to medoids."""
 
-from .._util import POSITIVE, SEED, Floats
+from .._util import POSITIVE, SEED, Floats, seed_of
 from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags
@@ -50,7 +50,7 @@ class MIMLSVM(BagLearner):
         distance: str = "maximal",
         preprocess: str | None = "auto",
         decision: str = "auto",
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.C = C
         self.gamma = gamma
@@ -64,7 +64,7 @@ class MIMLSVM(BagLearner):
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)
         bags = self.preprocessing_.bags(data.features)
         distances = hausdorff(bags, bags, self.distance)
-        chosen = medoids(distances, max(1, round(self.medoid_share * len(bags))), self.random_state)
+        chosen = medoids(distances, max(1, round(self.medoid_share * len(bags))), seed_of(self))
         self.medoids_, vectors = bags.take(chosen), distances[:, chosen]
         self.gamma_ = gamma_value(self.gamma, vectors)
         self.map_, kernel = ExactMap.fitted(self._stretched(vectors), "sum")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._util import NONE, SEED, Array, Floats, Ints, integer
+from .._util import NONE, SEED, Array, Floats, Ints, integer, seed_of
 from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags
@@ -70,7 +70,7 @@ class MIMLSVMPlus(BagLearner):
         spatial_features: Columns = None,
         spatial_gamma: float | str = "median",
         n_landmarks: int | None = None,
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.C = C
         self.gamma = gamma
@@ -90,13 +90,13 @@ class MIMLSVMPlus(BagLearner):
             self.kernel_.bags(data.features),
             self.normalization,
             self.n_landmarks,
-            self.random_state,
+            seed_of(self),
         )
         self.gamma_, self.map_ = self.kernel_.gamma, mapped.map
         self.svms_ = mapped.svms(data.Y, data.weights, self.C, self.class_weight)
         if self.decision == "cardinality":
             held_out = mapped.held_out_scores(
-                data, self.C, self.class_weight, THRESHOLD_FOLDS, self.random_state
+                data, self.C, self.class_weight, THRESHOLD_FOLDS, seed_of(self)
             )
             self.threshold_ = self._matching_threshold(data, held_out)
 

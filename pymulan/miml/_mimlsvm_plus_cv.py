@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._util import JOBS, POSITIVE, SEQUENCE, Constraint, Floats, integer, parallel_map
+from .._util import JOBS, POSITIVE, SEQUENCE, Constraint, Floats, integer, parallel_map, seed_of
 from ..data import Features, MultiLabelInstances
-from ..evaluation import measure_output
 from ..measures import find_measure
 from ._base import BagLearner
 from ._instance_kernel import InstanceKernel
@@ -79,7 +78,7 @@ class MIMLSVMPlusCV(BagLearner):
         class_weight: str | None = None,
         decision: str = "auto",
         n_landmarks: int | None = None,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.Cs = Cs
@@ -122,15 +121,13 @@ class MIMLSVMPlusCV(BagLearner):
         # A power of the Gaussian multiplies its γ.
         kernel = InstanceKernel.fitted(data.features, "median", preprocess, power=factor)
         bags = kernel.bags(data.features)
-        mapped = MappedBags.of(bags, self.normalization, self.n_landmarks, self.random_state)
+        mapped = MappedBags.of(bags, self.normalization, self.n_landmarks, seed_of(self))
         results = []
         for C in self.Cs:
-            scores = mapped.held_out_scores(
-                data, C, self.class_weight, self.folds, self.random_state
-            )
+            scores = mapped.held_out_scores(data, C, self.class_weight, self.folds, seed_of(self))
             matches = self.decision == "cardinality"
             output = self._output(scores, self._matching_threshold(data, scores) if matches else 0)
-            (score,) = measure_output(output, data, [self.measure]).measures.values()
+            score = find_measure(self.measure).of(data.Y, output, parents=data.parents)
             gamma = float(factor * kernel.gamma)
             results.append({"preprocess": preprocess, "gamma": gamma, "C": C, "score": score})
         return results

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._util import Floats, check_value
-from ..data import Features, conform
+from ..data import Conformer, Features
 from ._bag_kernel import ExactMap, divisors, own_sums
 from ._hausdorff import DISTANCE, hausdorff
 from ._instance_kernel import KERNEL_CONSTRAINTS, Columns, InstanceKernel
@@ -67,4 +67,4 @@ def _both_features(bags: Any, others: Any, owner: str) -> tuple[Features, Featur
     columns = bag_features(bags if others is None else others, owner)
     if others is None:
         return columns, columns
-    return bag_features(conform(bags, columns.attributes, owner), owner), columns
+    return bag_features(Conformer(columns.attributes, owner).conform(bags), owner), columns

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler, normalize
 
-from .._util import NONE, Floats, Matrix, one_of
-from ..data import Features, column_ranges
+from .._util import NONE, Floats, Matrix, column_ranges, one_of
+from ..data import Features
 from ..singlelabel import PlainEncoding, one_hot
 from ._bags import Bags, scaled_columns
 

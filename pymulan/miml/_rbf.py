@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .._util import POSITIVE, SEED, Floats, Ints
+from .._util import POSITIVE, SEED, Floats, Ints, seed_of
 from ..data import Features, MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
 from ._hausdorff import SHARE, hausdorff, medoids
@@ -46,7 +46,7 @@ class MIMLRBF(BagLearner):
         width: float = 0.6,
         preprocess: str | None = "auto",
         decision: str = "sign",
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.medoid_share = medoid_share
         self.width = width
@@ -72,7 +72,7 @@ class MIMLRBF(BagLearner):
     def _medoids(self, distances: Floats) -> Ints:
         # Rounded first, because 0.1 x 30 is a little over 3.
         count = math.ceil(round(self.medoid_share * len(distances), 9))
-        return medoids(distances, max(1, count), self.random_state)
+        return medoids(distances, max(1, count), seed_of(self))
 
     def _scores(self, features: Features) -> Floats:
         distances = hausdorff(self.preprocessing_.bags(features), self.centres_, "average")

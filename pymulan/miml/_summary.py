@@ -8,8 +8,8 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Array, Matrix, check_parameters, one_of
-from ..data import DataError, Features, MultiLabelInstances, canonical_matrix, make_features
+from .._util import Array, Matrix, canonical_matrix, check_parameters, one_of
+from ..data import DataError, Features, MultiLabelInstances, make_features
 from ..singlelabel import SchemaEstimator, one_hot
 from ._preprocessing import without_empty_bags
 

@@ -7,7 +7,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._util import Floats
-from ..classifier import Learner
+from ..classifier import Learner, Offers
 from ..data import in_label_order
 
 
@@ -15,6 +15,7 @@ class MultiTargetRegressor(RegressorMixin, Learner):
     """A learner of several numeric targets, whose output has `values`."""
 
     _task = "regression"
+    offers = Offers(decisions=False, order=None)
 
     def predict(self, X: Any) -> Floats:
         """The predicted values, rows x targets."""

@@ -17,6 +17,7 @@ from .._util import (
     JavaRandom,
     integer,
     parallel_map,
+    seed_of,
 )
 from ..classifier import ChainLayout, MultiLabelOutput, bootstrap_rows, chain_order
 from ..data import Features, MultiLabelInstances
@@ -120,7 +121,7 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
         bootstrap: bool = True,
         train_on: str = "true",
         folds: int = 3,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
         *,
         corrected: bool = True,
@@ -148,10 +149,10 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
 
     def _draws(self, data: MultiLabelInstances) -> Iterator[tuple[MultiLabelInstances, Ints]]:
         """Each chain's data and order."""
-        random, used = JavaRandom(self.random_state), set[bytes]()
+        random, used = JavaRandom(seed_of(self)), set[bytes]()
         places: Ints = np.arange(len(data))
         if self.corrected and self.train_on == "out-of-fold":
-            places = JavaRandom(self.random_state).permutation(len(data))
+            places = JavaRandom(seed_of(self)).permutation(len(data))
         while len(used) < min(self.n_estimators, math.factorial(data.n_labels)):
             order = random.permutation(data.n_labels)
             if order.tobytes() in used:

@@ -2,9 +2,20 @@
 
 import numpy as np
 
-from .._util import FLAG, NONE, REGRESSOR, SEED, Estimator, Floats, JavaRandom, integer
+from .._util import (
+    FLAG,
+    NONE,
+    REGRESSOR,
+    SEED,
+    Estimator,
+    Floats,
+    JavaRandom,
+    column_ranges,
+    integer,
+    seed_of,
+)
 from ..classifier import MultiLabelOutput
-from ..data import Features, MultiLabelInstances, column_ranges
+from ..data import Features, MultiLabelInstances
 from ..singlelabel import fit_values
 from ._base import MultiTargetRegressor
 
@@ -44,7 +55,7 @@ class RandomLinearCombinations(MultiTargetRegressor):
         n_estimators: int | None = None,
         k: int = 2,
         normalize: bool = True,
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
@@ -74,7 +85,7 @@ class RandomLinearCombinations(MultiTargetRegressor):
                 f"RandomLinearCombinations: {n_targets} targets need k <= {n_targets} and "
                 f"n_estimators >= {n_targets}, not k={self.k} and n_estimators={n_mixtures}"
             )
-        random = JavaRandom(self.random_state)
+        random = JavaRandom(seed_of(self))
         coefficients, uses = np.zeros((n_targets, n_mixtures)), np.zeros(n_targets)
         for mixture in coefficients.T:
             chosen = np.argsort(uses + random.reals(n_targets))[: self.k]

@@ -1,9 +1,7 @@
 """What regressors share: what a later stage trains on."""
 
-import numpy as np
-
-from .._util import FLAG, NONE, REGRESSOR, Estimator, Floats, integer, one_of
-from ..data import Features, inner_folds
+from .._util import FLAG, NONE, REGRESSOR, Estimator, Floats, Ints, integer, one_of
+from ..data import Features, inner_folds, out_of_fold
 from ..singlelabel import ValueModels, fit_values
 
 STAGE_CONSTRAINTS = {
@@ -29,8 +27,9 @@ def fit_and_pass_on(
         return models, targets
     if train_on == "in-sample":
         return models, models.values(features)
-    estimates = np.empty_like(targets)
-    for train, test in inner_folds(len(features), folds, shuffled=corrected):
+
+    def estimates(train: Ints, test: Ints) -> Floats:
         part = fit_values(estimator, features.take(train), targets[train], weights[train])
-        estimates[test] = part.values(features.take(test))
-    return models, estimates
+        return part.values(features.take(test))
+
+    return models, out_of_fold(inner_folds(len(features), folds, shuffled=corrected), estimates)

@@ -1,7 +1,6 @@
 """What resamplers share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -26,7 +25,7 @@ class Resampler(BaseEstimator, ABC):
         if data.task != "classification":
             raise DataError(f"{type(self).__name__} needs labels, not regression targets")
         resampled = self._resample(data)
-        return replace(resampled, Y=with_ancestors(resampled.Y, data.parents))
+        return resampled.with_labels(with_ancestors(resampled.Y, data.parents))
 
     def fit_resample(self, X: Any, y: Any, categorical_features: Any = None) -> tuple[Any, Any]:
         """imbalanced-learn's face: new X and Y, as frames or arrays like those given."""

@@ -39,7 +39,7 @@ def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     2.5
     """
     Y = data.Y if isinstance(data, MultiLabelInstances) else data
-    present = make_targets(Y, "classification")[0] == 1
+    present = make_targets(Y, "classification").dense == 1
     counts = present.sum(axis=0)
     if not counts.any():
         raise DataError("no row has a label, so imbalance has no meaning")

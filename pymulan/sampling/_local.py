@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .._util import SEED, Array, Bools, Floats, Ints, JavaRandom, integer, number
+from .._util import SEED, Array, Bools, Floats, Ints, JavaRandom, integer, number, seed_of
 from ..data import MISSING_LABEL, MultiLabelInstances
 from ..singlelabel import Scaling
 from ._base import Resampler
@@ -73,13 +73,13 @@ class MLSOL(Resampler):
 
     _constraints = {"ratio": number(0), "k": integer(1), "random_state": SEED}
 
-    def __init__(self, ratio: float = 0.1, k: int = 5, random_state: int = 0) -> None:
+    def __init__(self, ratio: float = 0.1, k: int = 5, random_state: int | None = 0) -> None:
         self.ratio = ratio
         self.k = k
         self.random_state = random_state
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        local, random = _LocalImbalance.of("MLSOL", data, self.k), JavaRandom(self.random_state)
+        local, random = _LocalImbalance.of("MLSOL", data, self.k), JavaRandom(seed_of(self))
         bounds = local.scores.sum(axis=1).cumsum()
         # Where no neighbourhood is mixed, no row needs help.
         count = int(self.ratio * len(data)) if bounds[-1] > 0 else 0
@@ -120,7 +120,7 @@ class MLUL(Resampler):
 
     _constraints = {"ratio": number(0, 1, closed="left"), "k": integer(1), "random_state": SEED}
 
-    def __init__(self, ratio: float = 0.1, k: int = 5, random_state: int = 0) -> None:
+    def __init__(self, ratio: float = 0.1, k: int = 5, random_state: int | None = 0) -> None:
         self.ratio = ratio
         self.k = k
         self.random_state = random_state
@@ -134,7 +134,7 @@ class MLUL(Resampler):
         influence = help_given / np.maximum(np.bincount(served, minlength=n_rows), 1)
         importance = local.scores.sum(axis=1) + influence - influence.min()
         # Of exponential waits at these rates, the shortest are a draw without replacement.
-        waits = -np.log1p(-JavaRandom(self.random_state).reals(n_rows))
+        waits = -np.log1p(-JavaRandom(seed_of(self)).reals(n_rows))
         order = np.argsort(waits / np.maximum(importance, 1e-300), kind="stable")
         return data.take(np.sort(order[: n_rows - int(self.ratio * n_rows)]))
 

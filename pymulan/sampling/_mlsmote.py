@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._util import SEED, Array, Ints, JavaRandom, integer, one_of
+from .._util import SEED, Array, Ints, JavaRandom, integer, one_of, seed_of
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance
@@ -35,13 +35,13 @@ class MLSMOTE(Resampler):
         "random_state": SEED,
     }
 
-    def __init__(self, k: int = 5, labels: str = "ranking", random_state: int = 0) -> None:
+    def __init__(self, k: int = 5, labels: str = "ranking", random_state: int | None = 0) -> None:
         self.k = k
         self.labels = labels
         self.random_state = random_state
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        found, random = imbalance(data), JavaRandom(self.random_state)
+        found, random = imbalance(data), JavaRandom(seed_of(self))
         for label in np.flatnonzero(found.irlbl > found.mean_ir):
             rows = np.flatnonzero(data.Y[:, label] == 1)
             if len(rows) < 2:

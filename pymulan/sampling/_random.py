@@ -1,11 +1,10 @@
 """Resamplers that copy, drop or split whole rows, guided by the labels' imbalance ratios."""
 
 from collections import deque
-from dataclasses import replace
 
 import numpy as np
 
-from .._util import SEED, JavaRandom, number
+from .._util import SEED, JavaRandom, number, seed_of
 from ..data import MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance
@@ -29,12 +28,12 @@ class MLROS(Resampler):
 
     _constraints = {"ratio": number(0), "random_state": SEED}
 
-    def __init__(self, ratio: float = 0.1, random_state: int = 0) -> None:
+    def __init__(self, ratio: float = 0.1, random_state: int | None = 0) -> None:
         self.ratio = ratio
         self.random_state = random_state
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        present, random = data.Y == 1, JavaRandom(self.random_state)
+        present, random = data.Y == 1, JavaRandom(seed_of(self))
         counts = present.sum(axis=0)
         commonest, mean_ir = counts.max(), imbalance(data).mean_ir
         turns = deque((label, np.flatnonzero(present[:, label])) for label in counts.nonzero()[0])
@@ -65,12 +64,12 @@ class MLRUS(Resampler):
 
     _constraints = {"ratio": number(0, 1, closed="left"), "random_state": SEED}
 
-    def __init__(self, ratio: float = 0.1, random_state: int = 0) -> None:
+    def __init__(self, ratio: float = 0.1, random_state: int | None = 0) -> None:
         self.ratio = ratio
         self.random_state = random_state
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        present, random = data.Y == 1, JavaRandom(self.random_state)
+        present, random = data.Y == 1, JavaRandom(seed_of(self))
         counts = present.sum(axis=0)
         commonest, mean_ir = counts.max(), imbalance(data).mean_ir
         turns, kept = deque(range(data.n_labels)), np.ones(len(data), dtype=bool)
@@ -104,4 +103,4 @@ class REMEDIAL(Resampler):
         split = data.take(np.concatenate([np.arange(len(data)), mixed]))
         dropped = np.zeros(split.Y.shape, dtype=bool)
         dropped[mixed], dropped[len(data) :] = ~is_rare, is_rare
-        return replace(split, Y=np.where(dropped & split.known, 0, split.Y))
+        return split.with_labels(np.where(dropped & split.known, 0, split.Y))

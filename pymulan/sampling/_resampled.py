@@ -1,9 +1,7 @@
 """The learner that applies a resampler to its training rows alone."""
 
-from typing import Literal
-
 from .._util import LEARNER, NONE, Constraint
-from ..classifier import MultiLabelLearner, MultiLabelOutput, member_or_default
+from ..classifier import MultiLabelLearner, MultiLabelOutput, Offers, member_or_default, offers_of
 from ..data import Features, MultiLabelInstances
 from ._base import Resampler
 from ._random import MLROS
@@ -28,7 +26,6 @@ class Resampled(MultiLabelLearner):
         | NONE,
         "learner": LEARNER | NONE,
     }
-    _examples = "either"
 
     def __init__(
         self, sampler: Resampler | None = None, learner: MultiLabelLearner | None = None
@@ -37,12 +34,8 @@ class Resampled(MultiLabelLearner):
         self.learner = learner
 
     @property
-    def _gives_bipartition(self) -> bool:
-        return self.learner is None or self.learner._gives_bipartition
-
-    @property
-    def _gives(self) -> Literal["probabilities", "scores", "ranking"] | None:
-        return "probabilities" if self.learner is None else self.learner._gives
+    def offers(self) -> Offers:
+        return offers_of(self.learner)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         sampler = MLROS() if self.sampler is None else self.sampler

@@ -46,7 +46,7 @@ def with_rows(
     matrix = sparse.vstack(matrices) if data.features.is_sparse else np.vstack(matrices)
     grown = data.take(np.concatenate([np.arange(len(data)), seeds]))
     features = Features(matrix, data.features.attributes)
-    return replace(grown, features=features, Y=np.vstack([data.Y, *Y]))
+    return replace(grown, features=features).with_labels(np.vstack([data.Y, *Y]))
 
 
 def stored_like(features: Features, cells: Floats) -> Features:

@@ -17,6 +17,7 @@ from .._util import (
     integer,
     one_of,
     parallel_map,
+    seed_of,
 )
 from ..classifier import (
     BinaryChain,
@@ -71,7 +72,7 @@ class ECCRU(MultiLabelLearner):
         estimator: Estimator | None = None,
         n_estimators: int = 10,
         tune_for: str | None = "f-measure",
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
@@ -82,7 +83,7 @@ class ECCRU(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
-        randoms = _generators(self.random_state, self.n_estimators)
+        randoms = _generators(seed_of(self), self.n_estimators)
         self.chains_ = list(parallel_map(lambda r: self._fit_chain(data, r), randoms, self.n_jobs))
         self.thresholds_ = _tune(self.tune_for, data.Y, self._confidences(data.features))
 
@@ -134,7 +135,7 @@ class COCOA(MultiLabelLearner):
         estimator: Estimator | None = None,
         n_couplings: int = 10,
         tune_for: str | None = "f-measure",
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
@@ -145,7 +146,7 @@ class COCOA(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
-        jobs = enumerate(_generators(self.random_state, data.n_labels))
+        jobs = enumerate(_generators(seed_of(self), data.n_labels))
         self.models_ = list(parallel_map(lambda j: self._fit_label(data, *j), jobs, self.n_jobs))
         self.thresholds_ = _tune(self.tune_for, data.Y, self._confidences(data.features))
 

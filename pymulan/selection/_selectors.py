@@ -22,6 +22,7 @@ from .._util import (
     check_parameters,
     integer,
     one_of,
+    seed_of,
 )
 from ..classifier import TRANSFORMATIONS, BinaryRelevance, multiclass_rows, with_gaps_filled
 from ..data import DataError, MultiLabelInstances, as_pandas, distinct_labelsets, features_frame
@@ -200,7 +201,7 @@ class MultiClassSelector(_Selector):
         merit: Any = "information-gain",
         k: int = 10,
         transformation: str = "copy",
-        random_state: int = 1,
+        random_state: int | None = 1,
         *,
         corrected: bool = True,
     ) -> None:
@@ -213,6 +214,6 @@ class MultiClassSelector(_Selector):
     def _merits(self, data: MultiLabelInstances) -> Floats:
         data = with_gaps_filled(data, BinaryRelevance().build)
         rows, classes, weights = multiclass_rows(
-            data, self.transformation, self.random_state, self.corrected
+            data, self.transformation, seed_of(self), self.corrected
         )
         return merits(self.merit, data.features.take(rows), classes, weights)

@@ -4,10 +4,16 @@ from ._adapter import (
     fit_targets as fit_targets,
     fit_values as fit_values,
     predict_binary as predict_binary,
+    traits_of as traits_of,
 )
-from ._base import SchemaClassifier as SchemaClassifier, SchemaEstimator as SchemaEstimator
+from ._base import (
+    SchemaClassifier as SchemaClassifier,
+    SchemaEstimator as SchemaEstimator,
+    SchemaRegressor as SchemaRegressor,
+    most_probable as most_probable,
+)
 from ._encoding import PlainEncoding as PlainEncoding, one_hot as one_hot
-from ._j48 import J48 as J48, Trees as Trees
+from ._j48 import J48 as J48, Trees as Trees, tested_columns as tested_columns
 from ._least_squares import LinearModels as LinearModels, fit_least_squares as fit_least_squares
 from ._models import (
     MISSING_CLASS as MISSING_CLASS,
@@ -45,3 +51,4 @@ from ._smo import (
     RegroupedModels as RegroupedModels,
     SupportVectors as SupportVectors,
 )
+from ._weka_learner import WekaLearner as WekaLearner

@@ -1,12 +1,28 @@
 """The one way in which multi-label learners fit their base learner, whoever wrote it."""
 
-import numpy as np
+import math
 
-from .._util import Array, Bools, Estimator, Floats, count_workers, parallel_map
+import numpy as np
+from scipy import sparse
+
+from .._util import (
+    Bools,
+    Estimator,
+    Floats,
+    Ints,
+    Matrix,
+    as_dense,
+    count_workers,
+    parallel_map,
+    stored_cells,
+)
 from ..data import Features
+from ._base import SchemaClassifier, SchemaRegressor, Traits
 from ._least_squares import fit_least_squares
-from ._models import ClassModels, JoinedModels, ValueModels
+from ._models import MISSING_CLASS, ClassModels, JoinedModels, ValueModels
 from ._scikit import ScikitClassifiers, fit_scikit_classifiers, fit_scikit_regressors
+
+_SPARSE_CELLS_AT_ONCE = 1 << 22
 
 
 def base_or_default(estimator: Estimator | None) -> Estimator:
@@ -18,31 +34,53 @@ def base_or_default(estimator: Estimator | None) -> Estimator:
     return J48()
 
 
+def traits_of(estimator: Estimator | None) -> Traits:
+    estimator = base_or_default(estimator)
+    return estimator.traits if isinstance(estimator, SchemaClassifier) else Traits()
+
+
 def fit_targets(
     estimator: Estimator | None,
     features: Features,
-    targets: Array,
-    n_classes: int,
-    weights: Floats,
+    targets: Matrix,
+    n_classes: int = 2,
+    weights: Floats | None = None,
     n_jobs: int | None = None,
 ) -> ClassModels:
     """Fit a classifier to each column of `targets` (rows x targets; -1 for a missing class).
 
-    The estimator is left unchanged; None means J48.
+    The estimator is left unchanged; None means J48. Sparse targets are made dense a block at a
+    time. The result's `distributions(features)` gives rows x targets x classes.
+
+    >>> import pymulan as pm
+    >>> data = pm.load("outings")
+    >>> models = fit_targets(pm.NaiveBayes(), data.features, data.Y, 2, data.weights)
+    >>> models.distributions(data.features).shape
+    (360, 5, 2)
     """
     estimator = base_or_default(estimator)
-    by_target = np.array(targets.T, dtype=np.int32, order="C")
-    weights = np.array(weights, dtype=np.float64)
+    weights = np.ones(len(features)) if weights is None else np.array(weights, dtype=np.float64)
+    if targets.ndim != 2 or (targets.shape[0],) != weights.shape or len(weights) != len(features):
+        raise ValueError(f"{len(features)} rows need a weight and a row of targets each")
+    cells = stored_cells(targets)
+    if cells.size and not MISSING_CLASS <= cells.min() <= cells.max() < n_classes:
+        raise ValueError(f"a class must be 0 to {n_classes - 1}, or -1 if it is missing")
+    features.check_no_text()
+    n_parts = count_workers(n_jobs)
+    if sparse.issparse(targets):
+        targets = sparse.csc_array(targets)
+        n_parts = max(n_parts, 1 + math.prod(targets.shape) // _SPARSE_CELLS_AT_ONCE)
 
-    def fit(part: Array) -> ClassModels:
-        if hasattr(estimator, "_fit_targets"):
+    def fit(columns: Ints) -> ClassModels:
+        part = np.array(as_dense(targets[:, columns]).T, dtype=np.int32, order="C")
+        if isinstance(estimator, SchemaClassifier):
             return estimator._fit_targets(features, part, n_classes, weights)
         return fit_scikit_classifiers(estimator, features, part, n_classes, weights)
 
-    n_parts = min(count_workers(n_jobs), len(by_target))
-    if n_parts <= 1:
-        return fit(by_target)
-    return JoinedModels(list(parallel_map(fit, np.array_split(by_target, n_parts), n_jobs)))
+    parts = np.array_split(np.arange(targets.shape[1]), min(n_parts, targets.shape[1]))
+    if len(parts) == 1:
+        return fit(parts[0])
+    return JoinedModels(list(parallel_map(fit, parts, n_jobs)))
 
 
 def fit_values(
@@ -55,7 +93,7 @@ def fit_values(
     by_target = np.array(targets.T, dtype=np.float64, order="C")
     if estimator is None:
         return fit_least_squares(features, by_target, weights)
-    if hasattr(estimator, "_fit_values"):
+    if isinstance(estimator, SchemaRegressor):
         return estimator._fit_values(features, by_target, weights)
     return fit_scikit_regressors(estimator, features, by_target, weights)
 

@@ -1,27 +1,40 @@
 """What the base learners that understand a schema have in common."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from .._util import Array, Constraint, Floats, Ints, check_parameters
 from ..data import (
+    Conformer,
     DataError,
     Features,
     as_pandas,
     as_row_counts,
-    conform,
     make_features,
     make_weights,
 )
-from ._models import ClassModels
+from ._models import ClassModels, ValueModels
+
+
+@dataclass(frozen=True)
+class Traits:
+    """The habits of a base learner that Mulan's numbers depend on.
+
+    Attributes:
+        tie_tolerance: classes whose probabilities are this close tie, and the first wins.
+        truncates_nominal: whether it cuts a nominal cell that is no code down to a whole number.
+    """
+
+    tie_tolerance: float = 0.0
+    truncates_nominal: bool = False
 
 
 class SchemaEstimator(BaseEstimator):
@@ -36,12 +49,7 @@ class SchemaEstimator(BaseEstimator):
         return tags
 
     def _remember_inputs(self, features: Features, X: Any) -> None:
-        self.attributes_ = features.attributes
-        if features.text_names:
-            # The training texts are no part of the schema, and have no place in a model file.
-            self.attributes_ = tuple(
-                replace(a, values=()) if a.kind == "string" else a for a in features.attributes
-            )
+        self.attributes_ = features.attributes.without_texts
         self.n_features_in_ = len(features.attributes)
         if isinstance(X, pd.DataFrame) and X.columns.inferred_type == "string":
             self.feature_names_in_ = np.asarray(X.columns, dtype=object)
@@ -61,7 +69,7 @@ class SchemaEstimator(BaseEstimator):
 
     def _conform(self, X: Any) -> Features:
         check_is_fitted(self)
-        return conform(X, self.attributes_, type(self).__name__)
+        return Conformer(self.attributes_, type(self).__name__).conform(X)
 
 
 class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
@@ -71,6 +79,7 @@ class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
     """
 
     categorical_features: Any
+    traits: ClassVar[Traits] = Traits()
 
     @abstractmethod
     def _fit_targets(
@@ -103,11 +112,48 @@ class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
 
     def predict(self, X: Any) -> Array:
         """The most probable class of each row; the first on a tie."""
-        chosen = self._most_probable(self.predict_proba(X))
+        chosen = most_probable(self.predict_proba(X), self.traits.tie_tolerance)
         return self.classes_[chosen]
 
-    def _most_probable(self, distributions: Floats) -> Ints:
+
+class SchemaRegressor(RegressorMixin, SchemaEstimator, ABC):
+    """As `SchemaClassifier`, for numeric targets. A subclass supplies `_fit_values`."""
+
+    categorical_features: Any
+
+    @abstractmethod
+    def _fit_values(self, features: Features, targets: Floats, weights: Floats) -> ValueModels:
+        """Fit a model for each row of `targets` (targets x rows; NaN for a missing value)."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit on a table. NaN in `y` is a missing value."""
+        features = self._training_features(X, self.categorical_features)
+        if y is None:
+            raise DataError("fitting requires y to be passed, but the target y is None")
+        target = column_or_1d(y, dtype=np.float64, warn=True)
+        if len(target) != len(features):
+            raise DataError(f"X has {len(features)} rows but y has {len(target)}")
+        if np.isinf(target).any():
+            raise DataError("y holds infinity")
+        weights = make_weights(sample_weight, len(features))
+        self.model_ = self._fit_values(features, target[None, :], weights)
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        """The prediction for each row."""
+        features = self._conform(X)
+        return self.model_.values(features)[:, 0]
+
+
+def most_probable(distributions: Floats, tolerance: float) -> Ints:
+    """Each row's class. A later one wins only if it is higher by more than the tolerance."""
+    if not tolerance:
         return distributions.argmax(axis=1)
+    chosen, highest = np.zeros(len(distributions), np.intp), distributions[:, 0].copy()
+    for label in range(1, distributions.shape[1]):
+        is_higher = distributions[:, label] - highest > tolerance
+        chosen[is_higher], highest[is_higher] = label, distributions[is_higher, label]
+    return chosen
 
 
 def _encode_classes(y: Any) -> tuple[Array, Ints]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from .._util import Estimator, Floats, Matrix
-from ..data import Features, canonical_matrix
+from .._util import Estimator, Floats, Matrix, canonical_matrix
+from ..data import Features
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, lsmr
 
-from .._util import Floats, Matrix
-from ..data import DataError, Features, column_ranges
+from .._util import Floats, Matrix, column_ranges
+from ..data import DataError, Features
 from ._encoding import PlainEncoding
 
 # Among scaled columns, a direction this narrow is rounding error.

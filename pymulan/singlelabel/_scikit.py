@@ -124,11 +124,12 @@ def is_search(estimator: Estimator) -> bool:
 def seeded_clone(estimator: Estimator) -> Estimator:
     """A clone whose unset seeds are set, so that the same call gives the same figures."""
     copy = clone(estimator)
-    unset = {
-        name: _DEFAULT_SEED
-        for name, value in copy.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    }
+    parameters, unset = copy.get_params(), {}
+    for name, value in parameters.items():
+        owner, _, own_name = name.rpartition("__")
+        is_ours = hasattr(parameters.get(owner, copy), "_constraints")
+        if own_name == "random_state" and value is None and not is_ours:
+            unset[name] = _DEFAULT_SEED
     return copy.set_params(**unset)
 
 

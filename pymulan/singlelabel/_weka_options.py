@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 # Weka prints these with every classifier; they change no prediction.
 _INERT = {
@@ -29,11 +29,22 @@ class Setting:
     parameter: str
     read: Callable[[str], Any]
     write: Callable[[Any], str] = str
+    only_if: str | None = None
+    """A parameter that must be true, for Weka to accept this option."""
 
 
-def parse_options(
-    owner: str, options: str | Sequence[str], table: Mapping[str, Switch | Setting]
-) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Nested:
+    """An option whose argument sets several parameters, as a kernel's does, or none."""
+
+    read: Callable[[str], Mapping[str, Any]]
+    write: Callable[[Mapping[str, Any]], str] | None = None
+
+
+Options: TypeAlias = Mapping[str, Switch | Setting | Nested]
+
+
+def parse_options(owner: str, options: str | Sequence[str], table: Options) -> dict[str, Any]:
     """The parameters that Weka's options set. An option outside the table is refused by name."""
     words = iter(shlex.split(options) if isinstance(options, str) else options)
     parameters: dict[str, Any] = {}
@@ -41,13 +52,14 @@ def parse_options(
         option = table.get(flag)
         if isinstance(option, Switch):
             parameters[option.parameter] = option.value
-        elif isinstance(option, Setting):
+        elif option is not None:
             if (argument := next(words, None)) is None:
                 raise ValueError(f"{owner}: option {flag} needs a value")
             try:
-                parameters[option.parameter] = option.read(argument)
+                value = option.read(argument)
             except ValueError as error:
                 raise ValueError(f"{owner}: option {flag} {argument}: {error}") from error
+            parameters |= value if isinstance(option, Nested) else {option.parameter: value}
         elif flag in _INERT:
             for _ in range(_INERT[flag]):
                 next(words, None)
@@ -59,16 +71,15 @@ def parse_options(
     return parameters
 
 
-def format_options(
-    parameters: Mapping[str, Any], table: Mapping[str, Switch | Setting]
-) -> list[str]:
-    """The options that give Weka's learner these parameters; those left out get none."""
+def format_options(parameters: Mapping[str, Any], table: Options) -> list[str]:
+    """The options that give Weka's learner these parameters."""
     words = []
     for flag, option in table.items():
-        if option.parameter not in parameters:
-            continue
-        if isinstance(option, Setting):
-            words += [flag, option.write(parameters[option.parameter])]
-        elif parameters[option.parameter] == option.value:
-            words.append(flag)
+        match option:
+            case Switch(parameter, value) if parameters[parameter] == value:
+                words.append(flag)
+            case Setting(parameter, _, write, only_if) if only_if is None or parameters[only_if]:
+                words += [flag, write(parameters[parameter])]
+            case Nested(_, write_all) if write_all is not None:
+                words += [flag, write_all(parameters)]
     return words

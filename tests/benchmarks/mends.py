@@ -82,7 +82,9 @@ def weights(each):
         random = np.random.default_rng(0)
         is_noise = random.random(len(train)) < 1 / 3
         Y = np.where(is_noise[:, None], random.permutation(train.Y), train.Y)
-        return replace(train, Y=Y, weights=np.where(is_noise, random.choice([0, 0.1], len(Y)), 1))
+        return replace(
+            train.with_labels(Y), weights=np.where(is_noise, random.choice([0, 0.1], len(Y)), 1)
+        )
 
     cases = {name: (with_noise(train), test) for name, (train, test) in given_splits().items()}
     print_table("Mislabelled rows of little weight", WEIGHING, against_twin, cases, each)
@@ -92,7 +94,7 @@ def gaps(each):
     def with_gaps(train):
         """About half of the rows lose a label."""
         is_hidden = np.random.default_rng(0).random(train.Y.shape) < 0.7 / train.n_labels
-        return replace(train, Y=np.where(is_hidden, -1, train.Y))
+        return train.with_labels(np.where(is_hidden, -1, train.Y))
 
     def against_whole_rows(learner, train, test):
         return measured(learner, train.fully_labelled(), test), measured(learner, train, test)

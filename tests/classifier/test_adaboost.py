@@ -7,10 +7,9 @@ from hypothesis.extra.numpy import arrays
 from scipy.stats import entropy
 
 import pymulan as pm
-from pymulan import Attribute
+from pymulan import Attribute, Features
 from pymulan.classifier import Split
 from pymulan.classifier.transformation._stumps import SplitSearch
-from pymulan.data import Features
 from tests.reference import load
 
 COLUMNS = [Attribute("a"), Attribute("b", "nominal", ("p", "q", "r")), Attribute("c")]

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import pymulan as pm
-from pymulan.data import Features
+from pymulan import Features
 from pymulan.singlelabel import NeighbourSearch
 from pymulan.singlelabel._neighbours import _search
 from tests.parity.live import KINDS, generated

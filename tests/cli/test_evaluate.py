@@ -66,7 +66,7 @@ def test_nan_is_null_with_a_note_and_names_stay_text(pymulan):
     data = pm.load("outings")
     labels = (replace(data.labels[0], name="[bold]:smile:"), *data.labels[1:])
     Y = data.Y * np.int8([0, 1, 1, 1, 1])
-    replace(data, Y=Y, labels=labels, column_order=()).save("rare.arff")
+    replace(data, targets=type(data.targets)(Y, labels), column_order=()).save("rare.arff")
     assert as_json(pymulan, "rare.arff", *BAYES)["measures"]["Macro-averaged AUC"] is None
     ended = pymulan("evaluate", "rare.arff", *BAYES, "--per-label")
     assert "note: Macro-averaged AUC: NaN in 10 of 10 folds" in ended.err

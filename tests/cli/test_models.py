@@ -1,5 +1,4 @@
 import io
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +26,7 @@ def read(source):
 def test_labelled_and_unlabelled_arff(pymulan, trained):
     test, expected = trained
     test.save("labelled.arff")
-    replace(test, Y=np.full_like(test.Y, -1)).save("unlabelled.arff")
+    test.with_labels(np.full_like(test.Y, -1)).save("unlabelled.arff")
     Path("unlabelled.xml").unlink()
     for name in ("labelled.arff", "unlabelled.arff"):
         assert pymulan("predict", "model", name, "--out", "out.csv").status == 0

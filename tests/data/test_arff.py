@@ -1,5 +1,6 @@
 import gzip
 import random
+import zipfile
 from dataclasses import replace
 from itertools import product
 
@@ -10,7 +11,8 @@ from hypothesis import given, settings, strategies as st
 from scipy import sparse
 
 import pymulan as pm
-from pymulan.data import Features
+from pymulan import Features
+from pymulan.data import Targets
 from pymulan.io._arff import _rows as _arff_rows
 from pymulan.io._arff._plain import PlainRows
 from tests.data.files import SAMPLES, assert_same, write
@@ -55,8 +57,7 @@ def data_sets(draw):
     texts = np.array(cells(st.none() | st.text() | AWKWARD, n_rows), dtype=object)
     return pm.MultiLabelInstances(
         features,
-        np.array([cells(st.integers(-1, 1), 2) for _ in range(n_rows)]),
-        labels,
+        Targets(np.array([cells(st.integers(-1, 1), 2) for _ in range(n_rows)]), labels),
         np.array(cells(st.just(1.0) | st.floats(1e-9, 1e9), n_rows)),
         column_order=tuple(draw(st.permutations(names))),
         extras={pm.Attribute(names[4], "string"): texts},
@@ -167,8 +168,10 @@ def test_an_encoding_can_be_named(tmp_path):
 
 
 def test_a_workbook_or_a_cut_gzip_file_is_called_what_it_is(tmp_path):
-    with pytest.raises(pm.DataError, match="save it as CSV"):
-        pm.load(write(tmp_path, "x.xlsx", b"PK\x03\x04 and so on"), labels=2)
+    with zipfile.ZipFile(tmp_path / "x.xlsx", "w") as workbook:
+        workbook.writestr("xl/workbook.xml", "<workbook/>")
+    with pytest.raises(pm.DataError, match=r"not text \(application/.*workbook as CSV"):
+        pm.load(tmp_path / "x.xlsx", labels=2)
     with pytest.raises(pm.DataError, match="cut short"):
         pm.load(write(tmp_path, "x.arff.gz", gzip.compress(HEADER.encode())[:-9]), labels=2)
 

@@ -37,7 +37,7 @@ def load(folder, text, **options):
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_as_spreadsheets_save_it(tmp_path, spelling):
     data = load(tmp_path, SPELLINGS[spelling], labels=2)
-    assert data.features.attributes == (
+    assert tuple(data.features.attributes) == (
         pm.Attribute("size"),
         pm.Attribute("colour", "nominal", ("NA", "red")),
     )
@@ -172,8 +172,12 @@ def test_bags_from_a_long_table(tmp_path):
     data = load(tmp_path, text, labels=2, bag="photo")
     assert [bag.tolist() for bag in data.X] == [[[1], [3]], [[2]]]
     assert data.Y.tolist() == [[1, 0], [0, 1]]
-    with pytest.raises(pm.DataError, match="line 5: bag 'y' has other labels"):
-        load(tmp_path, text + "y,4,1,1", labels=2, bag="photo")
+    with pytest.warns(pm.DataWarning, match="bag 'y' have different labels"):
+        united = load(tmp_path, text + "y,4,1,0", labels=2, bag="photo")
+    from_frame = pm.bags_from_frame(pd.read_csv(tmp_path / "x.csv"), "photo", 2)
+    assert united.Y.tolist() == from_frame.Y.tolist() == [[1, 0], [1, 1]]
+    with pytest.raises(pm.DataError, match="line 3: the rows of bag 'y' have different labels"):
+        load(tmp_path, text + "y,4,2.5,1", labels=2, bag="photo", task="regression")
 
 
 FORMULAS = st.text("=+-@'\",; a\t\r\n")

@@ -155,7 +155,7 @@ def test_a_vectorizer_gets_new_text(tmp_path, wording, in_columns):
 def test_a_model_holds_no_training_text(tmp_path):
     data = pm.MultiLabelInstances.from_frame(questions(range(40)), 2)
     model = pm.ScikitLearner(vectorized(False)).build(data)
-    assert model.attributes_ == (pm.Attribute("title", "string"),)
+    assert tuple(model.attributes_) == (pm.Attribute("title", "string"),)
     assert model.predict(pd.DataFrame({"title": ["soup", None]}))[0].tolist() == [0, 1]
 
 

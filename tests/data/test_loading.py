@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 import pymulan as pm
-from pymulan.data import concatenate
+from pymulan.data import Schema, concatenate
 from pymulan.io import load_given_split, load_unlabelled
 from tests.data.files import SAMPLES, assert_same, assert_same_cells, write
 
 OUTINGS = SAMPLES / "outings"
-SCHEMA = (pm.Attribute("size"), pm.Attribute("zone", "nominal", ("1", "01", "NA")))
+SCHEMA = Schema.of((pm.Attribute("size"), pm.Attribute("zone", "nominal", ("1", "01", "NA"))))
 
 
 def arff(folder, name, columns, rows):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import joblib
 import numpy as np
 import pytest
@@ -35,7 +33,7 @@ def test_means_deviations_and_the_frame_come_from_the_folds(outings):
 def test_a_nan_stays_nan_and_says_why(outings):
     Y = outings.Y.copy()
     Y[1:, 4] = 0
-    result = pm.Evaluator(zero_division=0).cross_validate(bayes(), replace(outings, Y=Y), 3)
+    result = pm.Evaluator(zero_division=0).cross_validate(bayes(), outings.with_labels(Y), 3)
     assert np.isnan(result.mean["Macro-averaged AUC"])
     assert "'picnic'" in result.notes["Macro-averaged AUC"]
     assert result.notes.keys() == {name for name, value in result.mean.items() if np.isnan(value)}
@@ -73,7 +71,7 @@ def test_test_labels_are_matched_by_name(outings):
 
 
 def test_nothing_is_measured_against_placeholders(outings):
-    unlabelled = replace(outings, Y=np.full_like(outings.Y, -1))
+    unlabelled = outings.with_labels(np.full_like(outings.Y, -1))
     learner = bayes().build(outings)
     assert list(learner.make_prediction(unlabelled).to_frame())[:5] == outings.label_names
     with pytest.raises(pm.DataError, match="nothing can be measured"):

@@ -73,7 +73,7 @@ def data_of(name):
         return replace(data, weights=(rows % 4) / (1 if name == "weighted" else 256))
     if name.endswith("gaps"):
         is_hidden = (rows[:, None] + np.arange(data.n_labels)) % 11 == 0
-        return replace(data, Y=np.where(is_hidden, -1, data.Y))
+        return data.with_labels(np.where(is_hidden, -1, data.Y))
     return data
 
 

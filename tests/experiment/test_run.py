@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -154,7 +153,7 @@ TUNED = """
 def test_only_the_training_part_chooses(tmp_path):
     train, test = pm.load("outings", split="train"), pm.load("outings", split="test")
     # On this test part, predicting every label would win.
-    test = replace(test, Y=np.ones_like(test.Y))
+    test = test.with_labels(np.ones_like(test.Y))
     train.save(tmp_path / "a.arff")
     test.save(tmp_path / "b.arff")
     learners = {t: pm.RandomLabel(pm.NaiveBayes(), threshold=t) for t in (0.25, 0.0)}
@@ -223,7 +222,7 @@ def test_changed_data_is_recomputed_and_a_new_comment_is_not(tmp_path):
     assert counts(run(tmp_path, text)) == (0, 6)
     labels = data.Y.copy()
     labels[5, 0] ^= 1
-    replace(data, Y=labels).save(path)
+    data.with_labels(labels).save(path)
     assert counts(run(tmp_path, text)) == (6, 0)
 
 

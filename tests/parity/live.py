@@ -9,9 +9,8 @@ import numpy as np
 from scipy import sparse
 
 import pymulan as pm
-from pymulan import Attribute
-from pymulan.data import Features, distinct_labelsets
-from pymulan.singlelabel import fit_targets
+from pymulan import Attribute, Features, fit_targets
+from pymulan.data import distinct_labelsets
 from tests.reference import load
 
 PUBLIC_SETS = ("emotions", "genbase", "scene", "yeast", "enron", "medical")

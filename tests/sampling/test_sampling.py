@@ -8,8 +8,9 @@ from scipy import sparse
 from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
+from pymulan import Features
 from pymulan._util import JavaRandom
-from pymulan.data import Features, first_orphan
+from pymulan.data import first_orphan
 from pymulan.sampling._undersampling_ensembles import balanced_rows
 from tests import reference
 

@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
-from pymulan.data import Features
+from pymulan import Features
 from pymulan.singlelabel._j48 import _sorted_lists
 from pymulan.singlelabel._j48._fitting import TreeFitter
 from tests.parity.live import DIFFICULTIES, fitted, generated

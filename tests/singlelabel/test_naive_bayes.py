@@ -5,8 +5,7 @@ from scipy import sparse, stats
 from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
-from pymulan.data import Features
-from pymulan.singlelabel import fit_targets
+from pymulan import Features, fit_targets
 from pymulan.singlelabel._naive_bayes import _models
 from tests.parity.live import KINDS, fitted, generated
 

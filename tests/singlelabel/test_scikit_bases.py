@@ -1,7 +1,5 @@
 """scikit-learn's classifiers as base learners."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy import sparse
@@ -25,7 +23,7 @@ BASES = [
 @pytest.mark.parametrize("name", ["outings", "topics"])
 def test_nominal_missing_and_sparse_data_with_constant_labels(base, name):
     data = pm.load(name).select_labels([0, 1, 2])
-    data = replace(data, Y=np.column_stack([data.Y[:, 0], [[0, 1]] * len(data)]).astype(np.int8))
+    data = data.with_labels(np.column_stack([data.Y[:, 0], [[0, 1]] * len(data)]).astype(np.int8))
     confidences = pm.make_learner(f"BinaryRelevance({base})").build(data).predict_proba(data)
     assert pm.auc(data.Y, confidences, None)[0] > 0.65
     assert (confidences[:, 1:] == [0, 1]).all()

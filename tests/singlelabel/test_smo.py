@@ -10,10 +10,10 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
-from pymulan import Attribute
-from pymulan.data import Features
+from pymulan import Attribute, Features
+from pymulan._util import as_rows
 from pymulan.singlelabel._smo import _machines, _prediction, _preparation, _training
-from pymulan.singlelabel._smo._rows import as_rows, products
+from pymulan.singlelabel._smo._rows import products
 from tests.parity.live import KINDS, Problem, fitted, generated
 
 problems = st.builds(

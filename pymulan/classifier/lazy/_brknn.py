@@ -17,6 +17,9 @@ from ..._util import (
     integer,
     next_below,
     one_of,
+    require,
+    require_shape,
+    seed_of,
 )
 from ...data import MISSING_LABEL, DataError, Features, MultiLabelInstances
 from ...measures import best_first, ranks_from_confidences
@@ -67,7 +70,7 @@ class BRkNN(MultiLabelLearner):
         k: int = 10,
         extension: str | None = None,
         select_k: bool = False,
-        random_state: int = 1,
+        random_state: int | None = 1,
         *,
         corrected: bool = True,
     ) -> None:
@@ -85,7 +88,7 @@ class BRkNN(MultiLabelLearner):
             )
         self.search_ = NeighbourSearch.over(data.features)
         labels = expected_labels(data, lambda part: BRkNN(min(self.k, len(part))).build(part))
-        self.precedence_ = commonest_first(data.weights @ labels, self.random_state)
+        self.precedence_ = commonest_first(data.weights @ labels, seed_of(self))
         # What each neighbour adds: its labels, their number and its weight. The first row is
         # the smoothing, from which every sum starts.
         votes = np.column_stack([labels, labels.sum(axis=1), np.ones(len(data))])
@@ -93,15 +96,19 @@ class BRkNN(MultiLabelLearner):
         self.votes_ = sparse.csr_array(np.vstack([smoothing, votes * data.weights[:, None]]))
         self.k_ = self._best_k(data.Y) if self.select_k else self.k
 
+    def _check_state(self) -> None:
+        require_shape(self.votes_, len(self.search_.training) + 1, len(self.label_names_) + 2)
+        require(np.isfinite(self.votes_.data) & (self.votes_.data >= 0), "votes")
+
     def _predict(self, features: Features) -> MultiLabelOutput:
         means = [np.empty((0, self.votes_.shape[1] - 1))]
         for block in self.search_.blocks(features, self.k_):
             means += self._mean_votes(block, [self.k_])
-        return self._output(np.vstack(means), JavaRandom(self.random_state))
+        return self._output(np.vstack(means), JavaRandom(seed_of(self)))
 
     def _best_k(self, truth: Ints) -> int:
         errors, start = np.zeros(self.k, dtype=np.int64), 0
-        randoms = [JavaRandom(self.random_state) for _ in range(self.k)]
+        randoms = [JavaRandom(seed_of(self)) for _ in range(self.k)]
         for block in self.search_.blocks(None, self.k):
             own = truth[start : start + len(block.rows)]
             by_k = self._mean_votes(block, range(1, self.k + 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import FLAG, Floats, Ints, compiled, integer, number
+from ..._util import FLAG, Floats, Ints, compiled, integer, number, require_shape
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
@@ -50,6 +50,9 @@ class DMLkNN(NeighbourLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         data = self._keep(data)
         self.counts_ = self.search_.label_counts(None, self.k, data.Y, data.weights)
+
+    def _check_state(self) -> None:
+        require_shape(self.counts_, *self.labels_.shape)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         counts = self.search_.label_counts(features, self.k, self.labels_, self._weights)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import FLAG, SEED, JavaRandom, integer, number
+from ..._util import FLAG, SEED, JavaRandom, integer, number, seed_of
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
@@ -42,7 +42,7 @@ class MLkNN(NeighbourLearner):
         self,
         k: int = 10,
         smoothing: float = 1.0,
-        random_state: int = 1,
+        random_state: int | None = 1,
         *,
         corrected: bool = True,
     ) -> None:
@@ -66,7 +66,7 @@ class MLkNN(NeighbourLearner):
         self.posteriors_ = label_posterior(absent, present)
         self.decisions_ = present > absent
         tied = (present == absent) & (present > 0)
-        self.decisions_[tied] = JavaRandom(self.random_state).reals(int(tied.sum())) < 0.5
+        self.decisions_[tied] = JavaRandom(seed_of(self)).reals(int(tied.sum())) < 0.5
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         n_labels, n_counts = self.posteriors_.shape

@@ -1,4 +1,4 @@
-from ._clustering_based import ClusteringBased as ClusteringBased
+from ._clustering_based import Centres as Centres, ClusteringBased as ClusteringBased
 from ._hmc import HMC as HMC, Node as Node
 from ._homer import HOMER as HOMER
 from ._mlcssp import MLCSSP as MLCSSP

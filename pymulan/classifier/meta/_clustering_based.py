@@ -1,6 +1,7 @@
 """A member for each cluster of the rows."""
 
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -13,15 +14,18 @@ from ..._util import (
     NONE,
     Constraint,
     Estimator,
+    Floats,
     Ints,
     Matrix,
+    canonical_matrix,
     is_estimator,
     parallel_map,
 )
-from ...data import Features, MultiLabelInstances, canonical_matrix
+from ...data import Features, MultiLabelInstances
 from ...singlelabel import PlainEncoding, seeded_clone, weight_arguments
 from .._base import MultiLabelLearner
 from .._members import member_or_default
+from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
 from ..transformation import LabelPowerset
 
@@ -33,6 +37,16 @@ _CLUSTERER = Constraint(
     ),
     "a clusterer that can place new rows, such as KMeans(5),",
 )
+
+
+@dataclass(frozen=True)
+class Centres:
+    """What k-means learnt, as a plain array that opens whatever scikit-learn's version."""
+
+    centres: Floats
+
+    def predict(self, points: Matrix) -> Ints:
+        return ((self.centres**2).sum(axis=1) - 2 * (points @ self.centres.T)).argmin(axis=1)
 
 
 class ClusteringBased(MultiLabelLearner):
@@ -76,12 +90,8 @@ class ClusteringBased(MultiLabelLearner):
         self.corrected = corrected
 
     @property
-    def _gives_bipartition(self) -> bool:
-        return self.learner is None or self.learner._gives_bipartition
-
-    @property
-    def _gives(self) -> Literal["probabilities", "scores", "ranking"] | None:
-        return "probabilities" if self.learner is None else self.learner._gives
+    def offers(self) -> Offers:
+        return replace(offers_of(self.learner), rows=True, bags=False, text=False)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         usable = data.known.any(axis=1) & (data.weights > 0)
@@ -96,6 +106,8 @@ class ClusteringBased(MultiLabelLearner):
         points = self._points(data.features)
         self.clusterer_.fit(points, **weight_arguments(self.clusterer_, data.weights))
 
+        if self.clusterer is None:
+            self.clusterer_ = Centres(self.clusterer_.cluster_centers_)
         clusters = self.clusterer_.predict(points)
         found, sizes = np.unique(clusters[usable] if usable.any() else clusters, return_counts=True)
         self.clusters_ = found[np.argsort(-sizes, kind="stable")]
@@ -111,7 +123,7 @@ class ClusteringBased(MultiLabelLearner):
         """What the clusterer sees: stored the same way for sparse and dense features."""
         points = self.encoding_.transform(_as_sparse(features))
         points.data = (points.data - self.shifts_[points.indices]) / self.spans_[points.indices]
-        takes_sparse = self.clusterer_.__sklearn_tags__().input_tags.sparse
+        takes_sparse = self.clusterer is None or self.clusterer.__sklearn_tags__().input_tags.sparse
         return canonical_matrix(points).copy() if takes_sparse else points.toarray()
 
     def _places(self, clusters: Ints) -> Ints:
@@ -123,13 +135,14 @@ class ClusteringBased(MultiLabelLearner):
             return self.members_[0].make_prediction(features)
         places = self._places(self.clusterer_.predict(self._points(features)))
         outputs = [
-            self.members_[place].make_prediction(features.take(places == place))._arrays()
+            self.members_[place].make_prediction(features.take(places == place))
             for place in np.unique(places)
         ]
         joined: dict[str, Any] = {
-            name: np.concatenate([part[name] for part in outputs]) for name in outputs[0]
+            name: np.concatenate([getattr(part, name) for part in outputs])
+            for name in outputs[0]._arrays()
         }
-        return MultiLabelOutput(**joined).take(np.argsort(np.argsort(places, kind="stable")))
+        return replace(outputs[0], **joined).take(np.argsort(np.argsort(places, kind="stable")))
 
 
 def _as_sparse(features: Features) -> Features:

@@ -1,9 +1,21 @@
 """How far the dependence within each pair of labels exceeds what chance would give."""
 
+from functools import partial
+
 import numpy as np
 
-from ..._util import NONE, Estimator, Floats, JavaRandom, integer, number, one_of, parallel_map
-from ...data import Features, MultiLabelInstances, Split, chi_squared, consecutive_folds
+from ..._util import (
+    NONE,
+    Estimator,
+    Floats,
+    Ints,
+    JavaRandom,
+    integer,
+    number,
+    one_of,
+    parallel_map,
+)
+from ...data import MultiLabelInstances, Split, chi_squared, consecutive_folds, out_of_fold
 from ...singlelabel import fit_targets
 from ..transformation import ChainLayout
 
@@ -54,9 +66,9 @@ def conditional_dependence(
         (train[random.permutation(len(train))], test)
         for train, test in consecutive_folds(random.permutation(len(data)), folds)
     ]
-    by_fold = np.array(
-        list(parallel_map(lambda s: _accuracies(data, estimator, s), splits, n_jobs))
-    )
+    helpers = [[], *([label] for label in range(data.n_labels))]
+    by_helper = parallel_map(partial(_accuracies, data, estimator, splits), helpers, n_jobs)
+    by_fold = np.stack(list(by_helper), axis=1)
     # Equal scores are common and their last bits order them, so do not rearrange this arithmetic.
     means = by_fold.mean(axis=0)
     deviations = by_fold - means
@@ -67,20 +79,19 @@ def conditional_dependence(
     return np.maximum(t, t.T)
 
 
-def _accuracies(data: MultiLabelInstances, estimator: Estimator | None, split: Split) -> Floats:
-    """On one fold, each label's percentage right: unaided, then knowing each label in turn."""
-    train, test = data.take(split[0]), data.take(split[1])
-    counted = test.known * test.weights[:, None]
-    totals = np.where(counted.any(axis=0), counted.sum(axis=0), 1)
+def _accuracies(
+    data: MultiLabelInstances, estimator: Estimator | None, splits: list[Split], shown: list[int]
+) -> Floats:
+    """Folds x labels: each label's percentage right, when the labels `shown` are features too."""
+    inputs = ChainLayout.of(data).inputs(data.features, data.Y, shown)
 
-    def accuracies(train_inputs: Features, test_inputs: Features) -> Floats:
-        models = fit_targets(estimator, train_inputs, train.Y, 2, train.weights)
-        is_right = models.distributions(test_inputs).argmax(axis=-1) == test.Y
-        return 100 * (is_right * counted).sum(axis=0) / totals
+    def classes(train: Ints, test: Ints) -> Ints:
+        models = fit_targets(estimator, inputs.take(train), data.Y[train], 2, data.weights[train])
+        return models.distributions(inputs.take(test)).argmax(axis=-1)
 
-    layout = ChainLayout.of(data)
-    helped = [
-        accuracies(*(layout.inputs(part.features, part.Y, [label]) for part in (train, test)))
-        for label in range(data.n_labels)
-    ]
-    return np.array([accuracies(train.features, test.features), *helped])
+    counted = data.known * data.weights[:, None]
+    right = (out_of_fold(splits, classes) == data.Y) * counted
+    totals = np.array([counted[test].sum(axis=0) for _, test in splits])
+    return np.array([100 * right[test].sum(axis=0) for _, test in splits]) / np.where(
+        totals, totals, 1
+    )

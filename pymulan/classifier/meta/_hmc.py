@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from ..._util import FLAG, JOBS, Ints, parallel_map
+from ..._util import FLAG, JOBS, Bools, Floats, Ints, parallel_map
 from ...data import NO_PARENT, DataError, Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
+from .._offers import Offers
 from .._output import MultiLabelOutput
-from ._parts import DECIDING_LEARNER, confidences_kind, decisions_and_confidences
+from ._parts import DECIDING_LEARNER, full_output, passed_on
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,6 @@ class HMC(MultiLabelLearner):
     True
     """
 
-    _examples = "either"
-
     _constraints = {
         "learner": DECIDING_LEARNER,
         "corrected": FLAG,
@@ -72,8 +70,8 @@ class HMC(MultiLabelLearner):
         self.multiply = multiply
 
     @property
-    def _gives(self) -> Literal["probabilities", "scores"]:
-        return confidences_kind(self.learner)
+    def offers(self) -> Offers:
+        return passed_on(self.learner)
 
     def _check_data(self, data: MultiLabelInstances) -> None:
         super()._check_data(data)
@@ -97,45 +95,54 @@ class HMC(MultiLabelLearner):
         self.nodes_ = list(parallel_map(fit_node, _families(parents), self.n_jobs))
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        if self.corrected and self.multiply:
-            return self._along_paths(features)
-        return self._downwards(features)
-
-    def _along_paths(self, features: Features) -> MultiLabelOutput:
         # One column more, for the root: position -1, which every row has.
         shape = len(features), len(self.label_names_) + 1
-        has_scores = self._gives == "scores"
-        combine, certain, impossible = (
-            (np.minimum, np.inf, -1) if has_scores else (np.multiply, 1, 0)
+        descend = self._along_paths if self.corrected and self.multiply else self._downwards
+        bipartition, confidences = np.ones(shape, dtype=bool), np.zeros(shape)
+        has_scores = descend(features, bipartition, confidences)
+        return MultiLabelOutput(
+            bipartition[:, :-1].copy(), confidences[:, :-1].copy(), probabilistic=not has_scores
         )
-        bipartition, confidences = np.ones(shape, dtype=bool), np.full(shape, float(certain))
-        for node in self.nodes_:
-            decisions, own = np.array(False), np.array(float(impossible))
-            if node.learner is not None:
-                decisions, own = decisions_and_confidences(node.learner, features)
-            bipartition[:, node.children] = bipartition[:, [node.parent]] & decisions
-            confidences[:, node.children] = combine(confidences[:, [node.parent]], own)
-        return MultiLabelOutput(bipartition[:, :-1].copy(), confidences[:, :-1].copy())
 
-    def _downwards(self, features: Features) -> MultiLabelOutput:
-        shape = len(features), len(self.label_names_) + 1
-        bipartition, confidences = np.zeros(shape, dtype=bool), np.zeros(shape)
-        bipartition[:, NO_PARENT] = True
-        asked = np.zeros(shape, dtype=bool)
+    def _along_paths(self, features: Features, bipartition: Bools, confidences: Floats) -> bool:
+        """Fill in the predictions, and say whether the members give unbounded scores."""
+        outputs = [
+            None if node.learner is None else full_output(node.learner, features)
+            for node in self.nodes_
+        ]
+        has_scores = any(output is not None and not output.probabilistic for output in outputs)
+        combine = np.minimum if has_scores else np.multiply
+        confidences[:, NO_PARENT] = np.inf if has_scores else 1
+        impossible = MultiLabelOutput(np.array(False), np.array(-1.0 if has_scores else 0.0))
+        for node, output in zip(self.nodes_, outputs, strict=True):
+            own = impossible if output is None else output
+            bipartition[:, node.children] = bipartition[:, [node.parent]] & np.asarray(
+                own.bipartition
+            )
+            confidences[:, node.children] = combine(
+                confidences[:, [node.parent]], np.asarray(own.confidences)
+            )
+        return has_scores
+
+    def _downwards(self, features: Features, bipartition: Bools, confidences: Floats) -> bool:
+        """As `_along_paths`, asking each member only about the rows that reach it."""
+        asked, has_scores = np.zeros_like(bipartition), False
         for node in self.nodes_:
             rows = np.flatnonzero(bipartition[:, node.parent])
             cells = np.ix_(rows, node.children)
+            bipartition[:, node.children] = False
             confidences[:, node.children] = confidences[:, [node.parent]]
             asked[cells] = True
             if node.learner is None:
                 confidences[cells] = 0.0
             elif len(rows):
                 reaching = features if len(rows) == len(features) else features.take(rows)
-                predicted = decisions_and_confidences(node.learner, reaching)
-                bipartition[cells], confidences[cells] = predicted
+                output = full_output(node.learner, reaching)
+                bipartition[cells], confidences[cells] = output.bipartition, output.confidences
+                has_scores |= not output.probabilistic
         if not self.corrected:
             confidences[asked & ~bipartition] = 0.0
-        return MultiLabelOutput(bipartition[:, :-1].copy(), confidences[:, :-1].copy())
+        return has_scores
 
 
 def _families(parents: tuple[int, ...]) -> Iterator[tuple[int, Ints]]:

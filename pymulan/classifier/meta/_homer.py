@@ -1,25 +1,38 @@
 """HMC over a label tree that is learnt from the data."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
-from ..._util import FLAG, JOBS, NONE, SEED, Array, Bools, Ints, JavaRandom, integer, one_of
+from ..._util import (
+    FLAG,
+    JOBS,
+    NONE,
+    SEED,
+    Array,
+    Bools,
+    Ints,
+    JavaRandom,
+    integer,
+    one_of,
+    seed_of,
+)
 from ...data import (
     MISSING_LABEL,
     NO_PARENT,
     Features,
     MultiLabelInstances,
+    Targets,
     binary_attribute,
     hash_order,
 )
 from .._base import MultiLabelLearner
+from .._offers import Offers
 from .._output import MultiLabelOutput
 from ..transformation import declared_codes, reversed_labels
 from ._balanced_kmeans import balanced_clusters
 from ._hmc import HMC
-from ._parts import DECIDING_LEARNER, confidences_kind, label_count
+from ._parts import DECIDING_LEARNER, label_count, passed_on
 
 _DEFAULT_BRANCHES = 3
 
@@ -51,8 +64,6 @@ class HOMER(MultiLabelLearner):
     True
     """
 
-    _examples = "either"
-
     _constraints = {
         "learner": DECIDING_LEARNER,
         "k": integer(2) | NONE,
@@ -69,7 +80,7 @@ class HOMER(MultiLabelLearner):
         k: int | None = None,
         method: str = "balanced",
         corrected: bool = True,
-        random_state: int = 10,
+        random_state: int | None = 10,
         n_jobs: int | None = None,
         *,
         multiply: bool = True,
@@ -83,8 +94,8 @@ class HOMER(MultiLabelLearner):
         self.multiply = multiply
 
     @property
-    def _gives(self) -> Literal["probabilities", "scores"]:
-        return confidences_kind(self.learner)
+    def offers(self) -> Offers:
+        return passed_on(self.learner)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         tree = _with_meta_labels(data, self._groups(data))
@@ -95,7 +106,7 @@ class HOMER(MultiLabelLearner):
     def _groups(self, data: MultiLabelInstances) -> dict[str, Ints]:
         """The labels beneath each meta-label, by its name; parents come before their children."""
         k = label_count("HOMER", "k", self.k, _DEFAULT_BRANCHES, data.n_labels)
-        random = JavaRandom(self.random_state)
+        random = JavaRandom(seed_of(self))
         codes = declared_codes(data.Y, reversed_labels(data))
         groups = {}
         waiting = [("MetaLabel ", _name_order(data.label_names))]
@@ -114,9 +125,9 @@ class HOMER(MultiLabelLearner):
         columns = columns[(columns != MISSING_LABEL).all(axis=1)] == 1
         clusters: Ints = np.zeros(len(labels), dtype=np.int64)
         if self.method == "balanced":
-            clusters = balanced_clusters(columns, k, self.random_state, self.corrected)
+            clusters = balanced_clusters(columns, k, seed_of(self), self.corrected)
         elif self.method == "clustering":
-            clusters = _mixture_clusters(columns, k, self.random_state)
+            clusters = _mixture_clusters(columns, k, seed_of(self))
         if (clusters == clusters[0]).all():
             clusters = random.permutation(len(labels)) % k
         return [labels[clusters == cluster] for cluster in range(k)]
@@ -126,6 +137,7 @@ class HOMER(MultiLabelLearner):
         return MultiLabelOutput(
             np.asarray(output.bipartition)[:, real].copy(),
             np.asarray(output.confidences)[:, real].copy(),
+            probabilistic=output.probabilistic,
         )
 
 
@@ -167,4 +179,4 @@ def _with_meta_labels(data: MultiLabelInstances, groups: dict[str, Ints]) -> Mul
         cells = data.Y[:, labels]
         Y[:, position[name]] = np.where(cells.max(axis=1) == 1, 1, cells.min(axis=1))
     declared = (*data.labels, *map(binary_attribute, names))
-    return replace(data, Y=Y, labels=declared, parents=tuple(parents.tolist()))
+    return replace(data, targets=Targets(Y, declared, tuple(parents.tolist())))

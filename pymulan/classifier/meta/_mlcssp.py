@@ -1,17 +1,20 @@
 """Learning a few of the labels, and reconstructing the others from them."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..._util import NONE, SEED, Bools, Constraint, Floats, Ints, JavaRandom, integer, number
+from ..._util import NONE, SEED, Constraint, Floats, Ints, JavaRandom, integer, number, seed_of
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
+from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
 from .._training_rows import expected_labels, labelled_rows
 from ._parts import label_count
 
 _PROBABILISTIC = Constraint(
-    lambda value: isinstance(value, MultiLabelLearner) and value._gives == "probabilities",
+    lambda value: isinstance(value, MultiLabelLearner) and value.offers.gives("probabilities"),
     "a multi-label learner that gives probabilities, such as BinaryRelevance(J48()),",
 )
 
@@ -36,8 +39,7 @@ class MLCSSP(MultiLabelLearner):
     (3, 5)
     """
 
-    _examples = "either"
-
+    _cut_rule = np.greater_equal
     _constraints = {
         "learner": _PROBABILISTIC | NONE,
         "k": integer(1) | NONE,
@@ -50,12 +52,16 @@ class MLCSSP(MultiLabelLearner):
         learner: MultiLabelLearner | None = None,
         k: int | None = None,
         threshold: float = 0.5,
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.learner = learner
         self.k = k
         self.threshold = threshold
         self.random_state = random_state
+
+    @property
+    def offers(self) -> Offers:
+        return replace(offers_of(self.learner), decisions=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         k = label_count("MLCSSP", "k", self.k, max(2, (data.n_labels + 5) // 10), data.n_labels)
@@ -65,7 +71,7 @@ class MLCSSP(MultiLabelLearner):
         )
         gram = (labels.T * data.weights) @ labels
         leverages = (np.linalg.eigh(gram).eigenvectors[:, -k:] ** 2).sum(axis=1)
-        self.selected_ = _draw_labels(leverages, k, JavaRandom(self.random_state))
+        self.selected_ = _draw_labels(leverages, k, JavaRandom(seed_of(self)))
         spanning = gram[np.ix_(self.selected_, self.selected_)]
         self.projection_ = np.linalg.lstsq(spanning, gram[self.selected_])[0]
         self.learner_ = member_or_default(self.learner).build(data.select_labels(self.selected_))
@@ -73,11 +79,7 @@ class MLCSSP(MultiLabelLearner):
     def _predict(self, features: Features) -> MultiLabelOutput:
         # Rounded, so that the solver's last bits decide neither a tie nor the threshold.
         values = (self.learner_.predict_proba(features) @ self.projection_).round(10)
-        confidences = np.clip(values, 0, 1)
-        return MultiLabelOutput(self._decide(confidences), confidences)
-
-    def _decide(self, confidences: Floats) -> Bools:
-        return confidences >= self.threshold
+        return self._thresholded(np.clip(values, 0, 1))
 
 
 def _draw_labels(chances: Floats, count: int, random: JavaRandom) -> Ints:

@@ -1,38 +1,39 @@
 """What meta learners ask of their member, and members that each take some of the labels."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from ..._util import LEARNER, NONE, Bools, Constraint, Floats, Ints, parallel_map
+from ..._util import LEARNER, NONE, Constraint, Ints, parallel_map
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
+from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
 from ..transformation import Member
 
 DECIDING_LEARNER = (
     Constraint(
-        lambda value: LEARNER.accepts(value) and getattr(value, "_gives_bipartition", False),
+        lambda value: LEARNER.accepts(value) and offers_of(value).decisions,
         "a multi-label learner that predicts labelsets, such as LabelPowerset(J48()),",
     )
     | NONE
 )
 
 
-def confidences_kind(learner: MultiLabelLearner | None) -> Literal["probabilities", "scores"]:
-    """What kind of confidences `decisions_and_confidences` gets from this member."""
-    return "scores" if getattr(learner, "_gives", None) == "scores" else "probabilities"
+def passed_on(member: MultiLabelLearner | None) -> Offers:
+    """What a learner offers that gives the `full_output` of such members."""
+    offers = offers_of(member)
+    return offers if offers.order == "scores" else replace(offers, order="probabilities")
 
 
-def decisions_and_confidences(
-    learner: MultiLabelLearner, features: Features
-) -> tuple[Bools, Floats]:
+def full_output(member: MultiLabelLearner, features: Features) -> MultiLabelOutput:
     """A member's predictions. If it has no confidences, its decisions stand in for them."""
-    output = learner.make_prediction(features)
-    decisions = np.asarray(output.bipartition)
-    return decisions, decisions * 1.0 if output.confidences is None else output.confidences
+    output = member.make_prediction(features)
+    if output.confidences is not None:
+        return output
+    return MultiLabelOutput(output.bipartition, np.asarray(output.bipartition) * 1.0)
 
 
 def fit_members(
@@ -49,14 +50,17 @@ def fit_members(
     return list(parallel_map(fit, subsets, n_jobs))
 
 
-def side_by_side(members: Sequence[Member], features: Features) -> MultiLabelOutput:
+def joint_output(members: Sequence[Member], features: Features) -> MultiLabelOutput:
     """The joint output of members that between them cover each label once."""
     shape = len(features), sum(len(member.labels) for member in members)
     bipartition, confidences = np.zeros(shape, dtype=bool), np.zeros(shape)
+    probabilistic = True
     for member in members:
-        predicted = decisions_and_confidences(member.learner, features)
-        bipartition[:, member.labels], confidences[:, member.labels] = predicted
-    return MultiLabelOutput(bipartition, confidences)
+        output = full_output(member.learner, features)
+        bipartition[:, member.labels] = output.bipartition
+        confidences[:, member.labels] = output.confidences
+        probabilistic &= output.probabilistic
+    return MultiLabelOutput(bipartition, confidences, probabilistic=probabilistic)
 
 
 def label_count(owner: str, name: str, given: int | None, default: int, n_labels: int) -> int:

@@ -1,16 +1,17 @@
 """Random k-labelsets: a member for each of many small random subsets of the labels."""
 
+from dataclasses import replace
 from math import comb
-from typing import Literal
 
 import numpy as np
 
-from ..._util import JOBS, NONE, SEED, Bools, Floats, Ints, JavaRandom, integer, number
+from ..._util import JOBS, NONE, SEED, Ints, JavaRandom, integer, number, seed_of
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
+from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
 from ..transformation import vote_shares
-from ._parts import DECIDING_LEARNER, confidences_kind, fit_members, label_count, side_by_side
+from ._parts import DECIDING_LEARNER, fit_members, joint_output, label_count, passed_on
 
 _DEFAULT_SIZE = 3
 
@@ -38,8 +39,7 @@ class RAkEL(MultiLabelLearner):
     [[0, 3, 4], [0, 2, 3]]
     """
 
-    _examples = "either"
-
+    _cut_rule = np.greater_equal
     _constraints = {
         "learner": DECIDING_LEARNER,
         "n_estimators": integer(1) | NONE,
@@ -55,7 +55,7 @@ class RAkEL(MultiLabelLearner):
         n_estimators: int | None = None,
         k: int | None = None,
         threshold: float = 0.5,
-        random_state: int = 0,
+        random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
@@ -64,6 +64,10 @@ class RAkEL(MultiLabelLearner):
         self.threshold = threshold
         self.random_state = random_state
         self.n_jobs = n_jobs
+
+    @property
+    def offers(self) -> Offers:
+        return replace(offers_of(self.learner), order="probabilities")
 
     def _fit(self, data: MultiLabelInstances) -> None:
         size = label_count("RAkEL", "k", self.k, _DEFAULT_SIZE, data.n_labels)
@@ -74,15 +78,11 @@ class RAkEL(MultiLabelLearner):
                 f"RAkEL: n_estimators is {count}, but {data.n_labels} labels have only "
                 f"{possible} subsets of {size}"
             )
-        subsets = _distinct_subsets(data.n_labels, size, count, JavaRandom(self.random_state))
+        subsets = _distinct_subsets(data.n_labels, size, count, JavaRandom(seed_of(self)))
         self.members_ = fit_members(self.learner, data, subsets, self.n_jobs)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        confidences = vote_shares(self.members_, features, len(self.label_names_))
-        return MultiLabelOutput(self._decide(confidences), confidences)
-
-    def _decide(self, confidences: Floats) -> Bools:
-        return confidences >= self.threshold
+        return self._thresholded(vote_shares(self.members_, features, len(self.label_names_)))
 
 
 class RAkELd(MultiLabelLearner):
@@ -106,8 +106,6 @@ class RAkELd(MultiLabelLearner):
     [3, 2]
     """
 
-    _examples = "either"
-
     _constraints = {
         "learner": DECIDING_LEARNER,
         "k": integer(2) | NONE,
@@ -119,7 +117,7 @@ class RAkELd(MultiLabelLearner):
         self,
         learner: MultiLabelLearner | None = None,
         k: int | None = None,
-        random_state: int = 0,
+        random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
@@ -128,16 +126,16 @@ class RAkELd(MultiLabelLearner):
         self.n_jobs = n_jobs
 
     @property
-    def _gives(self) -> Literal["probabilities", "scores"]:
-        return confidences_kind(self.learner)
+    def offers(self) -> Offers:
+        return passed_on(self.learner)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         size = label_count("RAkELd", "k", self.k, _DEFAULT_SIZE, data.n_labels)
-        subsets = _disjoint_subsets(data.n_labels, size, JavaRandom(self.random_state))
+        subsets = _disjoint_subsets(data.n_labels, size, JavaRandom(seed_of(self)))
         self.members_ = fit_members(self.learner, data, subsets, self.n_jobs)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        return side_by_side(self.members_, features)
+        return joint_output(self.members_, features)
 
 
 def _distinct_subsets(n_labels: int, size: int, count: int, random: JavaRandom) -> list[Ints]:

@@ -10,7 +10,6 @@ from ..._util import (
     JOBS,
     NONE,
     SEED,
-    Bools,
     Estimator,
     Floats,
     Ints,
@@ -19,6 +18,7 @@ from ..._util import (
     next_real,
     number,
     parallel_map,
+    seed_of,
     seeded_state,
 )
 from ...data import Features, MultiLabelInstances
@@ -63,6 +63,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
     3
     """
 
+    _cut_rule = np.greater_equal
     _constraints = {
         "learner": DECIDING_LEARNER,
         "estimator": CLASSIFIER | NONE,
@@ -87,7 +88,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         diverse: bool = True,
         n_candidates: int = 50_000,
         threshold: float = 0.5,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
         *,
         corrected: bool = True,
@@ -109,7 +110,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         excess = excess_dependence(
             data, self.dependence, self.critical_value, self.estimator, self.folds, self.n_jobs
         )
-        ranked = _ranked_partitions(excess, self.n_candidates, self.random_state)
+        ranked = _ranked_partitions(excess, self.n_candidates, seed_of(self))
         if self.diverse:
             ranked = _diverse(ranked[:_SHORTLIST], self.n_estimators)
         self.partitions_ = [_groups(partition) for partition in ranked[: self.n_estimators]]
@@ -126,11 +127,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         self.members_ = list(parallel_map(fit_member, votes, self.n_jobs))
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        confidences = vote_shares(self.members_, features, len(self.label_names_))
-        return MultiLabelOutput(self._decide(confidences), confidences)
-
-    def _decide(self, confidences: Floats) -> Bools:
-        return confidences >= self.threshold
+        return self._thresholded(vote_shares(self.members_, features, len(self.label_names_)))
 
 
 def _groups(partition: Ints) -> list[Group]:

@@ -1,8 +1,8 @@
 """A member for each group of dependent labels."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Literal, TypeAlias
+from functools import cache, partial
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,12 +16,15 @@ from ..._util import (
     Bools,
     Constraint,
     Estimator,
+    Ints,
     integer,
     parallel_map,
+    seed_of,
 )
-from ...data import Features, MultiLabelInstances, Split, shuffled_folds
+from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
 from .._base import MultiLabelLearner
 from .._members import member_or_default
+from .._offers import Offers
 from .._output import MultiLabelOutput
 from ..transformation import (
     BinaryRelevance,
@@ -31,7 +34,7 @@ from ..transformation import (
     label_positions,
 )
 from ._dependence import DEPENDENCE_CONSTRAINTS, excess_dependence, fold_count
-from ._parts import DECIDING_LEARNER, confidences_kind, side_by_side
+from ._parts import DECIDING_LEARNER, joint_output, passed_on
 
 Group: TypeAlias = tuple[int, ...]
 
@@ -102,7 +105,7 @@ class SubsetLearner(MultiLabelLearner):
         critical_value: float | None = None,
         folds: int | None = None,
         patience: int = 10,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
         *,
         corrected: bool = True,
@@ -119,8 +122,8 @@ class SubsetLearner(MultiLabelLearner):
         self.corrected = corrected
 
     @property
-    def _gives(self) -> Literal["probabilities", "scores"]:
-        return confidences_kind(self.learner)
+    def offers(self) -> Offers:
+        return Offers(order=passed_on(self.learner).order)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         learner = self.learner
@@ -140,17 +143,15 @@ class SubsetLearner(MultiLabelLearner):
         groups: list[Group] = [(label,) for label in range(data.n_labels)]
         if len(data) == 1:
             return groups
-        splits = shuffled_folds(len(data), fold_count(self.folds, len(data)), self.random_state)
-        fold_starts = np.cumsum([len(test) for _, test in splits])[:-1]
+        splits = shuffled_folds(len(data), fold_count(self.folds, len(data)), seed_of(self))
 
         @cache
         def hits(group: Group) -> Bools:
-            folds = parallel_map(lambda split: self._hits(data, group, split), splits, self.n_jobs)
-            return np.concatenate(list(folds))
+            return out_of_fold(splits, partial(self._hits, data, group), self.n_jobs)
 
         def accuracy(partition: list[Group]) -> float:
             is_right = np.all([hits(group) for group in partition], axis=0)
-            return float(np.mean([fold.mean() for fold in np.split(is_right, fold_starts)]))
+            return float(np.mean([is_right[tested].mean() for _, tested in splits]))
 
         tried, rejections = {frozenset(groups)}, 0
         for first, second in self._dependent_pairs(data):
@@ -175,16 +176,15 @@ class SubsetLearner(MultiLabelLearner):
         order = np.argsort(-excess, kind="stable")
         return np.column_stack(pairs)[order[excess[order] >= 0]].tolist()
 
-    def _hits(self, data: MultiLabelInstances, group: Group, split: Split) -> Bools:
+    def _hits(self, data: MultiLabelInstances, group: Group, train: Ints, test: Ints) -> Bools:
         """For each test row, whether the group's member gets all its known labels right."""
-        train, test = split
         member = fit_group(self.learner, self.estimator, data.take(train), group)
         cells = np.ix_(test, np.array(group))
         is_right = member.predict(data.features.take(test)) == data.Y[cells]
         return (is_right | ~data.known[cells]).all(axis=1)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        return side_by_side(self.members_, features)
+        return joint_output(self.members_, features)
 
 
 def _checked_groups(subsets: Sequence[Sequence[int | str]], names: list[str]) -> list[Group]:

@@ -14,16 +14,21 @@ from ..._util import (
     Floats,
     Ints,
     JavaRandom,
-    Matrix,
+    Rows,
+    as_rows,
+    column_ranges,
     integer,
     number,
+    require,
+    require_shape,
+    seed_of,
 )
-from ...data import DataError, Features, MultiLabelInstances, column_ranges
+from ...data import DataError, Features, MultiLabelInstances
 from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._training_rows import labelled_rows, weighed
-from ._network import Network, Rows, network_outputs, train_epoch
+from ._network import Network, network_outputs, train_epoch
 
 _INPUT_LIMIT = 0.8
 _HIDDEN_PER_INPUT = 0.2
@@ -80,7 +85,7 @@ class BPMLL(MultiLabelLearner):
         weight_decay: float = 1e-5,
         normalize: bool = True,
         corrected: bool = True,
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.hidden_layers = hidden_layers
         self.epochs = epochs
@@ -99,11 +104,11 @@ class BPMLL(MultiLabelLearner):
         if hidden is None:
             hidden = [max(int(_HIDDEN_PER_INPUT * n_inputs + 0.5), 1)]
         self.layer_sizes_ = (n_inputs, *map(int, hidden), data.n_labels)
-        self.weights_ = _first_weights(self.layer_sizes_, JavaRandom(self.random_state))
+        self.weights_ = _first_weights(self.layer_sizes_, JavaRandom(seed_of(self)))
 
         rows, truth = self._rows(data.features), data.Y.copy()
         row_weights = data.weights / data.weights.mean()
-        network = Network(np.array(self.layer_sizes_), self.weights_)
+        network = self._network(self.weights_)
         rates = float(self.learning_rate), float(self.weight_decay)
         order, shuffle = np.arange(len(data)), JavaRandom(_SHUFFLE_SEED).permutation(len(data))
         for _ in range(self.epochs):
@@ -123,20 +128,32 @@ class BPMLL(MultiLabelLearner):
         return MultiLabelOutput(outputs > thresholds[:, None], (outputs + 1) / 2)
 
     def _rows(self, features: Features) -> Rows:
-        cells: Matrix = sparse.csr_array(self.encoding_.transform(features))
-        columns, zeros = cells.indices.astype(np.int64), np.zeros(cells.shape[1])
-        values = cells.data
-        if self.ranges_ is not None:
-            lows, highs = self.ranges_
-            widths = np.where(highs > lows, highs - lows, np.inf)
-            values = _spread((values - lows[columns]) / widths[columns])
-            zeros = _spread(-lows / widths)
-        return Rows(cells.indptr.astype(np.int64), columns, values, zeros)
+        cells = sparse.csr_array(self.encoding_.transform(features))
+        cells.data = self._scaled(cells.data, cells.indices)
+        return as_rows(cells)
+
+    def _scaled(self, values: Floats, columns: Ints) -> Floats:
+        if self.ranges_ is None:
+            return values
+        lows, highs = self.ranges_
+        widths = np.where(highs > lows, highs - lows, np.inf)
+        return _spread((values - lows[columns]) / widths[columns])
+
+    def _network(self, weights: Floats) -> Network:
+        inputs = np.arange(self.layer_sizes_[0])
+        zeros = self._scaled(np.zeros(len(inputs)), inputs)
+        return Network(np.array(self.layer_sizes_), weights, zeros)
 
     def _outputs(self, rows: Rows) -> Floats:
+        require(rows.width == self.layer_sizes_[0], "columns")
         outputs = np.empty((len(rows.starts) - 1, self.layer_sizes_[-1]))
-        network_outputs(Network(np.array(self.layer_sizes_), self.weights_.copy()), rows, outputs)
+        network_outputs(self._network(self.weights_.copy()), rows, outputs)
         return outputs
+
+    def _check_state(self) -> None:
+        sizes = np.array(self.layer_sizes_)
+        require(len(sizes) > 1 and sizes > 0, "layers")
+        require_shape(self.weights_, (sizes[:-1] + 1) @ sizes[1:])
 
 
 def _spread(shares: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """The multiclass multi-label perceptron."""
 
-from typing import Literal
-
 import numpy as np
 from scipy import sparse
 
@@ -12,15 +10,19 @@ from ..._util import (
     Ints,
     JavaRandom,
     Matrix,
+    Rows,
+    as_rows,
     compiled,
     integer,
     next_real,
     one_of,
+    seed_of,
 )
 from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
 from ...measures import ranks_from_confidences
 from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
+from .._offers import Offers
 from .._output import MultiLabelOutput
 from .._training_rows import labelled_rows, weighed
 
@@ -57,6 +59,7 @@ class MMPLearner(MultiLabelLearner):
     [1, 2, 3, 4, 5]
     """
 
+    offers = Offers(decisions=False, order="ranks")
     _constraints = {
         "loss": one_of(*_LOSSES),
         "update": one_of(*_UPDATES),
@@ -70,7 +73,7 @@ class MMPLearner(MultiLabelLearner):
         loss: str = "Ranking Loss",
         update: str = "uniform",
         epochs: int = 1,
-        random_state: int = 1,
+        random_state: int | None = 1,
         *,
         corrected: bool = True,
     ) -> None:
@@ -80,27 +83,19 @@ class MMPLearner(MultiLabelLearner):
         self.random_state = random_state
         self.corrected = corrected
 
-    @property
-    def _gives_bipartition(self) -> bool:
-        return False
-
-    @property
-    def _gives(self) -> Literal["ranking"]:
-        return "ranking"
-
     def _fit(self, data: MultiLabelInstances) -> None:
         data = labelled_rows(weighed(data, self.corrected))
         if self.corrected and is_sorted_by_a_label(data.Y):
-            data = data.take(JavaRandom(self.random_state).permutation(len(data)))
+            data = data.take(JavaRandom(seed_of(self)).permutation(len(data)))
         self.encoding_ = PlainEncoding.imputing(data.features)
-        inputs, random = self._inputs(data.features), JavaRandom(self.random_state)
+        inputs, random = self._inputs(data.features), JavaRandom(seed_of(self))
         drawn = random.reals(data.n_labels * (inputs.shape[1] + 1)).reshape(data.n_labels, -1) - 0.5
         weights, biases = drawn[:, :-1].T.copy(), drawn[:, -1].copy()
-        cells = inputs.indptr.astype(np.int64), inputs.indices.astype(np.int64), inputs.data
+        rows = as_rows(inputs)
         rules = _LOSSES.index(self.loss), _UPDATES.index(self.update)
         truth, row_weights = data.Y.copy(), data.weights / data.weights.mean()
         for _ in range(self.epochs):
-            _train_epoch(*cells, truth, row_weights, *rules, random.state, weights, biases)
+            _train_epoch(rows, truth, row_weights, *rules, random.state, weights, biases)
         self.coef_, self.intercept_ = weights.T, biases
 
     def _predict(self, features: Features) -> MultiLabelOutput:
@@ -113,9 +108,7 @@ class MMPLearner(MultiLabelLearner):
 
 @compiled
 def _train_epoch(
-    starts: Ints,
-    columns: Ints,
-    values: Floats,
+    rows: Rows,
     truth: Ints,
     row_weights: Floats,
     loss: int,
@@ -129,18 +122,18 @@ def _train_epoch(
     for row in range(n_rows):
         for label in range(n_labels):
             scores[label] = shares[label] = 0.0
-        for cell in range(starts[row], starts[row + 1]):
+        for cell in range(rows.starts[row], rows.starts[row + 1]):
             for label in range(n_labels):
-                scores[label] += values[cell] * weights[columns[cell], label]
+                scores[label] += rows.values[cell] * weights[rows.columns[cell], label]
         for label in range(n_labels):
             scores[label] += biases[label]
         size = row_weights[row] * _row_loss(scores, truth[row], loss)
         if size == 0:
             continue
         size /= _share_out(scores, truth[row], update, state, shares)
-        for cell in range(starts[row], starts[row + 1]):
+        for cell in range(rows.starts[row], rows.starts[row + 1]):
             for label in range(n_labels):
-                weights[columns[cell], label] += shares[label] * size * values[cell]
+                weights[rows.columns[cell], label] += shares[label] * size * rows.values[cell]
 
 
 @compiled

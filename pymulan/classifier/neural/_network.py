@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Floats, Ints, compiled
+from ..._util import Floats, Ints, Rows, compiled
 
 
 class Network(NamedTuple):
@@ -13,15 +13,8 @@ class Network(NamedTuple):
 
     sizes: Ints
     weights: Floats
-
-
-class Rows(NamedTuple):
-    """Inputs in CSR form, in which a cell that is not stored has its column's value in `zeros`."""
-
-    starts: Ints
-    columns: Ints
-    values: Floats
     zeros: Floats
+    """For each input, its value in a sparse row that does not store it."""
 
 
 @compiled
@@ -73,7 +66,7 @@ def _forward(network: Network, rows: Rows, row: int, signals: Floats) -> None:
     """Fill layers x units with every unit's output; each layer ends in a 1, for the biases."""
     sizes, start = network.sizes, 0
     for column in range(sizes[0]):
-        signals[0, column] = rows.zeros[column]
+        signals[0, column] = network.zeros[column]
     for cell in range(rows.starts[row], rows.starts[row + 1]):
         signals[0, rows.columns[cell]] = rows.values[cell]
     for layer in range(1, len(sizes)):

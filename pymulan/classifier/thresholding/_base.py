@@ -1,27 +1,20 @@
 """What the learners that turn another's confidences into decisions have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar, Literal
 
 import numpy as np
 
 from ..._util import NONE, Bools, Floats, Ints, integer
-from ...data import DataError, Features, MultiLabelInstances, inner_folds
+from ...data import DataError, Features, MultiLabelInstances, inner_folds, out_of_fold
 from .._base import MultiLabelLearner
 from .._members import member_or_default
+from .._offers import Offers, Part, offers_of
 from .._output import MultiLabelOutput
 from .._training_rows import with_gaps_filled
 from ..transformation import BinaryRelevance
 
 FOLDS = integer(2) | NONE
-
-_SUFFICIENT = {
-    "a ranking": ("probabilities", "scores", "ranking"),
-    "confidences": ("probabilities", "scores"),
-    "probabilities": ("probabilities",),
-}
 
 
 def threshold_above(confidences: Floats) -> Floats:
@@ -35,17 +28,17 @@ class ThresholdingLearner(MultiLabelLearner):
     If `corrected`, inner folds are shuffled, and tuning uses the known cells of rows with weight.
     """
 
-    _examples = "either"
-    _member_gives: ClassVar[str] = "confidences"
-
     learner: MultiLabelLearner | None
     corrected: bool
 
     @property
-    def _gives(self) -> Literal["probabilities", "scores", "ranking"] | None:
-        return (
-            self.learner._gives if isinstance(self.learner, MultiLabelLearner) else "probabilities"
-        )
+    def offers(self) -> Offers:
+        return replace(offers_of(self.learner), decisions=True)
+
+    @property
+    def _needs(self) -> Part:
+        """What the member must give."""
+        return "confidences"
 
     @abstractmethod
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
@@ -59,16 +52,14 @@ class ThresholdingLearner(MultiLabelLearner):
         self._tune(data)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        output = self.learner_.make_prediction(features)
+        output = self.learner_._output_with(self._needs, features)
         return replace(output, bipartition=self._cut(output, features))
 
     def _check_combination(self) -> None:
-        self._require(self._member_gives)
-
-    def _require(self, output: str) -> None:
-        if self.learner is not None and self.learner._gives not in _SUFFICIENT[output]:
+        if not offers_of(self.learner).gives(self._needs):
+            needed = "a ranking" if self._needs == "ranking" else self._needs
             raise ValueError(
-                f"{type(self).__name__}: learner must give {output}, "
+                f"{type(self).__name__}: learner must give {needed}, "
                 f"which {type(self.learner).__name__} does not"
             )
 
@@ -82,21 +73,28 @@ class ThresholdingLearner(MultiLabelLearner):
     def _whole_labelsets(self, data: MultiLabelInstances) -> MultiLabelInstances:
         """The tuning rows, with their missing labels filled in."""
         data = data.take(self._tuning_rows(data))
-        if data.known.all() or not self.learner_._gives_bipartition:
+        if data.known.all() or not self.learner_.offers.decisions:
             return with_gaps_filled(data, BinaryRelevance().build)
-        return replace(data, Y=np.where(data.known, data.Y, self.learner_.predict(data)))
+        return data.with_labels(np.where(data.known, data.Y, self.learner_.predict(data)))
 
-    def _held_out(
-        self, data: MultiLabelInstances, folds: int | None
-    ) -> Iterator[tuple[Ints, MultiLabelOutput]]:
-        """Each inner fold's tuning rows and their predictions; without folds, all the rows'."""
-        is_tuning = self._tuning_rows(data)
+    def _held_out(self, data: MultiLabelInstances, folds: int | None) -> tuple[Floats, list[Ints]]:
+        """The member's scores, and each inner fold's tuning rows. Other rows score NaN.
+
+        Without folds, the fitted member scores all the tuning rows as one fold.
+        """
+        is_tuning, scores = self._tuning_rows(data), np.full(data.Y.shape, np.nan)
         if folds is None:
-            rows: Ints = np.flatnonzero(is_tuning)
-            yield rows, self.learner_.make_prediction(data.features.take(rows))
-            return
-        for training, tested in inner_folds(len(data), folds, shuffled=self.corrected):
-            rows = tested[is_tuning[tested]]
-            if len(rows):
-                member = member_or_default(self.learner).build(data.take(training))
-                yield rows, member.make_prediction(data.features.take(rows))
+            scores[is_tuning] = self.learner_.decision_function(data.features.take(is_tuning))
+            return scores, [np.flatnonzero(is_tuning)]
+
+        def score(training: Ints, tested: Ints) -> Floats:
+            member = member_or_default(self.learner).build(data.take(training))
+            return member.decision_function(data.features.take(tested))
+
+        splits = [
+            (training, tested[is_tuning[tested]])
+            for training, tested in inner_folds(len(data), folds, shuffled=self.corrected)
+            if is_tuning[tested].any()
+        ]
+        scores[is_tuning] = out_of_fold(splits, score)
+        return scores, [tested for _, tested in splits]

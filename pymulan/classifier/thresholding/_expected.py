@@ -6,6 +6,7 @@ from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints, compiled
 from ...data import Features, MultiLabelInstances
 from ...measures import ROW_MEASURE, Objective, find_objective
 from .._base import MultiLabelLearner
+from .._offers import Part
 from .._output import MultiLabelOutput
 from ._base import ThresholdingLearner
 
@@ -13,7 +14,7 @@ _CHANCES_IN_BLOCK = 1 << 23
 
 
 class _ExpectedCut(ThresholdingLearner):
-    _member_gives = "probabilities"
+    _needs: Part = "probabilities"
 
     def _tune(self, data: MultiLabelInstances) -> None:
         self.saw_empty_rows_ = data.has_empty_rows

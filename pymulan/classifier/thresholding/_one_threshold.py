@@ -53,9 +53,10 @@ class OneThreshold(ThresholdingLearner):
         self.corrected = corrected
 
     def _tune(self, data: MultiLabelInstances) -> None:
+        scores, folds = self._held_out(data, self.folds)
         chosen = []
-        for rows, output in self._held_out(data, self.folds):
-            truth, confidences = data.Y[rows], np.asarray(output.confidences)
+        for rows in folds:
+            truth, confidences = data.Y[rows], scores[rows]
             coarse = self._search(truth, confidences, 0, 0.1, 1)
             chosen.append(self._search(truth, confidences, coarse - 0.05, 0.01, coarse + 0.05))
         self.threshold_ = mean(np.array(chosen))

@@ -5,8 +5,17 @@ from sklearn.base import is_regressor
 
 from ..._util import CLASSIFIER, FLAG, LEARNER, NONE, REGRESSOR, Bools, Estimator, Floats, one_of
 from ...data import Attribute, DataError, Features, MultiLabelInstances
-from ...singlelabel import ValueModels, base_or_default, fit_least_squares, fit_targets, fit_values
+from ...singlelabel import (
+    ValueModels,
+    base_or_default,
+    fit_least_squares,
+    fit_targets,
+    fit_values,
+    most_probable,
+    traits_of,
+)
 from .._base import MultiLabelLearner
+from .._offers import Part
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner, threshold_above
 
@@ -62,8 +71,9 @@ class MetaLabeler(ThresholdingLearner):
         self.folds = folds
         self.corrected = corrected
 
-    def _check_combination(self) -> None:
-        self._require("a ranking" if self.inputs == "content" else "confidences")
+    @property
+    def _needs(self) -> Part:
+        return "ranking" if self.inputs == "content" else "confidences"
 
     def _tune(self, data: MultiLabelInstances) -> None:
         complete, estimator = self._whole_labelsets(data), base_or_default(self.estimator)
@@ -85,9 +95,7 @@ class MetaLabeler(ThresholdingLearner):
             sizes = np.floor(self.regression_.values(inputs)[:, 0] + 0.5)
         elif self.classification_ is not None:
             distributions = self.classification_.distributions(inputs)[:, 0]
-            # J48 has a tie rule of its own.
-            choose = getattr(base_or_default(self.estimator), "_most_probable", None)
-            sizes = sizes[choose(distributions) if choose else distributions.argmax(axis=1)]
+            sizes = sizes[most_probable(distributions, traits_of(self.estimator).tie_tolerance)]
         return np.asarray(output.ranking) <= sizes[:, None]
 
 
@@ -162,9 +170,7 @@ def _training_confidences(
     learner: MetaLabeler | ThresholdPrediction, data: MultiLabelInstances
 ) -> Floats:
     """The held-out confidences of the tuning rows, in their order."""
-    confidences = np.empty(data.Y.shape)
-    for rows, output in learner._held_out(data, learner.folds):
-        confidences[rows] = output.confidences
+    confidences, _ = learner._held_out(data, learner.folds)
     return confidences[learner._tuning_rows(data)]
 
 

@@ -1,11 +1,14 @@
 """The same number of labels for every row."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..._util import FLAG, LEARNER, NONE, Bools
 from ...data import Features, MultiLabelInstances
-from ...measures import MEASURE, find_objective
+from ...measures import MEASURE, find_objective, ranks_from_confidences
 from .._base import MultiLabelLearner
+from .._offers import Offers, Part
 from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner
 
@@ -34,7 +37,7 @@ class RCut(ThresholdingLearner):
         "folds": FOLDS,
         "corrected": FLAG,
     }
-    _member_gives = "a ranking"
+    _needs: Part = "ranking"
 
     def __init__(
         self,
@@ -50,8 +53,8 @@ class RCut(ThresholdingLearner):
         self.corrected = corrected
 
     @property
-    def _gives(self) -> None:
-        return None
+    def offers(self) -> Offers:
+        return replace(super().offers, order=None)
 
     def _check_combination(self) -> None:
         super()._check_combination()
@@ -63,8 +66,9 @@ class RCut(ThresholdingLearner):
             self.n_predicted_ = int(self._whole_labelsets(data).cardinality + 0.5)
             return
         objective, distances = find_objective(self.measure), np.zeros(data.n_labels + 1)
-        for rows, output in self._held_out(data, self.folds):
-            truth, ranks = data.Y[rows], np.asarray(output.ranking)
+        scores, folds = self._held_out(data, self.folds)
+        for rows in folds:
+            truth, ranks = data.Y[rows], ranks_from_confidences(scores[rows])
             distances += [objective.distance(truth, ranks <= n) for n in range(len(distances))]
         self.n_predicted_ = int(distances.argmin())
 

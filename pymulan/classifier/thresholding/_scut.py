@@ -57,10 +57,12 @@ class SCut(ThresholdingLearner):
         self.corrected = corrected
 
     def _tune(self, data: MultiLabelInstances) -> None:
-        objective, by_fold = find_objective(self.measure), []
-        for rows, output in self._held_out(data, self.folds):
-            truth, confidences = data.Y[rows], np.asarray(output.confidences)
-            by_fold.append(_sweep(objective, truth, confidences, self._candidates(confidences)))
+        objective = find_objective(self.measure)
+        scores, folds = self._held_out(data, self.folds)
+        by_fold = [
+            _sweep(objective, data.Y[rows], scores[rows], self._candidates(scores[rows]))
+            for rows in folds
+        ]
         self.thresholds_ = np.mean(by_fold, axis=0)
 
     def _candidates(self, confidences: Floats) -> Floats:
@@ -79,7 +81,7 @@ def _sweep(objective: Objective, truth: Ints, confidences: Floats, candidates: F
     """Tune the labels in turn, until each one's sum of the measure over its candidates settles."""
     thresholds = np.full(truth.shape[1], 0.5)
     by_row = objective.average == "example"
-    counts = _outcomes(truth, confidences >= thresholds, axis=int(by_row))
+    counts = count_outcomes(truth, confidences >= thresholds, axis=int(by_row))
     sums = np.zeros((_MOST_SWEEPS, len(thresholds)))
     for sweep in range(_MOST_SWEEPS):
         for label in np.flatnonzero((truth != MISSING_LABEL).any(axis=0)).tolist():
@@ -95,19 +97,15 @@ def _sweep(objective: Objective, truth: Ints, confidences: Floats, candidates: F
             if by_row:
                 counts += _row_outcomes(column, scores >= thresholds[label])
             else:
-                counts[:, label] = _outcomes(column, scores >= thresholds[label], axis=0)
+                counts[:, label] = count_outcomes(column, scores >= thresholds[label], axis=0)
         change = np.abs(sums[sweep] - sums[sweep - 1])
         if sweep > 0 and ((change < _SETTLED * sums[0]) | (change == 0)).all():
             break
     return thresholds
 
 
-def _outcomes(truth: Ints, decisions: Bools, axis: int) -> Array:
-    return count_outcomes(truth == 1, decisions, axis, truth != MISSING_LABEL)
-
-
 def _row_outcomes(column: Ints, decisions: Bools) -> Array:
-    return _outcomes(column[:, None], decisions[:, None], axis=1)
+    return count_outcomes(column[:, None], decisions[:, None], axis=1)
 
 
 def _row_means(

@@ -32,7 +32,7 @@ class BinaryRelevance(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.models_ = fit_targets(
-            self.estimator, data.features, data.Y, 2, data.weights, self.n_jobs
+            self.estimator, data.features, data.targets.cells, 2, data.weights, self.n_jobs
         )
 
     def _predict(self, features: Features) -> MultiLabelOutput:

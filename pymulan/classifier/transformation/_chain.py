@@ -8,7 +8,14 @@ from typing import Any, Self
 import numpy as np
 
 from ..._util import Array, Bools, Estimator, Ints, JavaRandom, unknown
-from ...data import MISSING_LABEL, Attribute, Features, MultiLabelInstances, binary_attribute
+from ...data import (
+    MISSING_LABEL,
+    Attribute,
+    Features,
+    MultiLabelInstances,
+    Schema,
+    binary_attribute,
+)
 from ...singlelabel import ClassModels
 from .._output import MultiLabelOutput
 from ._declared_order import declared_codes, predict_declared, reversed_labels
@@ -26,7 +33,7 @@ class ChainLayout:
         feature_places, target_places: the columns' positions in the file.
     """
 
-    targets: tuple[Attribute, ...]
+    targets: Schema
     is_reversed: Bools
     feature_places: Ints
     target_places: Ints
@@ -36,7 +43,7 @@ class ChainLayout:
         declare = binary_attribute if data.task == "classification" else Attribute
         place = {name: position for position, name in enumerate(data.column_names)}
         return cls(
-            tuple(declare(name) for name in data.label_names),
+            Schema.of(map(declare, data.label_names)),
             reversed_labels(data, estimator),
             np.sort(np.array([place[name] for name in data.feature_names], dtype=np.int64)),
             np.array([place[name] for name in data.label_names], dtype=np.int64),
@@ -54,7 +61,7 @@ class ChainLayout:
         if cells.dtype.kind != "f":
             codes = declared_codes(cells.astype(np.int8), self.is_reversed[columns])
             cells = np.where(codes == MISSING_LABEL, np.nan, codes)
-        extended = features.extended(cells, [self.targets[j] for j in columns])
+        extended = features.extended(cells, self.targets.select(columns))
         places = np.concatenate([self.feature_places, self.target_places[columns]])
         in_file_order = (np.diff(places) > 0).all()
         return extended if in_file_order else extended.select(np.argsort(places, kind="stable"))

@@ -12,14 +12,13 @@ from ..._util import (
     NONE,
     SEED,
     SEQUENCE,
-    Bools,
     Estimator,
-    Floats,
     Ints,
     JavaRandom,
     integer,
     number,
     parallel_map,
+    seed_of,
 )
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import ClassModels, fit_targets
@@ -102,6 +101,7 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
     3
     """
 
+    _cut_rule = np.greater_equal
     _constraints = {
         "estimator": CLASSIFIER | NONE,
         "n_estimators": integer(1),
@@ -121,7 +121,7 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
         bootstrap: bool = True,
         percentage: float | None = None,
         threshold: float = 0.5,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
@@ -146,7 +146,7 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
 
     def _draws(self, data: MultiLabelInstances) -> Iterator[tuple[Ints, Ints]]:
         """Each chain's rows and order."""
-        random, rows = JavaRandom(self.random_state), np.arange(len(data))
+        random, rows = JavaRandom(seed_of(self)), np.arange(len(data))
         for _ in range(self.n_estimators):
             rows = rows[random.permutation(len(rows))]
             if self.bootstrap:
@@ -158,8 +158,6 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
             yield sample, random_order(data.n_labels, random)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        confidences = vote_shares(self.members_, features, len(self.label_names_), self.soft)
-        return MultiLabelOutput(self._decide(confidences), confidences)
-
-    def _decide(self, confidences: Floats) -> Bools:
-        return confidences >= self.threshold
+        return self._thresholded(
+            vote_shares(self.members_, features, len(self.label_names_), self.soft)
+        )

@@ -2,19 +2,17 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.metaestimators import available_if
 
 from ..._util import (
     CLASSIFIER,
     FLAG,
     NONE,
     SEED,
-    Bools,
     Estimator,
-    Floats,
     JavaRandom,
     number,
     one_of,
+    seed_of,
 )
 from ...data import Features, MultiLabelInstances, distinct_labelsets
 from ...singlelabel import fit_targets
@@ -49,6 +47,7 @@ class LabelPowerset(MultiLabelLearner):
     5
     """
 
+    _cut_rule = np.greater
     _constraints = {
         "estimator": CLASSIFIER | NONE,
         "confidence": one_of("indicator", "winner", "sum") | NONE,
@@ -62,7 +61,7 @@ class LabelPowerset(MultiLabelLearner):
         estimator: Estimator | None = None,
         confidence: str | None = None,
         threshold: float | None = None,
-        random_state: int = 1,
+        random_state: int | None = 1,
         *,
         corrected: bool = True,
     ) -> None:
@@ -76,7 +75,7 @@ class LabelPowerset(MultiLabelLearner):
         data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
         self.labelsets_, classes = distinct_labelsets(data.Y)
         n_classes = len(self.labelsets_)
-        self.precedence_ = commonest_first(np.bincount(classes, data.weights), self.random_state)
+        self.precedence_ = commonest_first(np.bincount(classes, data.weights), seed_of(self))
         self.model_ = (
             fit_targets(self.estimator, data.features, classes[:, None], n_classes, data.weights)
             if n_classes > 1
@@ -91,7 +90,7 @@ class LabelPowerset(MultiLabelLearner):
         if self.corrected:
             winners = highest_by_precedence(distributions, self.precedence_)
         else:
-            winners = highest_with_drawn_ties(distributions, JavaRandom(self.random_state))
+            winners = highest_with_drawn_ties(distributions, JavaRandom(seed_of(self)))
         kind = self.confidence or ("sum" if self.corrected else "winner")
         chosen = self.labelsets_[winners]
         if kind == "sum":
@@ -103,9 +102,6 @@ class LabelPowerset(MultiLabelLearner):
             confidences = np.where(chosen, highest, 1 - highest)
         else:
             confidences = chosen.astype(np.float64)
-        bipartition = chosen if self.threshold is None else self._decide(confidences)
-        return MultiLabelOutput(bipartition, confidences)
-
-    @available_if(lambda self: self.threshold is not None)
-    def _decide(self, confidences: Floats) -> Bools:
-        return np.greater(confidences, np.float64(self.threshold))
+        if self.threshold is None:
+            return MultiLabelOutput(chosen, confidences)
+        return self._thresholded(confidences)

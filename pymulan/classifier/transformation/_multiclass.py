@@ -1,10 +1,11 @@
 """Label ranking by one multiclass model."""
 
-from ..._util import CLASSIFIER, FLAG, NONE, SEED, Estimator, one_of
+from ..._util import CLASSIFIER, FLAG, NONE, SEED, Estimator, one_of, seed_of
 from ...data import Features, MultiLabelInstances
 from ...measures import ranks_from_confidences
 from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
+from .._offers import Offers
 from .._output import MultiLabelOutput
 from .._training_rows import with_gaps_filled
 from ._binary_relevance import BinaryRelevance
@@ -41,14 +42,13 @@ class MultiClassLearner(MultiLabelLearner):
         "random_state": SEED,
         "corrected": FLAG,
     }
-    _gives_bipartition = False
-    _gives = "ranking"
+    offers = Offers(decisions=False, order="ranks")
 
     def __init__(
         self,
         estimator: Estimator | None = None,
         transformation: str = "copy",
-        random_state: int = 1,
+        random_state: int | None = 1,
         corrected: bool = True,
     ) -> None:
         self.estimator = estimator
@@ -59,7 +59,7 @@ class MultiClassLearner(MultiLabelLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
         rows, classes, weights = multiclass_rows(
-            data, self.transformation, self.random_state, self.corrected
+            data, self.transformation, seed_of(self), self.corrected
         )
         self.model_ = fit_targets(
             self.estimator, data.features.take(rows), classes[:, None], data.n_labels, weights

@@ -5,6 +5,7 @@ import numpy as np
 from ..._util import CLASSIFIER, FLAG, JOBS, NONE, Estimator
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
+from .._offers import Offers
 from .._output import MultiLabelOutput
 from ._binary_relevance import BinaryRelevance
 from ._pairs import fit_pairs
@@ -51,9 +52,7 @@ class Pairwise(_PairwiseVoting):
     (True, (360, 5))
     """
 
-    @property
-    def _gives_bipartition(self) -> bool:
-        return False
+    offers = Offers(decisions=False)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         votes = self.pairs_.votes(features, self.soft)

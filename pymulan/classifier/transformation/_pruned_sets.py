@@ -10,15 +10,14 @@ from ..._util import (
     JOBS,
     NONE,
     SEED,
-    Bools,
     Estimator,
-    Floats,
     Ints,
     JavaRandom,
     integer,
     number,
     one_of,
     parallel_map,
+    seed_of,
 )
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
@@ -70,7 +69,7 @@ class PrunedSets(MultiLabelLearner):
         p: int = 3,
         strategy: str = "a",
         b: int = 2,
-        random_state: int = 1,
+        random_state: int | None = 1,
         *,
         corrected: bool = True,
     ) -> None:
@@ -86,7 +85,7 @@ class PrunedSets(MultiLabelLearner):
         data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
         pruned = prune(data, self.p, lambda found: choose(found, self.b), self.corrected)
         powerset = LabelPowerset(
-            self.estimator, "sum", random_state=self.random_state, corrected=self.corrected
+            self.estimator, "sum", random_state=seed_of(self), corrected=self.corrected
         )
         self.powerset_ = powerset.build(pruned)
 
@@ -115,6 +114,7 @@ class PPT(MultiLabelLearner):
     (360, 5)
     """
 
+    _cut_rule = np.greater
     _constraints = {
         "estimator": CLASSIFIER | NONE,
         "p": integer(1),
@@ -146,11 +146,7 @@ class PPT(MultiLabelLearner):
         )
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        confidences = self.powerset_.predict_proba(features)
-        return MultiLabelOutput(self._decide(confidences), confidences)
-
-    def _decide(self, confidences: Floats) -> Bools:
-        return confidences > self.threshold
+        return self._thresholded(self.powerset_.predict_proba(features))
 
 
 class EnsembleOfPrunedSets(MultiLabelLearner):
@@ -175,6 +171,7 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
     [0.0, 0.5, 1.0]
     """
 
+    _cut_rule = np.greater_equal
     _constraints = PrunedSets._constraints | {
         "n_estimators": integer(1),
         "percentage": number(0, 100, closed="right"),
@@ -191,7 +188,7 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
         p: int = 2,
         strategy: str = "a",
         b: int = 3,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
         *,
         corrected: bool = True,
@@ -209,7 +206,7 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
-        random, rows = JavaRandom(self.random_state), np.flatnonzero(data.weights)
+        random, rows = JavaRandom(seed_of(self)), np.flatnonzero(data.weights)
         samples = []
         for _ in range(self.n_estimators):
             rows = rows[random.permutation(len(rows))]
@@ -224,8 +221,4 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
         self.members_ = list(parallel_map(fit_member, samples, self.n_jobs))
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        confidences = vote_shares(self.members_, features, len(self.label_names_))
-        return MultiLabelOutput(self._decide(confidences), confidences)
-
-    def _decide(self, confidences: Floats) -> Bools:
-        return confidences >= self.threshold
+        return self._thresholded(vote_shares(self.members_, features, len(self.label_names_)))

@@ -89,7 +89,7 @@ def prune(
     new = np.concatenate([frequent, offered[chosen]])[np.argsort(old, kind="stable")]
     rows, places = _copies(classes, np.bincount(old, minlength=len(labelsets)))
     weights = np.where((counts[classes[rows]] > p) | keeps_weights, data.weights[rows], 1.0)
-    return replace(data.take(rows), Y=labelsets[new[places]], weights=weights)
+    return replace(data.take(rows), weights=weights).with_labels(labelsets[new[places]])
 
 
 def _copies(classes: Ints, n_copies: Ints) -> tuple[Ints, Ints]:

@@ -6,14 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from sklearn.utils.metaestimators import available_if
 
 from ..._util import (
     CLASSIFIER,
     JOBS,
     NONE,
     SEED,
-    Bools,
     Constraint,
     Estimator,
     Floats,
@@ -24,8 +22,9 @@ from ..._util import (
     number,
     one_of,
     parallel_map,
+    seed_of,
 )
-from ...data import DataError, Features, MultiLabelInstances, conform, shuffled_folds
+from ...data import Conformer, DataError, Features, MultiLabelInstances, out_of_fold, shuffled_folds
 from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner
 from .._cardinality import cardinality_threshold
@@ -67,6 +66,7 @@ class RandomLabel(MultiLabelLearner):
     (5, True)
     """
 
+    _cut_rule = np.greater
     _constraints = {
         "estimator": CLASSIFIER | NONE,
         "n_models": integer(1) | _PER_LABEL | NONE,
@@ -80,7 +80,7 @@ class RandomLabel(MultiLabelLearner):
         estimator: Estimator | None = None,
         n_models: int | str | None = None,
         threshold: float | str = "cardinality",
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
@@ -110,10 +110,6 @@ class RandomLabel(MultiLabelLearner):
             )
         return MultiLabelOutput(bipartition, confidences)
 
-    @available_if(lambda self: not isinstance(self.threshold, str))
-    def _decide(self, confidences: Floats) -> Bools:
-        return confidences > float(self.threshold)
-
     def _whole_labelsets(self, data: MultiLabelInstances) -> MultiLabelInstances:
         return with_gaps_filled(data, BinaryRelevance(self.estimator).build)
 
@@ -125,7 +121,7 @@ class RandomLabel(MultiLabelLearner):
         if not usable.any():
             raise DataError(f"{type(self).__name__} needs a training row that has a label")
         data = data if usable.all() else data.take(usable)
-        present, random = data.Y == 1, JavaRandom(self.random_state)
+        present, random = data.Y == 1, JavaRandom(seed_of(self))
 
         def draws() -> Iterator[Ints]:
             for done in range(0, n_models, _MEMBERS_PER_BATCH):
@@ -138,17 +134,15 @@ class RandomLabel(MultiLabelLearner):
         return parallel_map(fit, draws(), self.n_jobs)
 
     def _held_out_threshold(self, data: MultiLabelInstances) -> float:
-        held_out = []
-        if len(data) > 1:
-            folds = min(_THRESHOLD_FOLDS, len(data))
-            for train, test in shuffled_folds(len(data), folds, self.random_state):
-                if data.Y[train].any():
-                    parts = data.take(train), data.features.take(test)
-                    held_out.append(confidences_by_size(self, *parts, [self.n_models_]))
-        if not held_out:
+        def confidences(training: Ints, tested: Ints) -> Floats:
+            parts = data.take(training), data.features.take(tested)
+            return confidences_by_size(self, *parts, [self.n_models_])[self.n_models_]
+
+        n_folds = min(_THRESHOLD_FOLDS, len(data))
+        splits = shuffled_folds(len(data), n_folds, seed_of(self)) if n_folds > 1 else []
+        if not (splits := [split for split in splits if data.Y[split[0]].any()]):
             return 1 / (data.n_labels + 1)
-        confidences = np.vstack([by_size[self.n_models_] for by_size in held_out])
-        return cardinality_threshold(confidences, data.cardinality)
+        return cardinality_threshold(out_of_fold(splits, confidences), data.cardinality)
 
 
 class SelectRandom(RandomLabel):
@@ -166,7 +160,7 @@ class SelectRandom(RandomLabel):
         self,
         estimator: Estimator | None = None,
         threshold: float | str = "cardinality",
-        random_state: int = 1,
+        random_state: int | None = 1,
     ) -> None:
         self.estimator = estimator
         self.threshold = threshold
@@ -189,7 +183,7 @@ def confidences_by_size(
     """
     check_parameters(learner)
     learner._check_data(train)
-    features = conform(test, train.features.attributes)
+    features = Conformer(train.features.attributes).conform(test)
     wanted = set(sizes)
     train = learner._whole_labelsets(train.with_shares_as_rows())
     batches = learner._fit_batches(train, max(wanted))

@@ -15,6 +15,7 @@ from ..._util import (
     integer,
     number,
     parallel_map,
+    seed_of,
 )
 from ...data import (
     Attribute,
@@ -23,9 +24,10 @@ from ...data import (
     binary_attribute,
     chi_squared,
     consecutive_folds,
+    out_of_fold,
     stratified_order,
 )
-from ...singlelabel import J48, ClassModels, JoinedModels, NaiveBayes, base_or_default, fit_targets
+from ...singlelabel import ClassModels, JoinedModels, fit_targets, traits_of
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._declared_order import declared_codes, declared_confidences, predict_declared, reversed_labels
@@ -81,7 +83,7 @@ class MultiLabelStacking(MultiLabelLearner):
         label_share: float = 1.0,
         normalize: bool = False,
         corrected: bool = True,
-        random_state: int = 1,
+        random_state: int | None = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
@@ -127,11 +129,12 @@ class MultiLabelStacking(MultiLabelLearner):
             return fit_targets(self.estimator, features, y[rows, None], 2, data.weights[rows])
 
         folds = self.folds or min(_DEFAULT_FOLDS, len(data))
-        order = stratified_order(JavaRandom(self.random_state).permutation(len(data)), y, folds)
-        held_out = np.empty((len(data), 2))
-        for train, test in consecutive_folds(order, folds) if folds > 1 else [(order, order)]:
-            held_out[test] = fit(train).distributions(data.features.take(test))[:, 0]
-        return fit(order), held_out
+        order = stratified_order(JavaRandom(seed_of(self)).permutation(len(data)), y, folds)
+        held_out = out_of_fold(
+            consecutive_folds(order, folds) if folds > 1 else [(order, order)],
+            lambda training, tested: fit(training).distributions(data.features.take(tested)),
+        )
+        return fit(order), held_out[:, 0]
 
     def _second_inputs(self, features: Features, confidences: Floats, shown: Ints) -> Features:
         if self.normalize:
@@ -139,9 +142,7 @@ class MultiLabelStacking(MultiLabelLearner):
             confidences = np.clip((confidences - self.lowest_) / np.where(spans, spans, 1), 0, 1)
         cells = confidences[:, shown]
         declare = Attribute if self.corrected else binary_attribute
-        # Weka's versions of these two cut a nominal cell down to a whole number; others do not.
-        truncates = isinstance(base_or_default(self.final_estimator), J48 | NaiveBayes)
-        if truncates and not self.corrected:
+        if traits_of(self.final_estimator).truncates_nominal and not self.corrected:
             cells = np.floor(cells)
         attributes = [declare(f"confidence {label}") for label in shown]
         if self.include_features:

@@ -11,11 +11,11 @@ from scipy import sparse
 
 from ..._util import PathLike
 from ...data import Attribute, DataError, MultiLabelInstances, Task
-from .._label_source import from_relation, given_labels, no_labels
+from .._label_source import given_labels, meka_labels
 from .._labelling import labelled
-from .._layout import Wording, declared_extras, label_features, side_by_side, text_features
+from .._layout import Wording, declared_extras, in_file_order, label_features, text_features
 from .._options import names_in
-from .._roles import ignoring, with_declared_roles
+from .._roles import with_roles
 from .._words import MISSING
 from ._rows import read_rows
 from ._syntax import quoted
@@ -46,9 +46,7 @@ def from_arff_dict(
     if len({attribute.name for attribute in attributes}) < len(attributes):
         raise DataError("two attributes have the same name; rename one")
     relation = str(dictionary.get("relation", "data"))
-    source = given_labels(xml, labels) or from_relation(relation)
-    if source is None:
-        raise no_labels(None)
+    source = given_labels(xml, labels) or meka_labels(relation)
     lines = [_line(row, attributes, encode_nominal) for row in _rows(dictionary["data"])]
     if not lines:
         raise DataError("the dictionary has no rows")
@@ -56,11 +54,16 @@ def from_arff_dict(
         table = read_rows(lines, np.arange(len(lines)), attributes, Path())
     except DataError as error:
         raise DataError(f"row {error.line}: {error.cause}") from None
-    table = replace(table, relation=relation, path=None, lines=None)
-    columns = source.columns(table.names, None)
-    table, ignored = ignoring(table, columns, names_in(ignore))
-    table = with_declared_roles(table, columns, ignored, names_in(keep))
-    return labelled(table, columns, source.hierarchy, task, ignored)
+    table = replace(
+        table,
+        relation=relation,
+        path=None,
+        lines=None,
+        label_columns=source.columns(table.names, None),
+        hierarchy=source.hierarchy,
+        declares_types=True,
+    )
+    return labelled(with_roles(table, names_in(ignore), names_in(keep)), task)
 
 
 def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
@@ -73,7 +76,7 @@ def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
     if data.is_bags or data.is_weighted:
         raise DataError("liac-arff has neither bags nor row weights; save the data as ARFF instead")
     parts = [*text_features(declared_extras(data)), data.features, label_features(data)]
-    columns = side_by_side(parts, data.column_order)
+    columns = in_file_order(parts, data.column_order)
     wording = Wording(columns.attributes, str, None, lambda cells: cells.astype(object))
     rows: list[Any]
     if data.features.is_sparse:

@@ -6,21 +6,32 @@ from pathlib import Path
 import numpy as np
 
 from ...data import DataError, Features
+from .._label_source import meka_labels
+from .._request import Request
 from .._table import Table
 from .._text import split_lines
 from ._header import Header, read_header
 from ._rows import content_lines, read_rows
 
 
-def read_arff(text: str, path: Path) -> tuple[Table, Header]:
-    lines = split_lines(text)
+def read_arff(request: Request) -> Table:
+    path, lines = request.path, split_lines(request.text.content)
     header = read_header(lines, path)
     rows, numbers = content_lines(lines[header.data_line :], header.data_line + 1)
     if not rows:
         raise DataError("there are no rows after @data", path, header.data_line)
     table = read_rows(rows, numbers, list(header.attributes.values()), path)
-    table = replace(table, relation=header.relation or path.name.split(".")[0])
-    return (table if header.bag_name is None else _with_bags(table, header, path)), header
+    table = table if header.bag_name is None else _with_bags(table, header, path)
+    columns, hierarchy = request.find_labels(
+        table.names, lambda: meka_labels(header.relation, path, header.relation_line)
+    )
+    return replace(
+        table,
+        relation=header.relation or request.relation,
+        label_columns=columns,
+        hierarchy=hierarchy,
+        declares_types=True,
+    )
 
 
 def _with_bags(table: Table, header: Header, path: Path) -> Table:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, Matrix, nearest
-from ...data import Attribute, DataError, stacked
+from ..._util import Floats, Ints, Matrix, nearest, stacked
+from ...data import Attribute, DataError
 from .._table import Table
 from .._words import MISSING, listed, parse_number, shown
 from ._plain import PlainRows

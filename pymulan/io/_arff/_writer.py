@@ -11,17 +11,19 @@ from .._layout import (
     Wording,
     bag_identifiers,
     declared_extras,
+    in_file_order,
     label_features,
-    side_by_side,
     text_features,
     with_dates_as_text,
 )
+from .._options import WriteOptions
 from .._words import MISSING, number_texts
 from ._syntax import quoted
 
 
-def arff_lines(data: MultiLabelInstances, is_sparse: bool) -> Iterator[str]:
+def arff_lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str]:
     """The file's lines. For bags, it is the rows within them that may be sparse."""
+    is_sparse = data.features.is_sparse if options.sparse is None else options.sparse
     bag_name = None
     if data.is_bags:
         if texts := data.features.text_names:
@@ -34,7 +36,7 @@ def arff_lines(data: MultiLabelInstances, is_sparse: bool) -> Iterator[str]:
     else:
         inputs = [*text_features(declared_extras(data)), with_dates_as_text(data.features)]
         order = data.column_order
-    columns = side_by_side([*inputs, label_features(data)], order)
+    columns = in_file_order([*inputs, label_features(data)], order)
 
     yield f"@relation {quoted(data.relation)}\n\n"
     for attribute in columns.attributes:

@@ -7,25 +7,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._util import Floats, unguarded, unknown
-from ...data import DataWarning, Task
+from ...data import DataWarning, Task, truth_of
 from .. import _limits
-from .._labelling import truth_of
+from .._labelling import is_stray_in_file
 from .._words import MISSING, shown
 from ._columns import Column, composed, warn_of_lookalikes
 
-_TICKS = frozenset("xX✓✔")
 _TAG_SEPARATORS = "|;,"
 # How pandas saves a column of lists.
 _LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|[\w.-]+)\s*(?:,\s*|(?=\]))?)*+\]""")
 _LIST_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([\w.-]+)""")
 
 
-def _truth(text: str) -> int | None:
-    return 1 if text in _TICKS else truth_of(text.replace(",", "."))
-
-
 def holds_truths(column: Column) -> bool:
-    return all(_truth(text) is not None for text in column.present)
+    return all(truth_of(text) is not None for text in column.present)
 
 
 def label_cells(column: Column, blank_labels: str | None, decimal: str) -> Floats:
@@ -33,13 +28,13 @@ def label_cells(column: Column, blank_labels: str | None, decimal: str) -> Float
     if not holds_truths(column):
         if column.holds_numbers:
             return column.numbers(decimal, "correct it, or leave it empty if it is missing")
-        text = next(text for text in column.present if _truth(text) is None)
+        text = next(text for text in column.present if truth_of(text) is None)
         raise column.error(
             f"is a label but holds {shown(text)}; write labels as 1/0, yes/no or true/false, "
             f"or if the column lists each row's labels pass tags={column.name} instead",
             text,
         )
-    truths = {text: _truth(text) for text in column.present}
+    truths = {text: truth_of(text) for text in column.present}
     if "" in column.texts and blank_labels is None and set(truths.values()) == {1}:
         raise column.error(
             "is a label with empty cells but no 0 or 'no'; say what an empty cell means with "
@@ -56,7 +51,7 @@ def evident_task(cells: Floats) -> Task | None:
 
     A row of totals, a slip, or one column too many must not turn labels into numeric targets.
     """
-    stray = ~((cells == 0) | (cells == 1) | np.isnan(cells))
+    stray = is_stray_in_file(cells)
     has_label = (~stray.any(axis=0) & (cells == 1).any(axis=0)).any()
     is_one_slip = stray.any(axis=1).sum() == 1 and len(cells) > 2
     return "classification" if has_label or is_one_slip else None

@@ -1,45 +1,58 @@
 """From a sheet of text to a table of typed columns."""
 
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
 
-from ..._util import Array, Floats
+from ..._util import Floats
 from ...data import (
     Attribute,
     DataError,
     DataWarning,
     Features,
     coded_text,
+    gather_bags,
     is_identifier,
+    is_stray,
     may_be_identifier,
     unused_name,
 )
+from .._label_source import LabelSource, no_labels
 from .._options import ReadOptions
+from .._request import Request
 from .._roles import identifier_notice
 from .._table import Table, find_columns
 from ._columns import Column, decimal_mark, read_number
-from ._labels import holds_truths, label_cells, tag_cells
-from ._sheet import Sheet
+from ._labels import evident_task, holds_truths, label_cells, tag_cells
+from ._sheet import Sheet, read_sheet
 
 
-def read_csv(
-    sheet: Sheet,
-    label_columns: Collection[int],
-    options: ReadOptions,
-    trained_on: Sequence[Attribute] = (),
-    skipped: Collection[int] = (),
-) -> Table:
+def read_csv(request: Request) -> Table:
+    options = request.options
+    sheet = read_sheet(request.text.content, request.path, options)
+    if options.tags is not None and not request.is_unlabelled:
+        table = _with_tags(_typed(sheet, (), request), sheet, options, request.labels)
+    else:
+        columns, hierarchy = request.find_labels(sheet.names, lambda: _refuse_unlabelled(sheet))
+        table = replace(_typed(sheet, columns, request), hierarchy=hierarchy)
+    if options.bag is not None:
+        table = _as_bags(table, options.bag)
+    return replace(table, task=evident_task(table.dense(table.label_columns)))
+
+
+def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Table:
     """A sheet's table, in which the labels are numeric.
 
-    Columns take the types that they were `trained_on`, and any others are then text. Without
-    those, types are inferred. The `skipped` columns are left as text.
+    Columns take the types that they were trained on, and any others are then text. Without
+    training data, types are inferred.
     """
+    options, trained_on = request.options, request.trained_on or ()
     columns = [Column(sheet, j, options.missing) for j in range(len(sheet.names))]
-    as_text = {*skipped, *_chosen(sheet, options, trained_on), *([0] if sheet.has_index else [])}
+    as_text = {*_chosen(sheet, options, trained_on), *([0] if sheet.has_index else [])}
     known = {attribute.name: attribute for attribute in trained_on}
     kept: Collection[int] = ()
     if is_matched := not known.keys().isdisjoint(sheet.names):
@@ -53,7 +66,8 @@ def read_csv(
     declared = {j: known.get(columns[j].name) or _inferred(columns[j], j in kept) for j in inputs}
     features = {j: attribute for j, attribute in declared.items() if attribute is not None}
     numbers = {j for j, attribute in features.items() if attribute.kind == "numeric"}
-    numeric = [columns[j] for j in sorted({*numbers, *label_columns})]
+    examined = numbers if request.is_unlabelled else numbers.union(label_columns)
+    numeric = [columns[j] for j in sorted(examined)]
     decimal = options.decimal or decimal_mark(numeric, sheet.delimiter)
     if options.header is None and not is_matched:
         _check_header(sheet, [column for column in numeric if column.holds_numbers], decimal)
@@ -62,7 +76,8 @@ def read_csv(
     for j, column in enumerate(columns):
         if j in label_columns:
             attributes[j] = Attribute(column.name)
-            cells[:, j] = label_cells(column, options.blank_labels, decimal)
+            if not request.is_unlabelled:
+                cells[:, j] = label_cells(column, options.blank_labels, decimal)
         elif j in features:
             attributes[j], cells[:, j] = _feature(column, features[j], is_matched, decimal, options)
         else:
@@ -74,13 +89,13 @@ def read_csv(
         if may_be_identifier(name, j == first) and is_identifier(name, cells[:, j], j == first):
             _warn(sheet, identifier_notice(name))
             attributes[j], texts[j] = Attribute(name, "string"), columns[j].strings()
-    relation, weights = sheet.path.name.split(".")[0], np.ones(len(cells))
     return Table(
         tuple(attributes),
         cells,
-        weights,
+        np.ones(len(cells)),
         texts,
-        relation=relation,
+        relation=request.relation,
+        label_columns=label_columns,
         path=sheet.path,
         lines=sheet.lines,
     )
@@ -153,66 +168,66 @@ def _check_header(sheet: Sheet, numeric: Sequence[Column], decimal: str) -> None
         raise DataError(cause, sheet.path, line)
 
 
-def label_advice(sheet: Sheet) -> str:
-    """How to name the labels, with a count if the last columns look like labels."""
+def _refuse_unlabelled(sheet: Sheet) -> NoReturn:
+    """Say how to name the labels, with a count if the last columns look like labels."""
     count = 0
     while count < len(sheet.names) - 1 and holds_truths(Column(sheet, -1 - count)):
         count += 1
     advice = "or for one column that lists each row's labels tags=COLUMN (--read tags=COLUMN)"
-    if count == 0:
-        return advice
-    return f"{advice}. The last {count} columns, from {sheet.names[-count]!r}, look like labels"
+    if count:
+        advice += f". The last {count} columns, from {sheet.names[-count]!r}, look like labels"
+    raise no_labels(sheet.path, advice)
 
 
-def with_tags(
-    table: Table, sheet: Sheet, options: ReadOptions, names: Sequence[str] | None
-) -> tuple[Table, list[int]]:
-    """The table with labels at its end instead of the tag column, and their positions."""
+def _with_tags(
+    table: Table, sheet: Sheet, options: ReadOptions, labels: LabelSource | None
+) -> Table:
+    """The table with labels at its end instead of the tag column."""
+    if labels and labels.names is None:
+        raise ValueError("with tags=, labels= can only be the names of the tags to keep")
     [position] = find_columns([str(options.tags)], sheet.names, "tags=", sheet.path)
-    names, cells = tag_cells(Column(sheet, position), options.tag_separator, names)
+    names, cells = tag_cells(
+        Column(sheet, position), options.tag_separator, labels.names if labels else None
+    )
     kept = [j for j in range(len(table.names)) if j != position]
     if clashes := {table.names[j] for j in kept}.intersection(names):
         raise table.error(f"{min(clashes)!r} is both a tag and a column; rename the column")
-    table = replace(
+    return replace(
         table,
         attributes=(*(table.attributes[j] for j in kept), *map(Attribute, names)),
         cells=np.hstack([table.cells[:, kept], cells]),
         texts={place: table.texts[j] for place, j in enumerate(kept) if j in table.texts},
+        label_columns=range(len(kept), len(kept) + len(names)),
+        hierarchy=labels.hierarchy if labels else {},
     )
-    return table, list(range(len(kept), len(table.names)))
 
 
-def as_bags(table: Table, bag: str, label_columns: Sequence[int]) -> tuple[Table, list[int]]:
-    """A long table with its rows gathered by the `bag` column, and its labels' new positions."""
-    identifiers = table.column_text(table.names.index(bag))
-    bag_of_row, distinct = pd.factorize(identifiers)
-    if (unnamed := np.flatnonzero(bag_of_row < 0)).size:
-        raise table.error(f"column {bag!r} is empty, but every row needs its bag", unnamed[0])
-    order = np.argsort(bag_of_row, kind="stable")
-    offsets = np.cumsum([0, *np.bincount(bag_of_row)])
-    first_rows = order[offsets[:-1]]
-    labels = table.dense(label_columns)
-    _check_agreement(table, labels, labels[first_rows[bag_of_row]], identifiers)
-    inputs = sorted(set(range(len(table.names))) - set(label_columns) - table.texts.keys())
+def _as_bags(table: Table, bag: str) -> Table:
+    """A long table with its rows gathered by the `bag` column."""
+    bag_of_row, distinct = pd.factorize(table.column_text(table.names.index(bag)))
+    if (nameless := np.flatnonzero(bag_of_row < 0)).size:
+        raise table.error(f"column {bag!r} is empty, but every row needs its bag", nameless[0])
+    inputs = [j for j in table.input_columns() if j not in table.texts]
     if not inputs:
         raise table.error("no column is left to be a feature")
+    rows = Features(table.dense(inputs), [table.attributes[j] for j in inputs])
+    own = table.dense(table.label_columns)
+    bags, united = gather_bags(rows, own, bag_of_row)
+
+    if (differing := np.flatnonzero((own < united[bag_of_row]).any(axis=1))).size:
+        cause = f"the rows of bag {distinct[bag_of_row[differing[0]]]!r} have different labels"
+        if is_stray(own).any():
+            raise table.error(f"{cause}; repeat a bag's targets in each of its rows", differing[0])
+        table.warn(f"{cause}; a bag gets those of all its rows")
     attributes = [Attribute(bag, "string"), Attribute(unused_name("bag", table.names), "string")]
-    texts: Mapping[int, Array] = {0: distinct}
-    bags = replace(
+    return replace(
         table,
-        attributes=(*attributes, *(table.attributes[j] for j in label_columns)),
-        cells=np.hstack([np.zeros((len(distinct), 2)), labels[first_rows]]),
+        attributes=(*attributes, *(table.attributes[j] for j in table.label_columns)),
+        cells=np.hstack([np.zeros((len(distinct), 2)), united]),
         weights=np.ones(len(distinct)),
-        texts=texts,
-        bags=Features(table.dense(inputs)[order], [table.attributes[j] for j in inputs], offsets),
+        texts={0: distinct},
+        bags=bags,
         bag_column=1,
-        lines=np.asarray(table.lines)[first_rows],
+        lines=np.asarray(table.lines)[np.unique(bag_of_row, return_index=True)[1]],
+        label_columns=range(2, 2 + united.shape[1]),
     )
-    return bags, list(range(2, len(bags.names)))
-
-
-def _check_agreement(table: Table, labels: Floats, expected: Floats, identifiers: Array) -> None:
-    agrees = (labels == expected) | (np.isnan(labels) & np.isnan(expected))
-    if (rows := np.flatnonzero(~agrees.all(axis=1))).size:
-        cause = f"bag {identifiers[rows[0]]!r} has other labels here than in its first row"
-        raise table.error(f"{cause}; repeat a bag's labels in each of its rows", rows[0])

@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
+import clevercsv
 import numpy as np
 
 from ..._util import Array, Ints, unguarded
@@ -21,6 +21,7 @@ ROW_NAMES = "row"
 
 _DELIMITERS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_CHARACTERS_SNIFFED = 1 << 16
 _ROWS_INSPECTED = 100
 _PANDAS_INDEX = "Unnamed: 0"
 
@@ -47,7 +48,9 @@ def read_sheet(text: str, path: Path, options: ReadOptions) -> Sheet:
     delimiter = options.delimiter
     if hint := _EXCEL_HINT.match(text):
         delimiter, text = delimiter or hint[1], text[hint.end() :]
-    delimiter = delimiter or _likeliest_delimiter(text, path)
+    if delimiter is None:
+        dialect = clevercsv.Sniffer().sniff(text[:_CHARACTERS_SNIFFED], delimiters=_DELIMITERS)
+        delimiter = (dialect and dialect.delimiter) or ","
     records = list(_records(text, delimiter, path))
     if not records:
         raise DataError("every cell is empty", path)
@@ -72,10 +75,10 @@ def read_sheet(text: str, path: Path, options: ReadOptions) -> Sheet:
     return Sheet(names, cells[:, kept], lines, header_line, has_index, delimiter, path)
 
 
-def _records(text: str, delimiter: str, path: Path, strict: bool = True) -> Iterator[_Record]:
+def _records(text: str, delimiter: str, path: Path) -> Iterator[_Record]:
     """Each row that is not empty, with the line on which it starts."""
     stream = io.StringIO(text, newline="")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -85,24 +88,6 @@ def _records(text: str, delimiter: str, path: Path, strict: bool = True) -> Iter
     except csv.Error as error:
         cause = f"a quote is misplaced or not closed ({error}); within quotes, double each quote"
         raise DataError(cause, path, line) from None
-
-
-def _likeliest_delimiter(text: str, path: Path) -> str:
-    """The one that splits the most of the first rows into the same number of cells."""
-
-    def evidence(delimiter: str) -> tuple[int, int]:
-        if delimiter not in text:
-            return 0, 0
-        try:
-            first = list(islice(_records(text, delimiter, path, strict=False), _ROWS_INSPECTED))
-        except DataError:
-            return 0, 0
-        widths = Counter(len(cells) for _, cells in first if len(cells) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-    evidence_for = {delimiter: evidence(delimiter) for delimiter in _DELIMITERS}
-    best = max(evidence_for, key=evidence_for.__getitem__)
-    return best if evidence_for[best] > (0, 0) else ","
 
 
 def _used_width(cells: list[str]) -> int:

@@ -10,8 +10,8 @@ from ...data import Attribute, DataError, Features, MultiLabelInstances, pattern
 from .._layout import (
     Wording,
     bag_identifiers,
+    in_file_order,
     label_features,
-    side_by_side,
     text_features,
     with_dates_as_text,
 )
@@ -26,10 +26,10 @@ def csv_lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str]
         raise ValueError("the delimiter must be , ; | or tab, and differ from the decimal mark")
     labels = label_features(data) if options.tags is None else _tags(data, options)
     if data.is_bags:
-        columns = side_by_side(_long_table(data, labels))
+        columns = in_file_order(_long_table(data, labels))
     else:
         parts = [*text_features(data.extras), _with_iso_dates(data.features), labels]
-        columns = side_by_side(parts, data.column_order)
+        columns = in_file_order(parts, data.column_order)
 
     def numbers(cells: Floats) -> Array:
         texts = number_texts(cells)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from ..._util import Bools, Floats, Ints, uncounted
+from ..._util import Bools, Floats, Ints, Rows, column_of, uncounted
 from ...data import Features
 from ._arithmetic import EPSILON, LEAST_GAP
-from ._cells import Cells, cells_of, column_at
+from ._cells import Cells, cells_of
 from ._sorted_lists import find_headers, sort_columns
 
 _MANY_VALUES_PER_ROW = 0.3
@@ -60,7 +60,7 @@ def columns_of(features: Features) -> Columns:
 def _prepare(features: Features) -> Columns:
     cells, n_values, n_rows = cells_of(features), features.n_values, len(features)
     n_nonzero, other_values = np.zeros(len(n_values), np.int64), np.zeros(len(n_values))
-    _survey(cells, n_nonzero, other_values)
+    _survey(cells.rows, n_nonzero, other_values)
 
     is_numeric = n_values == 0
     is_binary = np.where(
@@ -101,33 +101,33 @@ def _count_columns(
         n_values,
         first_bin,
         len(binary) + int(n_values[multiway].sum()),
-        np.zeros_like(cells.starts),
+        np.zeros(len(cells.rows.starts), np.int64),
         np.empty(n_nonzero[first_bin >= 0].sum(), np.uint32),
     )
     if len(counted.row_bins):
-        _fill_bins(cells, counted)
+        _fill_bins(cells.rows, counted)
     return counted
 
 
 @uncounted
-def _survey(cells: Cells, n_nonzero: Ints, other_values: Floats) -> None:
+def _survey(rows: Rows, n_nonzero: Ints, other_values: Floats) -> None:
     """Count each column's cells other than 0, and find their value: NaN unless they agree."""
-    for row in range(len(cells.starts) - 1):
-        for place in range(cells.starts[row], cells.starts[row + 1]):
-            value = cells.values[place]
+    for row in range(len(rows.starts) - 1):
+        for place in range(rows.starts[row], rows.starts[row + 1]):
+            value = rows.values[place]
             if value != 0:
-                column = column_at(cells, row, place)
+                column = column_of(rows, row, place)
                 agrees = n_nonzero[column] == 0 or other_values[column] == value
                 other_values[column] = value if agrees else np.nan
                 n_nonzero[column] += 1
 
 
 @uncounted
-def _fill_bins(cells: Cells, counted: CountedColumns) -> None:
+def _fill_bins(rows: Rows, counted: CountedColumns) -> None:
     size = 0
-    for row in range(len(cells.starts) - 1):
-        for place in range(cells.starts[row], cells.starts[row + 1]):
-            value, column = cells.values[place], column_at(cells, row, place)
+    for row in range(len(rows.starts) - 1):
+        for place in range(rows.starts[row], rows.starts[row + 1]):
+            value, column = rows.values[place], column_of(rows, row, place)
             if value != 0 and counted.first_bin[column] >= 0:
                 n_values = counted.n_values[column]
                 code = 1 if n_values == 0 else n_values if np.isnan(value) else int(value)

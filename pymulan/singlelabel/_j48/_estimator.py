@@ -1,38 +1,28 @@
 """The estimator."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ..._util import FLAG, Floats, Ints, check_parameters, integer, number
+from ..._util import FLAG, Floats, Ints, integer, number
 from ...data import Features
-from .._base import SchemaClassifier
+from .._base import Traits
 from .._models import ClassModels, JoinedModels
-from .._weka_options import Setting, Switch, format_options, parse_options
+from .._weka_learner import WekaLearner
+from .._weka_options import Setting, Switch
 from ._arithmetic import EPSILON
 from ._fitting import TreeFitter, Trimming
-from ._prediction import Trees
+from ._prediction import Trees, tested_columns
 from ._printing import tree_text
 from ._pruning import Pessimism
 from ._scoring import Rules
 
 _DEFAULT_CONFIDENCE = 0.25
 
-_OPTIONS: dict[str, Switch | Setting] = {
-    "-U": Switch("pruned", False),
-    "-O": Switch("collapse", False),
-    "-S": Switch("subtree_raising", False),
-    "-C": Setting("confidence", float),
-    "-M": Setting("min_branch_weight", int),
-    "-A": Switch("laplace"),
-    "-J": Switch("mdl_correction", False),
-    "-doNotMakeSplitPointActualValue": Switch("actual_thresholds", False),
-}
 
-
-class J48(SchemaClassifier):
+class J48(WekaLearner):
     """The C4.5 decision tree, with the trees and predictions of Weka's J48.
 
     Tests are chosen by gain ratio; a nominal test has a branch for each declared value, and a row
@@ -57,7 +47,18 @@ class J48(SchemaClassifier):
     ['low', 'high']
     """
 
-    weka_classname: ClassVar[str] = "weka.classifiers.trees.J48"
+    weka_classname = "weka.classifiers.trees.J48"
+    traits = Traits(tie_tolerance=EPSILON, truncates_nominal=True)
+    _options = {
+        "-U": Switch("pruned", False),
+        "-O": Switch("collapse", False),
+        "-S": Switch("subtree_raising", False),
+        "-C": Setting("confidence", float, only_if="pruned"),
+        "-M": Setting("min_branch_weight", int),
+        "-A": Switch("laplace"),
+        "-J": Switch("mdl_correction", False),
+        "-doNotMakeSplitPointActualValue": Switch("actual_thresholds", False),
+    }
 
     _constraints = {
         "confidence": number(0, 1, closed="neither"),
@@ -92,25 +93,6 @@ class J48(SchemaClassifier):
         self.laplace = laplace
         self.actual_thresholds = actual_thresholds
         self.categorical_features = categorical_features
-
-    @classmethod
-    def from_options(cls, options: str | Sequence[str]) -> Self:
-        """The learner that Weka's options describe.
-
-        >>> J48.from_options("-C 0.1 -M 5")
-        J48(confidence=0.1, min_branch_weight=5)
-        """
-        learner = cls(**parse_options(cls.__name__, options, _OPTIONS))
-        check_parameters(learner)
-        return learner
-
-    def to_options(self) -> list[str]:
-        """The options that make Weka's J48 behave as this one."""
-        check_parameters(self)
-        parameters = self.get_params()
-        if not self.pruned:
-            del parameters["confidence"]
-        return format_options(parameters, _OPTIONS)
 
     def to_text(self) -> str:
         """The fitted tree as Weka prints it."""
@@ -157,21 +139,16 @@ class J48(SchemaClassifier):
         trimming = Trimming(bool(self.collapse), pessimism, bool(self.subtree_raising))
         fitter = TreeFitter(features, np.array(weights, dtype=np.float64), rules, trimming)
         nodes, tallies = zip(*map(fitter.fit, np.array(targets, np.int32, order="C")), strict=True)
+        all_nodes = np.concatenate(nodes)
+        columns = tested_columns(all_nodes)
         return Trees(
-            np.concatenate(nodes),
+            all_nodes,
             np.cumsum([0, *map(len, nodes)]),
             np.concatenate(tallies),
             np.cumsum([0, *map(len, tallies)]),
-            features.attributes,
+            columns,
+            features.attributes.select(columns),
             rules.n_classes,
             bool(self.laplace),
             bool(self.pruned),
         )
-
-    def _most_probable(self, distributions: Floats) -> Ints:
-        chosen = np.zeros(len(distributions), np.intp)
-        highest = distributions[:, 0].copy()
-        for label in range(1, distributions.shape[1]):
-            is_higher = distributions[:, label] - highest > EPSILON
-            chosen[is_higher], highest[is_higher] = label, distributions[is_higher, label]
-        return chosen

@@ -211,7 +211,7 @@ def _threshold(winner: Record, cells: Cells, entries: Ints, is_actual: bool) -> 
 @subroutine
 def _value(cells: Cells, entry: int, column: int) -> float:
     row = row_of(entry)
-    stands_for_zeros = row == len(cells.starts) - 1
+    stands_for_zeros = row == len(cells.rows.starts) - 1
     return 0.0 if stands_for_zeros else cell(cells, row, column)
 
 

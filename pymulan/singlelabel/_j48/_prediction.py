@@ -4,11 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Array, Floats, Ints, hot_subroutine, uncounted
-from ...data import Attribute, Features
+from ..._util import (
+    Array,
+    Floats,
+    Ints,
+    hot_subroutine,
+    require,
+    require_indices,
+    require_offsets,
+    uncounted,
+)
+from ...data import Features, Schema
 from ._arithmetic import EPSILON
 from ._cells import Cells, cell, cells_of
-from ._tree import MISSING_BRANCH, Record, branch_for
+from ._tree import MISSING_BRANCH, NODE, Record, branch_for
 
 TALLY = np.dtype([("label", np.int64), ("weight", np.float64)])
 """The weight of one class in one node. A node's tallies are in order of class."""
@@ -16,13 +25,17 @@ TALLY = np.dtype([("label", np.int64), ("weight", np.float64)])
 
 @dataclass(frozen=True)
 class Trees:
-    """A tree for each target, end to end. A tree's indices count from its own starts."""
+    """A tree for each target, end to end. A tree's indices count from its own starts.
+
+    Only the `columns` that some node tests are declared, in `attributes`.
+    """
 
     nodes: Array
     node_starts: Ints
     tallies: Array
     tally_starts: Ints
-    attributes: tuple[Attribute, ...]
+    columns: Ints
+    attributes: Schema
     n_classes: int
     laplace: bool
     is_pruned: bool
@@ -37,7 +50,30 @@ class Trees:
             self.tallies[self.tally_starts[target] : self.tally_starts[target + 1]],
         )
 
+    def _check_state(self) -> None:
+        require(self.nodes.dtype == NODE and self.tallies.dtype == TALLY, "types")
+        require_offsets(self.node_starts, len(self.nodes))
+        require_offsets(self.tally_starts, len(self.tallies))
+        require(np.diff(self.node_starts) > 0, "offsets")
+        require_indices(self.tallies["label"], self.n_classes)
+        tree_of = np.repeat(np.arange(len(self)), np.diff(self.node_starts))
+        require_indices(self.nodes["stop"], np.diff(self.tally_starts)[tree_of] + 1)
+        require_indices(self.nodes["start"], self.nodes["stop"] + 1)
+
+        places = np.flatnonzero(self.nodes["n_branches"])
+        forks, trees = self.nodes[places], tree_of[places]
+        require(np.array_equal(self.columns, tested_columns(self.nodes)), "columns")
+        require(len(self.columns) == len(self.attributes) and self.columns >= 0, "columns")
+        n_values = self.attributes.n_values[np.searchsorted(self.columns, forks["column"])]
+        require(forks["n_branches"] == np.where(np.isnan(forks["threshold"]), n_values, 2), "tests")
+        # Children come after their parent and within its tree, and have no other parent.
+        firsts = self.node_starts[trees] + forks["first_child"]
+        stops = firsts + forks["n_branches"]
+        require((firsts > places) & (stops <= self.node_starts[trees + 1]), "indices")
+        require(np.sort(stops)[:-1] <= np.sort(firsts)[1:], "indices")
+
     def distributions(self, features: Features) -> Floats:
+        require(features.n_values[self.columns] == self.attributes.n_values, "columns")
         result = np.zeros((len(features), len(self), self.n_classes))
         largest = np.diff(self.node_starts).max(initial=0)
         _predict(
@@ -52,6 +88,10 @@ class Trees:
             result,
         )
         return result
+
+
+def tested_columns(nodes: Array) -> Ints:
+    return np.unique(nodes["column"][nodes["n_branches"] != 0])
 
 
 @uncounted

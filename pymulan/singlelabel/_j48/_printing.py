@@ -1,7 +1,7 @@
 """A tree as text, in Weka's layout."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from ..._util import Array
@@ -18,7 +18,8 @@ def tree_text(trees: Trees, target: int, class_names: Sequence[str]) -> str:
     if len(nodes) == 1:
         body = _leaf_text(nodes[0], nodes[0], tallies, class_names)
     else:
-        body = "\n" + "\n".join(_lines(nodes, tallies, trees.attributes, class_names))
+        attributes = dict(zip(trees.columns.tolist(), trees.attributes, strict=True))
+        body = "\n" + "\n".join(_lines(nodes, tallies, attributes, class_names))
     return (
         f"J48 {'pruned' if trees.is_pruned else 'unpruned'} tree\n------------------\n{body}\n\n"
         f"Number of Leaves  : \t{(nodes['n_branches'] == 0).sum()}\n\n"
@@ -27,7 +28,7 @@ def tree_text(trees: Trees, target: int, class_names: Sequence[str]) -> str:
 
 
 def _lines(
-    nodes: Array, tallies: Array, attributes: Sequence[Attribute], class_names: Sequence[str]
+    nodes: Array, tallies: Array, attributes: Mapping[int, Attribute], class_names: Sequence[str]
 ) -> Iterator[str]:
     def branches_of(node: Record, depth: int) -> list[tuple[Record, int, int]]:
         return [(node, branch, depth) for branch in reversed(range(node["n_branches"]))]

@@ -1,17 +1,16 @@
 """Weka's naive Bayes as a scikit-learn classifier."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any
 
 from ..._util import Floats, Ints
 from ...data import Features
-from .._base import SchemaClassifier
+from .._base import Traits
 from .._models import ClassModels
-from .._weka_options import parse_options
+from .._weka_learner import WekaLearner
 from ._models import fit_models
 
 
-class NaiveBayes(SchemaClassifier):
+class NaiveBayes(WekaLearner):
     """Naive Bayes on nominal and numeric columns, with the probabilities of Weka's.
 
     Priors and nominal columns use Laplace's correction. A numeric column is rounded to the mean
@@ -20,7 +19,7 @@ class NaiveBayes(SchemaClassifier):
     Continuous Distributions in Bayesian Classifiers" (1995).
 
     Of equally probable classes the first is predicted. Where Weka's product of densities
-    overflows and gives NaN, this one gives the probabilities.
+    overflows and gives NaN, this one gives the probabilities. Weka's -K and -D are not offered.
 
     Args:
         categorical_features: the nominal columns of a plain array, as positions, names or a mask.
@@ -30,19 +29,11 @@ class NaiveBayes(SchemaClassifier):
     [[0.36, 0.64]]
     """
 
-    weka_classname: ClassVar[str] = "weka.classifiers.bayes.NaiveBayes"
+    weka_classname = "weka.classifiers.bayes.NaiveBayes"
+    traits = Traits(truncates_nominal=True)
 
     def __init__(self, categorical_features: Any = None) -> None:
         self.categorical_features = categorical_features
-
-    @classmethod
-    def from_options(cls, options: str | Sequence[str]) -> Self:
-        """The learner that Weka's options describe. -K and -D are not offered."""
-        return cls(**parse_options(cls.__name__, options, {}))
-
-    def to_options(self) -> list[str]:
-        """The options that make Weka's learner equal to this one: none."""
-        return []
 
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats

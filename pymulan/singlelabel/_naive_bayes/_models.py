@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Floats, Ints
+from ..._util import Floats, Ints, require, require_indices, require_shape
 from ...data import Features
-from .._models import ClassModels
+from .._models import MISSING_CLASS, ClassModels
 from ._nominal import value_probabilities
 from ._numeric import fit_normals
 from ._product import fill_distributions
@@ -33,8 +33,17 @@ class Tables:
     means: Floats
     deviations: Floats
 
+    def _check_state(self) -> None:
+        n_targets, n_classes = self.priors.shape
+        require_shape(self.probabilities, n_targets, self.probabilities.shape[1], n_classes)
+        require_shape(self.precisions, n_targets, self.precisions.shape[1])
+        require_shape(self.means, *self.precisions.shape, n_classes)
+        require_shape(self.deviations, *self.means.shape)
+
     def distributions(self, features: Features) -> Floats:
         n_targets, n_classes = self.priors.shape
+        require(self.probabilities.shape[1] == features.n_values.sum(), "columns")
+        require(self.precisions.shape[1] == np.count_nonzero(features.n_values == 0), "columns")
         distributions = np.empty((len(features), n_targets, n_classes))
         step = 64 * min(max(_SCORES_IN_BLOCK // (64 * n_classes), 1), 4)
         for start in range(0, len(features), step):
@@ -64,6 +73,11 @@ class DeferredTables:
     n_classes: int
     weights: Floats
     group_size: int
+
+    def _check_state(self) -> None:
+        require_shape(self.weights, len(self.training))
+        require_shape(self.targets, len(self.targets), len(self.training))
+        require_indices(self.targets, self.n_classes, MISSING_CLASS)
 
     def distributions(self, features: Features) -> Floats:
         distributions = np.empty((len(features), len(self.targets), self.n_classes))

@@ -2,23 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from ..._util import Bools, Floats, Ints, Matrix, compiled
-from ...data import Features, column_ranges
-
-
-class ScaledRows(NamedTuple):
-    """The cells that were not 0 before scaling, in CSR form; `zeros` is what the others became."""
-
-    starts: Ints
-    columns: Ints
-    values: Floats
-    zeros: Floats
-    is_nominal: Bools
+from ..._util import Bools, Floats, Ints, Matrix, Rows, column_ranges, compiled
+from ...data import Features
 
 
 @dataclass(frozen=True)
@@ -38,36 +28,36 @@ class Scaling:
             np.where(is_nominal, 0, lows), np.where(is_nominal, 1, widths), features.n_values
         )
 
-    def apply(self, matrix: Matrix) -> ScaledRows:
-        cells = sparse.csr_array(matrix)
-        columns = cells.indices.astype(np.int64)
-        return ScaledRows(
-            cells.indptr.astype(np.int64),
-            columns,
-            (cells.data - self.lows[columns]) / self.widths[columns],
-            -self.lows / self.widths,
-            self.n_values > 0,
-        )
+    @property
+    def zeros(self) -> Floats:
+        """What 0 becomes in each column."""
+        return -self.lows / self.widths
 
-    def embed(self, rows: ScaledRows) -> Matrix:
+    def apply(self, matrix: Matrix) -> Matrix:
+        """CSR rows that store the cells which were not 0. The others are `zeros`."""
+        cells = sparse.csr_array(matrix)
+        scaled = (cells.data - self.lows[cells.indices]) / self.widths[cells.indices]
+        return sparse.csr_array((scaled, cells.indices, cells.indptr), shape=cells.shape)
+
+    def embed(self, rows: Matrix) -> Matrix:
         """Sparse points whose squared distances, weighted by `axis_weights`, bound the true ones.
 
         They are equal, but for rounding, when no value is missing. A missing value is put at an
         end of the range, where it is no farther from any other than Weka takes it to be.
         """
-        values = np.nan_to_num(rows.values, nan=0, posinf=np.inf, neginf=-np.inf)
+        values = np.nan_to_num(rows.data, nan=0, posinf=np.inf, neginf=-np.inf)
         # A column of many values gets an axis for each, and also one that is set for all but
         # the first value, in place of the first value's own.
-        is_coded = (self.n_values > 2)[rows.columns]
+        is_coded = (self.n_values > 2)[rows.indices]
         first_axes = np.cumsum(self._n_axes) - self._n_axes
-        axes = first_axes[rows.columns]
-        shape = (len(rows.starts) - 1, int(self._n_axes.sum()))
-        plain = np.where(is_coded, values != 0, values - rows.zeros[rows.columns])
-        points = sparse.csr_array((plain, axes, rows.starts), shape=shape)
+        axes = first_axes[rows.indices]
+        shape = (rows.shape[0], int(self._n_axes.sum()))
+        plain = np.where(is_coded, values != 0, values - self.zeros[rows.indices])
+        points = sparse.csr_array((plain, axes, rows.indptr), shape=shape)
         if not is_coded.any():
             return points
         codes = np.where(is_coded, values, 0).astype(np.int64)
-        return points + sparse.csr_array((codes > 0, axes + codes, rows.starts), shape=shape)
+        return points + sparse.csr_array((codes > 0, axes + codes, rows.indptr), shape=shape)
 
     @property
     def axis_weights(self) -> Floats:
@@ -80,16 +70,18 @@ class Scaling:
 
 
 @compiled
-def squared_distance(ours: ScaledRows, our_row: int, theirs: ScaledRows, their_row: int) -> float:
+def squared_distance(
+    ours: Rows, our_row: int, theirs: Rows, their_row: int, zeros: Floats, is_nominal: Bools
+) -> float:
     """The sum of squared differences, added in column order so that ties fall as in Weka."""
-    i, our_end = ours.starts[our_row], ours.starts[our_row + 1]
-    j, their_end = theirs.starts[their_row], theirs.starts[their_row + 1]
-    width, total = len(ours.zeros), 0.0
+    i, our_end = np.int64(ours.starts[our_row]), np.int64(ours.starts[our_row + 1])
+    j, their_end = np.int64(theirs.starts[their_row]), np.int64(theirs.starts[their_row + 1])
+    width, total = ours.width, 0.0
     while i < our_end or j < their_end:
         our_column = ours.columns[i] if i < our_end else width
         their_column = theirs.columns[j] if j < their_end else width
         column = min(our_column, their_column)
-        a = b = ours.zeros[column]
+        a = b = zeros[column]
         if our_column == column:
             a = ours.values[i]
             i += 1
@@ -97,7 +89,7 @@ def squared_distance(ours: ScaledRows, our_row: int, theirs: ScaledRows, their_r
             b = theirs.values[j]
             j += 1
         difference = a - b
-        if ours.is_nominal[column]:
+        if is_nominal[column]:
             difference = 0.0 if a == b else 1.0
         elif math.isnan(difference):
             known = b if math.isnan(a) else a

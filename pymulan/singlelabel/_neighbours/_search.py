@@ -11,9 +11,20 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from ..._util import Bools, Floats, Ints, Matrix, compiled, inlined
+from ..._util import (
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    Rows,
+    as_rows,
+    compiled,
+    inlined,
+    require,
+    require_shape,
+)
 from ...data import MISSING_LABEL, DataError, Features
-from ._distance import ScaledRows, Scaling, squared_distance
+from ._distance import Scaling, squared_distance
 
 _PAIRS_IN_BLOCK = 1 << 20
 # An axis that more than this share of the rows use is multiplied as a dense one.
@@ -46,6 +57,11 @@ class NeighbourSearch:
     @classmethod
     def over(cls, training: Features) -> Self:
         return cls(training, Scaling.of(training))
+
+    def _check_state(self) -> None:
+        require(np.array_equal(self.scaling.n_values, self.training.n_values), "columns")
+        require_shape(self.scaling.lows, len(self.scaling.n_values))
+        require_shape(self.scaling.widths, len(self.scaling.n_values))
 
     def nearest(self, queries: Features | None, k: int) -> tuple[Ints, Floats]:
         """The k nearest rows and their squared distances, both queries x k, nearest first."""
@@ -84,20 +100,32 @@ class NeighbourSearch:
 
     def blocks(self, queries: Features | None, k: int) -> Iterator[Neighbours]:
         n_rows, needed = len(self.training), k + (queries is None)
+        require(k > 0, "neighbours")
         if n_rows < needed:
             raise DataError(f"k={k} needs at least {needed} training rows, but there are {n_rows}")
         index = self.training.cached("neighbour_index", lambda: _index(self.training, self.scaling))
         asked = self.training if queries is None else queries
+        require(np.array_equal(asked.n_values, self.scaling.n_values), "columns")
         # Mismatches of nominal values are counted without rounding: the bound is the distance.
         is_exact = asked.n_values.all() and not (asked.has_missing or self.training.has_missing)
         slack = 0.0 if is_exact else 4 * (len(index.weights) + 16) * np.finfo(np.float64).eps
+        zeros, is_nominal = self.scaling.zeros, self.scaling.n_values > 0
         step = max(_PAIRS_IN_BLOCK // n_rows, 16)
         for start in range(0, len(asked), step):
             scaled = self.scaling.apply(asked.matrix[start : start + step])
             distances = index.lower_bounds(self.scaling.embed(scaled), slack)
             rows = np.empty((len(distances), k), dtype=np.int64)
             own_start = start if queries is None else n_rows
-            _scan(scaled, index.scaled, own_start, bool(is_exact), distances, rows)
+            _scan(
+                as_rows(scaled),
+                index.scaled,
+                zeros,
+                is_nominal,
+                own_start,
+                bool(is_exact),
+                distances,
+                rows,
+            )
             yield Neighbours(rows, distances)
 
 
@@ -105,18 +133,18 @@ class NeighbourSearch:
 class _Index:
     """The training rows, scaled; and their points times -2, split into common and rare axes."""
 
-    scaled: ScaledRows
+    scaled: Rows
     weights: Floats
     norms: Floats
     is_common: Bools
     common: Floats
-    rare: Matrix
+    rare: Rows
 
     @np.errstate(over="ignore", invalid="ignore")
     def lower_bounds(self, points: Matrix, slack: float) -> Floats:
         """Points x training rows. `slack` is the share of the norms that rounding might add."""
         bounds = points[:, self.is_common].toarray() @ self.common
-        _add_product(*_csr_arrays(points), *_csr_arrays(self.rare), bounds)
+        _add_product(as_rows(points), self.rare, bounds)
         bounds += (1 - slack) * self.norms
         bounds += (1 - slack) * (points.power(2) @ self.weights)[:, None]
         return bounds
@@ -129,37 +157,27 @@ def _index(training: Features, scaling: Scaling) -> _Index:
     common = points[:, is_common].toarray() * (-2 * weights[is_common])
     rare = sparse.csr_array(sparse.diags_array(-2 * weights * ~is_common) @ points.T)
     rare.eliminate_zeros()
-    return _Index(scaled, weights, points.power(2) @ weights, is_common, common.T, rare)
-
-
-def _csr_arrays(matrix: Matrix) -> tuple[Ints, Ints, Floats]:
-    """Unsigned indices spare compiled code the test for negative ones."""
-    indices = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
-    return matrix.indptr.astype(np.uint64), indices, matrix.data
+    return _Index(
+        as_rows(scaled), weights, points.power(2) @ weights, is_common, common.T, as_rows(rare)
+    )
 
 
 @compiled
-def _add_product(
-    starts: Ints,
-    axes: Ints,
-    values: Floats,
-    axis_starts: Ints,
-    rows: Ints,
-    row_values: Floats,
-    sums: Floats,
-) -> None:
-    """Add the product of two CSR matrices to a dense one."""
+def _add_product(points: Rows, by_axis: Rows, sums: Floats) -> None:
+    """Add the product of two sparse matrices to a dense one."""
     for query in range(len(sums)):
-        for cell in range(starts[query], starts[query + 1]):
-            axis, value = axes[cell], values[cell]
-            for other in range(axis_starts[axis], axis_starts[axis + 1]):
-                sums[query, rows[other]] += value * row_values[other]
+        for cell in range(points.starts[query], points.starts[query + 1]):
+            axis, value = points.columns[cell], points.values[cell]
+            for other in range(by_axis.starts[axis], by_axis.starts[axis + 1]):
+                sums[query, by_axis.columns[other]] += value * by_axis.values[other]
 
 
 @compiled
 def _scan(
-    queries: ScaledRows,
-    training: ScaledRows,
+    queries: Rows,
+    training: Rows,
+    zeros: Floats,
+    is_nominal: Bools,
     own_start: int,
     is_exact: bool,
     distances: Floats,
@@ -180,7 +198,7 @@ def _scan(
                 keys[row] = np.nan
                 continue
             if not is_exact:
-                keys[row] = squared_distance(queries, query, training, row)
+                keys[row] = squared_distance(queries, query, training, row, zeros, is_nominal)
             if size < k:
                 _push(heap, size, row, keys)
                 size += 1

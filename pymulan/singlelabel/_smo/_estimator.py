@@ -1,18 +1,17 @@
 """The estimator: parameters, and the order of the work."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any
 
 import numpy as np
 
-from ..._util import FLAG, POSITIVE, SEED, Floats, Ints, check_parameters, number, one_of
+from ..._util import FLAG, POSITIVE, SEED, Floats, Ints, number, one_of, seed_of
 from ...data import DataError, Features
-from .._base import SchemaClassifier
 from .._models import MISSING_CLASS, ClassModels
+from .._weka_learner import WekaLearner
 from ._calibration import calibrate
 from ._kernels import Kernel
 from ._machines import fit_machines
-from ._options import SCALINGS, read_options, write_options
+from ._options import OPTIONS, SCALINGS
 from ._pairs import Problem, make_pairs
 from ._prediction import PairwiseModels, RegroupedModels, batches
 from ._training import shared_training
@@ -20,7 +19,7 @@ from ._training import shared_training
 _CELLS_PER_MEGABYTE = (1 << 20) // 8
 
 
-class SMO(SchemaClassifier):
+class SMO(WekaLearner):
     """Weka's support vector classifier: a machine for each pair of classes, and a vote.
 
     Missing values become means or modes, nominal columns become indicators, and columns are
@@ -50,7 +49,8 @@ class SMO(SchemaClassifier):
     array([[0.33, 0.67, 0.  ]])
     """
 
-    weka_classname: ClassVar[str] = "weka.classifiers.functions.SMO"
+    weka_classname = "weka.classifiers.functions.SMO"
+    _options = OPTIONS
 
     _constraints = {
         "C": POSITIVE,
@@ -78,7 +78,7 @@ class SMO(SchemaClassifier):
         calibrate: bool = False,
         tol: float = 1e-3,
         epsilon: float = 1e-12,
-        random_state: int = 1,
+        random_state: int | None = 1,
         cache_size: float = 512,
         categorical_features: Any = None,
     ) -> None:
@@ -94,22 +94,6 @@ class SMO(SchemaClassifier):
         self.random_state = random_state
         self.cache_size = cache_size
         self.categorical_features = categorical_features
-
-    @classmethod
-    def from_options(cls, options: str | Sequence[str]) -> Self:
-        """The learner that Weka's options describe.
-
-        >>> SMO.from_options('-C 2 -K "RBFKernel -G 0.5"')
-        SMO(C=2.0, gamma=0.5, kernel='rbf')
-        """
-        learner = cls(**read_options(options))
-        check_parameters(learner)
-        return learner
-
-    def to_options(self) -> list[str]:
-        """The options that give Weka's SMO these parameters."""
-        check_parameters(self)
-        return write_options(self.get_params())
 
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats
@@ -140,7 +124,7 @@ class SMO(SchemaClassifier):
         training = shared_training(features, weights, self.scaling, kernel, most_cells, n_uses)
         targets, weights = targets[:, weights > 0], weights[weights > 0]
 
-        pairs = make_pairs(targets, n_classes, self.random_state)
+        pairs = make_pairs(targets, n_classes, seed_of(self))
         problem = Problem(self.C * weights, float(self.tol), float(self.epsilon), most_cells)
         machines = fit_machines(training.matrix, training.space, problem, pairs, n_classes)
         calibration = None

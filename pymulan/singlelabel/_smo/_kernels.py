@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Floats, Ints, compiled, hot_subroutine, subroutine
-from ._rows import PANEL, Index, Rows, add_multiple, dot, multiply_panel, products
+from ..._util import Floats, Index, Ints, Rows, compiled, hot_subroutine, subroutine
+from ._rows import PANEL, add_multiple, dot, multiply_panel, products
 
 NO_GRAM = np.empty((0, 0))
 

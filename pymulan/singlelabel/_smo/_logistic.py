@@ -3,7 +3,8 @@
 A machine often separates its own rows. The loss is then almost flat, and the curve is decided by
 where the search stops, not by the optimum. The line search is algorithm A6.3.1mod of Dennis and
 Schnabel, "Numerical Methods for Unconstrained Optimization and Nonlinear Equations" (1983), with
-Weka's constants and stopping rules.
+the constants and stopping rules of Weka's `weka.core.Optimization` (GPL-3.0-or-later, University
+of Waikato), which docs/smo.md states.
 
 A point of the plane is a complex number: the intercept, plus the slope times i.
 """

@@ -4,11 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Bools, Floats, Ints, Matrix, compiled
-from ...data import DataError, read_only
+from ..._util import (
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    Rows,
+    as_rows,
+    compiled,
+    read_only,
+    require,
+    require_indices,
+    require_offsets,
+    require_shape,
+)
+from ...data import DataError
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
 from ._pairs import Pairs, Problem
-from ._rows import Rows, as_rows, dot, products, squared_lengths
+from ._rows import dot, products, squared_lengths
 
 _REFIT_CELLS = 1 << 18
 
@@ -23,6 +36,10 @@ class Hyperplanes:
     @property
     def cells_per_row(self) -> int:
         return len(self.biases)
+
+    def check(self, n_machines: int, width: int) -> None:
+        require_shape(self.normals, n_machines, width)
+        require_shape(self.biases, n_machines)
 
     def decisions(self, matrix: Matrix) -> Floats:
         """Machines x rows."""
@@ -53,6 +70,22 @@ class SupportVectors:
     @property
     def cells_per_row(self) -> int:
         return len(self.biases) + len(self.squares)
+
+    def check(self, n_machines: int, width: int) -> None:
+        n_rows, pairs = len(self.squares), self.pairs
+        require_shape(self.training, n_rows, width)
+        require_shape(self.problem.bounds, n_rows)
+        for by_machine in (self.biases, self.slacks, self.starts[1:], pairs.seeds):
+            require_shape(by_machine, n_machines)
+        require(self.starts.itemsize == 8 and self.sources.itemsize == 4, "types")
+        require_offsets(self.starts, len(self.sources))
+        require_shape(self.coefficients, len(self.sources))
+        require_indices(self.sources, n_rows)
+        require_offsets(pairs.starts, len(pairs.members))
+        require_indices(pairs.members, n_rows)
+        require_shape(pairs.groups, n_machines, 2)
+        require_indices(pairs.groups, len(pairs.starts) - 1)
+        require(pairs.sizes.sum(axis=1) <= n_rows, "groups")
 
     def decisions(self, matrix: Matrix) -> Floats:
         """Machines x rows."""

@@ -1,27 +1,30 @@
 """SMO's parameters as Weka's options."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from .._weka_options import Setting, Switch, format_options, parse_options
+from .._weka_options import Nested, Options, Setting, Switch, format_options, parse_options
 
 SCALINGS = ("normalize", "standardize", "none")
 
 _KERNEL_PACKAGE = "weka.classifiers.functions.supportVector."
-_UNUSED = "unused"
 
-# -C, the size of Weka's own cache, is read and dropped.
-_KERNELS: dict[str, tuple[str, dict[str, Switch | Setting]]] = {
+
+def _read_cache_size(text: str) -> dict[str, Any]:
+    """The size of Weka's own cache sets nothing here."""
+    if not text.removeprefix("-").isdecimal():
+        raise ValueError("it takes a whole number")
+    return {}
+
+
+_CACHE = {"-C": Nested(_read_cache_size)}
+_KERNELS: dict[str, tuple[str, Options]] = {
     "polynomial": (
         "PolyKernel",
-        {
-            "-E": Setting("exponent", float),
-            "-L": Switch("lower_order"),
-            "-C": Setting(_UNUSED, int),
-        },
+        {"-E": Setting("exponent", float), "-L": Switch("lower_order"), **_CACHE},
     ),
-    "rbf": ("RBFKernel", {"-G": Setting("gamma", float), "-C": Setting(_UNUSED, int)}),
+    "rbf": ("RBFKernel", {"-G": Setting("gamma", float), **_CACHE}),
 }
 
 
@@ -31,9 +34,10 @@ def _read_scaling(text: str) -> str:
     return SCALINGS[int(text)]
 
 
-def _read_folds(text: str) -> None:
+def _read_folds(text: str) -> dict[str, Any]:
     if int(text) > 0:
         raise ValueError("calibration is fitted to the training rows; only -V -1 is offered")
+    return {}
 
 
 def _read_kernel(text: str) -> dict[str, Any]:
@@ -49,34 +53,24 @@ def _write_kernel(parameters: Mapping[str, Any]) -> str:
     return " ".join([_KERNEL_PACKAGE + classname, *format_options(parameters, table)])
 
 
-def _read_calibrator(text: str) -> None:
+def _read_calibrator(text: str) -> dict[str, Any]:
     name, *options = shlex.split(text) or [""]
     defaults = {"ridge": 1e-8, "iterations": -1}
     table = {"-R": Setting("ridge", float), "-M": Setting("iterations", int)}
     is_logistic = name in ("Logistic", "weka.classifiers.functions.Logistic")
     if not is_logistic or defaults | parse_options("Logistic", options, table) != defaults:
         raise ValueError("only the default calibrator, Logistic -R 1.0E-8 -M -1, is offered")
+    return {}
 
 
-_OPTIONS: dict[str, Switch | Setting] = {
+OPTIONS: Options = {
     "-C": Setting("C", float),
     "-L": Setting("tol", float),
     "-P": Setting("epsilon", float),
     "-N": Setting("scaling", _read_scaling, lambda scaling: str(SCALINGS.index(scaling))),
     "-M": Switch("calibrate"),
-    "-V": Setting(_UNUSED, _read_folds),
+    "-V": Nested(_read_folds),
     "-W": Setting("random_state", int),
-    "-K": Setting("kernel", _read_kernel, _write_kernel),
-    "-calibrator": Setting(_UNUSED, _read_calibrator),
+    "-K": Nested(_read_kernel, _write_kernel),
+    "-calibrator": Nested(_read_calibrator),
 }
-
-
-def read_options(options: str | Sequence[str]) -> dict[str, Any]:
-    parameters = parse_options("SMO", options, _OPTIONS)
-    parameters |= parameters.pop("kernel", {})
-    parameters.pop(_UNUSED, None)
-    return parameters
-
-
-def write_options(parameters: Mapping[str, Any]) -> list[str]:
-    return format_options({**parameters, "kernel": parameters}, _OPTIONS)

@@ -1,11 +1,12 @@
 """Class distributions from the machines' decisions."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Bools, Floats, Ints, Matrix, compiled
+from ..._util import Bools, Floats, Ints, Matrix, compiled, require, require_indices, require_shape
 from ...data import Features
 from ._calibration import Calibration
 from ._machines import Hyperplanes, SupportVectors
@@ -30,10 +31,19 @@ class PairwiseModels:
     has_rows: Bools
     calibration: Calibration | None
 
+    def _check_state(self) -> None:
+        n_targets, n_classes = self.has_rows.shape
+        n_pairs, width = math.comb(n_classes, 2), len(self.preparation.offset)
+        require_shape(self.preparation.scale, width)
+        self.machines.check(n_targets * n_pairs, width)
+        for curves in vars(self.calibration).values() if self.calibration else ():
+            require_shape(curves, n_targets, n_pairs)
+
     def distributions(self, features: Features) -> Floats:
-        pairs = class_pairs(self.has_rows.shape[1])
+        pairs, matrix = class_pairs(self.has_rows.shape[1]), self.preparation.transform(features)
+        require(matrix.shape[1] == len(self.preparation.offset), "columns")
         result = np.empty((len(features), *self.has_rows.shape))
-        for rows, decisions in batches(self.machines, self.preparation.transform(features)):
+        for rows, decisions in batches(self.machines, matrix):
             by_target = decisions.reshape(len(self.has_rows), len(pairs), -1)
             if self.calibration is not None:
                 result[rows] = self.calibration.distributions(by_target, self.has_rows.shape[1])
@@ -72,6 +82,9 @@ class RegroupedModels:
 
     parts: list[PairwiseModels]
     places: Ints
+
+    def _check_state(self) -> None:
+        require_indices(self.places, sum(len(part.has_rows) for part in self.parts))
 
     def distributions(self, features: Features) -> Floats:
         joined = np.concatenate([part.distributions(features) for part in self.parts], axis=1)

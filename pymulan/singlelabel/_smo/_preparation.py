@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..._util import Bools, Floats, Ints, Matrix, compiled
+from ..._util import Bools, Floats, Ints, Matrix, Rows, as_rows, column_of, column_ranges, compiled
 from ...data import Features
 from .._encoding import one_hot
-from ._rows import Rows, as_rows, column_of
 
 _SPARSE_BELOW = 0.2  # the share of non-zero cells under which sparse rows are faster
 _NO_WEIGHT = 1e-6
@@ -44,7 +43,7 @@ def prepare(features: Features, weights: Floats, scaling: str) -> tuple[Preparat
     matrix = _in_best_storage(_expanded(features, fill))
     offset, scale = np.zeros(matrix.shape[1]), np.ones(matrix.shape[1])
     if scaling == "normalize":
-        lowest, highest = _ranges(matrix)
+        lowest, highest = column_ranges(matrix)
         # An infinite scale sends a constant column to 0, in test rows too.
         offset = np.where(highest > lowest, lowest, 0)
         scale = np.where(highest > lowest, highest - lowest, np.inf)
@@ -77,16 +76,6 @@ def _expanded(features: Features, fill: Floats) -> Matrix:
     else:
         np.copyto(matrix, fill, where=np.isnan(matrix))
     return one_hot(Features(matrix, features.attributes))
-
-
-def _ranges(matrix: Matrix) -> tuple[Floats, Floats]:
-    if not sparse.issparse(matrix):
-        return matrix.min(axis=0), matrix.max(axis=0)
-    has_zero = np.bincount(matrix.indices, minlength=matrix.shape[1]) < matrix.shape[0]
-    lowest, highest = np.where(has_zero, 0, np.inf), np.where(has_zero, 0, -np.inf)
-    np.minimum.at(lowest, matrix.indices, matrix.data)
-    np.maximum.at(highest, matrix.indices, matrix.data)
-    return lowest, highest
 
 
 def _means_and_modes(features: Features, weights: Floats) -> Floats:

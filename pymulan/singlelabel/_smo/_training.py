@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..._util import Floats, Matrix
+from ..._util import Floats, Matrix, as_rows
 from ...data import DataError, Features
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
 from ._preparation import Preparation, prepare
-from ._rows import as_rows, squared_lengths
+from ._rows import squared_lengths
 
 # A linear machine reads about as many kernel values as a Gram matrix of this many rows costs.
 _GRAM_ROWS_PER_MACHINE = 1500

@@ -1,24 +1,16 @@
-"""How a study divides its data sets into training and test parts."""
+"""How a data set is divided into training and test parts, for the commands and for studies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from .._util import FLAG, SEED, integer, number, one_of
-from ..data import (
-    IterativeStratification,
-    LabelPowersetStratification,
-    MultiLabelInstances,
-    Split,
-    holdout_splits,
-    shuffled_folds,
-)
-from ._section import Section
+from ._folds import Split, holdout_splits, shuffled_folds
+from ._instances import MultiLabelInstances
+from ._stratification import IterativeStratification, LabelPowersetStratification
 
-PROTOCOL_KEYS = ("folds", "stratify", "holdout", "repeats", "given_split", "seed")
-
-_SPLITTERS = {"iterative": IterativeStratification, "powerset": LabelPowersetStratification}
+STRATIFIERS = {"iterative": IterativeStratification, "powerset": LabelPowersetStratification}
 
 
 @dataclass(frozen=True)
@@ -33,23 +25,20 @@ class Protocol:
     seed: int = 1
 
     @classmethod
-    def read(cls, study: Section) -> Self:
-        given_split = study.get("given_split", FLAG, False)
-        chosen = [key for key in ("folds", "holdout") if key in study]
-        chosen += ["given_split"] * given_split
-        if len(chosen) > 1:
-            raise ValueError(f"{study.place}: choose one of {' and '.join(chosen)}")
-        if "stratify" in study and chosen not in ([], ["folds"]):
-            raise ValueError(f"{study.place}: stratify goes with folds, not with {chosen[0]}")
-        study.needs("repeats", "holdout")
-        return cls(
-            folds=study.get("folds", integer(2), cls.folds),
-            stratify=study.get("stratify", one_of(*_SPLITTERS), None),
-            holdout=study.get("holdout", number(0, 1, closed="neither"), None),
-            repeats=study.get("repeats", integer(1), cls.repeats),
-            given_split=given_split,
-            seed=study.get("seed", SEED, cls.seed),
-        )
+    def chosen(cls, spell: Callable[[str], str], **options: Any) -> Self:
+        """The protocol that a user's options ask for. `spell` gives their names in a message.
+
+        An option that is None or False was not given. `test`, a test file, is a given split too.
+        """
+        given = {key: v for key, v in options.items() if v is not None and v is not False}
+        ways = ("folds" if "folds" in given else "stratify", "test", "given_split", "holdout")
+        if len(asked := [spell(way) for way in ways if way in given]) > 1:
+            raise ValueError(f"{' and '.join(asked)} cannot be combined; choose one")
+        if "repeats" in given and "holdout" not in given:
+            raise ValueError(f"{spell('repeats')} goes with {spell('holdout')}")
+        if given.pop("test", None):
+            given["given_split"] = True
+        return cls(**given)
 
     def __str__(self) -> str:
         if self.given_split:
@@ -74,5 +63,5 @@ class Protocol:
             return holdout_splits(len(data), self.holdout, self.repeats, self.seed)
         if self.stratify is None:
             return shuffled_folds(len(data), self.folds, self.seed)
-        splitter = _SPLITTERS[self.stratify](n_splits=self.folds, random_state=self.seed)
+        splitter = STRATIFIERS[self.stratify](n_splits=self.folds, random_state=self.seed)
         return list(splitter.split(data.X, data.Y))

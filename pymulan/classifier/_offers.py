@@ -1,0 +1,61 @@
+"""What a learner gives and takes."""
+
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+from .._util import NONE, check_value, one_of
+from ._output import MultiLabelOutput
+
+Part: TypeAlias = Literal["bipartition", "ranking", "confidences", "probabilities"]
+
+
+@dataclass(frozen=True)
+class Offers:
+    """What a learner gives and takes, as its attribute `offers` declares before it is fitted.
+
+    A learner that declares nothing has the defaults, and is then judged by its output.
+
+    Attributes:
+        decisions: whether it says which labels apply.
+        order: what orders the labels: `"probabilities"`, unbounded `"scores"`, bare `"ranks"`, or
+            None for nothing.
+        rows: whether it takes one row for each example.
+        bags: whether it takes bags of instances.
+        text: whether it takes columns of free text.
+
+    >>> Offers(decisions=False, order="ranks").gives("confidences")
+    False
+    """
+
+    decisions: bool = True
+    order: Literal["probabilities", "scores", "ranks"] | None = "probabilities"
+    rows: bool = True
+    bags: bool = False
+    text: bool = False
+
+    def __post_init__(self) -> None:
+        check_value(
+            "Offers", "order", self.order, one_of("probabilities", "scores", "ranks") | NONE
+        )
+
+    @classmethod
+    def of(cls, output: MultiLabelOutput) -> Self:
+        """What a learner gives, judged by its output."""
+        decisions = output.bipartition is not None
+        if output.confidences is not None:
+            return cls(decisions, "probabilities" if output.probabilistic else "scores")
+        return cls(decisions, None if output.explicit_ranking is None else "ranks")
+
+    def gives(self, part: Part) -> bool:
+        """Whether there is a `"bipartition"`, `"ranking"`, `"confidences"` or `"probabilities"`."""
+        return {
+            "bipartition": self.decisions,
+            "ranking": self.order is not None,
+            "confidences": self.order in ("probabilities", "scores"),
+            "probabilities": self.order == "probabilities",
+        }[part]
+
+
+def offers_of(member: object) -> Offers:
+    """What a wrapper's member offers. None stands for one that offers the defaults."""
+    return getattr(member, "offers", Offers())

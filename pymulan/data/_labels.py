@@ -1,0 +1,55 @@
+"""The one reader of labels, whether they come from a file, a frame or an array."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._util import Array, Bools, Matrix, canonical_matrix
+
+MISSING_LABEL = -1
+
+_TRUTH = {
+    **dict.fromkeys(["1", "1.0", "1.00", "true", "t", "yes", "y", "x", "✓", "✔"], 1),
+    **dict.fromkeys(["0", "0.0", "0.00", "false", "f", "no", "n"], 0),
+}
+
+
+def truth_of(text: str) -> int | None:
+    """1 or 0 for the usual ways to write that a label does or does not apply, else None."""
+    return _TRUTH.get(text.strip().lower().replace(",", "."))
+
+
+def as_numbers(table: Any) -> Matrix:
+    """An array, frame or list as an array of numbers; a sparse matrix as CSR.
+
+    Words become what `truth_of` says, and missing cells NaN. The result may be the input itself.
+    """
+    if sparse.issparse(table):
+        return canonical_matrix(table, table.dtype)
+    cells = np.asarray(table)
+    if cells.dtype.kind in "biuf":
+        return cells
+    import pandas as pd
+
+    places, distinct = pd.factorize(cells.astype(object).ravel())
+    # A missing cell has place -1, which picks the NaN at the end.
+    return np.array([*map(_number, distinct), np.nan])[places].reshape(cells.shape)
+
+
+def _number(cell: Any) -> float:
+    truth = truth_of(cell) if isinstance(cell, str) else None
+    return float(cell if truth is None else truth)
+
+
+def is_stray(cells: Array) -> Bools:
+    """Where a number is neither 0, 1 nor missing, which is NaN or -1."""
+    return (cells != 0) & (cells != 1) & (cells != MISSING_LABEL) & ~np.isnan(cells)
+
+
+def as_labels(cells: Matrix) -> Matrix:
+    """A copy of numbers without strays, as int8 with -1 for missing. Sparse ones stay so."""
+    if sparse.issparse(cells):
+        parts = as_labels(cells.data), cells.indices.copy(), cells.indptr.copy()
+        return sparse.csr_array(parts, shape=cells.shape)
+    return np.nan_to_num(cells, nan=MISSING_LABEL).astype(np.int8)

@@ -1,0 +1,92 @@
+"""What is to be predicted: labels, dense or sparse, or numeric targets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+
+from .._util import Array, Bools, Floats, Ints, Matrix, as_dense, canonical_matrix, read_only
+from ._attribute import Attribute
+from ._errors import DataError
+from ._hierarchy import NO_PARENT, first_orphan, parents_of
+from ._labels import MISSING_LABEL
+
+Task: TypeAlias = Literal["classification", "regression"]
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    """An immutable table of targets, with their declarations and their hierarchy.
+
+    Attributes:
+        cells: rows x labels; int8 with -1 for missing, dense or CSR. For regression, dense float64
+            with NaN for missing.
+        labels: the declarations, in column order.
+        parents: for each label the index of its parent, or -1. Empty without a hierarchy.
+    """
+
+    cells: Matrix
+    labels: tuple[Attribute, ...]
+    parents: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        dtype = np.float64 if self.task == "regression" else np.int8
+        object.__setattr__(self, "cells", canonical_matrix(self.cells, dtype))
+        if self.cells.shape[1:] != (len(self.labels),):
+            raise DataError(f"{len(self.labels)} names do not fit labels of {self.cells.shape}")
+
+    def __len__(self) -> int:
+        return self.cells.shape[0]
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.cells.dtype.kind == "f" else "classification"
+
+    @property
+    def names(self) -> list[str]:
+        return [label.name for label in self.labels]
+
+    @property
+    def hierarchy(self) -> dict[str, str]:
+        names = self.names
+        return {names[j]: names[up] for j, up in enumerate(self.parents) if up != NO_PARENT}
+
+    @cached_property
+    def dense(self) -> Array:
+        return read_only(as_dense(self.cells))
+
+    @property
+    def known(self) -> Bools:
+        return ~np.isnan(self.dense) if self.task == "regression" else self.dense != MISSING_LABEL
+
+    def n_true(self, axis: int) -> Ints:
+        return (self.cells == 1).sum(axis=axis)
+
+    def n_known(self, axis: int) -> Ints:
+        missing = np.isnan(self.cells) if self.task == "regression" else self.cells == MISSING_LABEL
+        return self.cells.shape[axis] - missing.sum(axis=axis)
+
+    def means(self) -> Floats:
+        """Each column's mean over its known cells; NaN if it has none."""
+        sums = np.nansum(self.cells, axis=0) if self.task == "regression" else self.n_true(0)
+        with np.errstate(invalid="ignore"):
+            return sums / self.n_known(0)
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, cells=self.cells[rows])
+
+    def select(self, labels: Ints) -> "Targets":
+        """Only some labels, without their hierarchy."""
+        return Targets(self.cells[:, labels], tuple(self.labels[j] for j in labels))
+
+    def with_hierarchy(self, hierarchy: Mapping[Any, Any]) -> Self:
+        names = self.names
+        parents = parents_of(names, hierarchy)
+        if orphan := first_orphan(self.cells, parents):
+            row, label = orphan
+            raise DataError(
+                f"row {row} has label {names[label]!r} without its parent {names[parents[label]]!r}"
+            )
+        return replace(self, parents=parents)

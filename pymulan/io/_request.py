@@ -1,0 +1,51 @@
+"""What a reader is asked for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..data import Schema
+from ._label_source import LabelSource, from_xml, xml_beside
+from ._label_xml import declared_encoding
+from ._options import ReadOptions
+from ._text import Text, read_text
+
+
+@dataclass(frozen=True)
+class Request:
+    """One file, and all that is known of it beforehand.
+
+    Attributes:
+        labels: what the user or the training data says about which columns are labels.
+        xml: the label file that the user named.
+        trained_on: the features of the training data, for a later file.
+        is_unlabelled: the labels may be absent, and are not examined.
+    """
+
+    path: Path
+    options: ReadOptions
+    labels: LabelSource | None = None
+    xml: Path | None = None
+    trained_on: Schema | None = None
+    is_unlabelled: bool = False
+
+    @cached_property
+    def text(self) -> Text:
+        xml = self.xml or xml_beside(self.path)
+        return read_text(self.path, self.options.encoding, declared_encoding(xml) if xml else None)
+
+    @property
+    def relation(self) -> str:
+        return self.path.name.split(".")[0]
+
+    def find_labels(
+        self, names: Sequence[str], otherwise: Callable[[], LabelSource]
+    ) -> tuple[list[int], Mapping[str, str]]:
+        """The labels' positions and hierarchy: as asked, or else by the XML beside the file."""
+        if self.is_unlabelled and self.labels:
+            unused = {*(self.labels.names or ()), self.options.tags}
+            return [j for j, name in enumerate(names) if name in unused], {}
+        xml = None if self.labels else xml_beside(self.path)
+        source = self.labels or (from_xml(xml) if xml else otherwise())
+        return source.columns(names, self.path), source.hierarchy
