@@ -19,6 +19,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import estimator_checks
 
 import pymulan as pm
+from pymulan._util import constraints_of
 from pymulan.catalogue import expression_of
 from tests.learners import (
     NAMES,
@@ -243,7 +244,7 @@ def test_the_wrong_kind_of_example_is_a_clear_error(name):
 @every_learner
 def test_every_parameter_is_constrained_and_the_docstring_has_an_example(name):
     learner = make(name)
-    assert learner.get_params(deep=False).keys() <= learner._constraints.keys()
+    assert learner.get_params(deep=False).keys() <= constraints_of(type(learner)).keys()
     assert ">>>" in type(learner).__doc__
 
 

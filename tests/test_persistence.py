@@ -116,7 +116,7 @@ def test_a_damaged_file_is_refused_or_still_whole(saved, share, truncate):
 def test_functions_are_not_trusted_even_our_own(function, saved, tmp_path):
     model = skops.io.dumps(make_pipeline(FunctionTransformer(function)))
     path = rewritten(saved[0], tmp_path / "model", model=model)
-    name = f"{function.__module__}.{function.__name__}"
+    name = "pymulan.load" if function is pm.load else f"{function.__module__}.{function.__name__}"
     with pytest.raises(pm.ModelFileError, match=name):
         pm.load_model(path)
     assert pm.load_model(path, trusted=[name])[0].func is function

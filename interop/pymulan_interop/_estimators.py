@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from pymulan._util import NONE, Constraint, Floats, Ints
+from pymulan._util import ANYTHING, NONE, Constraint, Floats, Ints, parameter, with_parameters
 from pymulan.data import Features
 from pymulan.singlelabel import MISSING_CLASS, SchemaClassifier, SchemaRegressor
 
 from ._models import WekaModels, fit_models
 
-_CONSTRAINTS = {
-    "classname": Constraint(lambda value: isinstance(value, str), "a Java class name"),
-    "options": NONE
-    | Constraint(lambda value: isinstance(value, str | list | tuple), "a string or a list"),
-}
+_CLASSNAME = Constraint(lambda value: isinstance(value, str), "a Java class name")
+_OPTIONS = NONE | Constraint(
+    lambda value: isinstance(value, str | list | tuple), "a string or a list"
+)
 
 
+@with_parameters
 class WekaClassifier(SchemaClassifier):
     """Any Weka classifier, run in Java. Needs the `java` extra and a Java runtime.
 
@@ -34,17 +34,9 @@ class WekaClassifier(SchemaClassifier):
     WekaClassifier(classname='RandomForest', options='-I 50')
     """
 
-    _constraints = _CONSTRAINTS
-
-    def __init__(
-        self,
-        classname: str = "weka.classifiers.trees.J48",
-        options: str | Sequence[str] | None = None,
-        categorical_features: Any = None,
-    ) -> None:
-        self.classname = classname
-        self.options = options
-        self.categorical_features = categorical_features
+    classname: str = parameter(_CLASSNAME, default="weka.classifiers.trees.J48")
+    options: str | Sequence[str] | None = parameter(_OPTIONS, default=None)
+    categorical_features: Any = parameter(ANYTHING, default=None)
 
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats
@@ -57,6 +49,7 @@ class WekaClassifier(SchemaClassifier):
         return str(self.model_) if hasattr(self, "model_") else repr(self)
 
 
+@with_parameters
 class WekaRegressor(SchemaRegressor):
     """Any Weka scheme that predicts numbers, run in Java. The arguments are `WekaClassifier`'s.
 
@@ -64,17 +57,9 @@ class WekaRegressor(SchemaRegressor):
     WekaRegressor(classname='M5P', options=['-M', '8'])
     """
 
-    _constraints = _CONSTRAINTS
-
-    def __init__(
-        self,
-        classname: str = "weka.classifiers.trees.REPTree",
-        options: str | Sequence[str] | None = None,
-        categorical_features: Any = None,
-    ) -> None:
-        self.classname = classname
-        self.options = options
-        self.categorical_features = categorical_features
+    classname: str = parameter(_CLASSNAME, default="weka.classifiers.trees.REPTree")
+    options: str | Sequence[str] | None = parameter(_OPTIONS, default=None)
+    categorical_features: Any = parameter(ANYTHING, default=None)
 
     def _fit_values(self, features: Features, targets: Floats, weights: Floats) -> WekaModels:
         return fit_models(self.classname, self.options, features, targets, (), weights)

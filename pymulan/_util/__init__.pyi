@@ -24,6 +24,21 @@ from ._java_random import (
     seeded_state as seeded_state,
     shuffle as shuffle,
 )
+from ._lanes import (
+    LANES as LANES,
+    add as add,
+    greater as greater,
+    greatest as greatest,
+    least as least,
+    lesser as lesser,
+    load as load,
+    spread as spread,
+    store as store,
+    times as times,
+    total as total,
+    trailing_zeros as trailing_zeros,
+    where_equal as where_equal,
+)
 from ._matrices import (
     as_dense as as_dense,
     canonical_matrix as canonical_matrix,
@@ -40,6 +55,7 @@ from ._parallel import (
     parallel_map as parallel_map,
 )
 from ._parameters import (
+    ANYTHING as ANYTHING,
     CLASSIFIER as CLASSIFIER,
     FLAG as FLAG,
     JOBS as JOBS,
@@ -52,11 +68,14 @@ from ._parameters import (
     Constraint as Constraint,
     check_parameters as check_parameters,
     check_value as check_value,
+    constraints_of as constraints_of,
     integer as integer,
     is_estimator as is_estimator,
     number as number,
     one_of as one_of,
+    parameter as parameter,
     seed_of as seed_of,
+    with_parameters as with_parameters,
 )
 from ._rows import Index as Index, Rows as Rows, as_rows as as_rows, column_of as column_of
 from ._state import (

@@ -1,16 +1,18 @@
-"""Constraints on estimators' parameters, declared as data in each class's `_constraints`."""
+"""Constraints on estimators' parameters, and how a class declares them."""
 
-import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, dataclass_transform
 
+import attrs
 import numpy as np
 
 from ._suggestions import nearest
 from ._typing import Estimator
+
+_Estimator = TypeVar("_Estimator")
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ def _is_single_label(value: Any, estimator_type: str) -> bool:
     return declared == estimator_type or (declared is None and hasattr(value, "predict"))
 
 
+ANYTHING = Constraint(lambda value: True, "anything")
 NONE = Constraint(lambda value: value is None, "None")
 FLAG = Constraint(lambda value: isinstance(value, bool | np.bool_), "True or False")
 POSITIVE = number(0, closed="neither")
@@ -111,13 +114,29 @@ LEARNER = Constraint(
 )
 
 
+def parameter(allowed: Constraint, *, default: Any = attrs.NOTHING, kw_only: bool = False) -> Any:
+    """One parameter of a class that is decorated `with_parameters`."""
+    return attrs.field(default=default, kw_only=kw_only, metadata={"allowed": allowed})
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(parameter,))
+def with_parameters(cls: type[_Estimator]) -> type[_Estimator]:
+    """Write the `__init__` that scikit-learn asks for, which only stores the parameters.
+
+    It is no dataclass, since Dask tells those apart by their fields, however they were fitted.
+    """
+    return attrs.define(cls, auto_attribs=False, slots=False, eq=False, repr=False)
+
+
+def constraints_of(cls: type) -> dict[str, Constraint]:
+    """What each parameter of an estimator class may be, if it is one of ours."""
+    return {f.name: f.metadata["allowed"] for f in attrs.fields(cls)} if attrs.has(cls) else {}
+
+
 def seed_of(estimator: Any) -> int:
     """An estimator's `random_state`. None stands for its class's default."""
-    if estimator.random_state is not None:
-        return estimator.random_state
-    signatures = (inspect.signature(kind) for kind in type(estimator).__mro__)
-    seeds = (signature.parameters.get("random_state") for signature in signatures)
-    return next(seed.default for seed in seeds if seed and isinstance(seed.default, int))
+    seed = estimator.random_state
+    return attrs.fields(type(estimator)).random_state.default if seed is None else seed
 
 
 def check_value(owner: str, name: str, value: Any, constraint: Constraint) -> None:
@@ -135,7 +154,7 @@ def check_parameters(estimator: Estimator) -> None:
 
     A rule that spans several parameters goes in the class's `_check_combination` method.
     """
-    for name, constraint in getattr(estimator, "_constraints", {}).items():
+    for name, constraint in constraints_of(type(estimator)).items():
         check_value(type(estimator).__name__, name, getattr(estimator, name), constraint)
     if hasattr(estimator, "_check_combination"):
         estimator._check_combination()

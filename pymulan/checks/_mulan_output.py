@@ -41,7 +41,9 @@ def read_mulan_output(path: PathLike) -> list[PrintedResult]:
     """Every result in a file, whether from `toString` or from `toCSV`."""
     path, results = Path(path), []
     blocks: list[tuple[int, dict[str, tuple[str, ...]]]] = []
-    for number, line in enumerate(split_lines(_COLOUR.sub("", read_text(path).content)), 1):
+    # Outside ASCII only the sign ± stands, and any character may stand for it.
+    text = read_text(path, declared="latin-1").content
+    for number, line in enumerate(split_lines(_COLOUR.sub("", text)), 1):
         named = _NAMED_VALUE.search(line)
         # A line of per-label values may end in a label that is named like a measure.
         if named and not _ANY_NAMED_VALUE.search(line, 0, named.start()):

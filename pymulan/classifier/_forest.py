@@ -13,9 +13,11 @@ from .._util import (
     integer,
     number,
     one_of,
+    parameter,
     require,
     require_indices,
     seed_of,
+    with_parameters,
 )
 from ..data import Features, MultiLabelInstances
 from ..singlelabel import PlainEncoding
@@ -28,6 +30,7 @@ from ._training_rows import expected_labels, labelled_rows
 _DENSE_SHARE = 0.1
 
 
+@with_parameters
 class MultiLabelRandomForest(MultiLabelLearner):
     """A random forest whose trees split to reduce the summed variance of all labels.
 
@@ -54,33 +57,15 @@ class MultiLabelRandomForest(MultiLabelLearner):
     5
     """
 
-    _constraints = {
-        "n_estimators": integer(1),
-        "max_features": one_of("sqrt", "log2") | integer(1) | number(0, 1, "right") | NONE,
-        "min_samples_leaf": integer(1),
-        "max_depth": integer(1) | NONE,
-        "threshold": number(0, 1),
-        "random_state": SEED,
-        "n_jobs": JOBS,
-    }
-
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        max_features: str | float | None = "sqrt",
-        min_samples_leaf: int = 1,
-        max_depth: int | None = None,
-        threshold: float = 0.5,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_features = max_features
-        self.min_samples_leaf = min_samples_leaf
-        self.max_depth = max_depth
-        self.threshold = threshold
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_estimators: int = parameter(integer(1), default=100)
+    max_features: str | float | None = parameter(
+        one_of("sqrt", "log2") | integer(1) | number(0, 1, "right") | NONE, default="sqrt"
+    )
+    min_samples_leaf: int = parameter(integer(1), default=1)
+    max_depth: int | None = parameter(integer(1) | NONE, default=None)
+    threshold: float = parameter(number(0, 1), default=0.5)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = labelled_rows(data)

@@ -10,7 +10,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Constraint, Estimator, Floats, is_estimator
+from .._util import Constraint, Estimator, Floats, is_estimator, parameter, with_parameters
 from ..data import (
     Conformer,
     DataError,
@@ -27,6 +27,7 @@ from ._output import MultiLabelOutput
 from ._training_rows import with_gaps_filled
 
 
+@with_parameters
 class ScikitLearner(MultiLabelLearner):
     """Gives Mulan's face to a scikit-learn estimator that predicts a matrix of labels.
 
@@ -45,10 +46,7 @@ class ScikitLearner(MultiLabelLearner):
     'topic0'
     """
 
-    _constraints = {"estimator": Constraint(is_estimator, "a scikit-learn estimator")}
-
-    def __init__(self, estimator: Estimator) -> None:
-        self.estimator = estimator
+    estimator: Estimator = parameter(Constraint(is_estimator, "a scikit-learn estimator"))
 
     @property
     def offers(self) -> Offers:

@@ -52,6 +52,8 @@ class Schema(Sequence[Attribute]):
             return self is other
         if not np.array_equal(self.names, other.names):
             return False
+        if self.types == other.types and np.array_equal(self.type_ids, other.type_ids):
+            return True
         pairs = set(zip(self.type_ids.tolist(), other.type_ids.tolist(), strict=True))
         return all(self.types[ours] == other.types[theirs] for ours, theirs in pairs)
 

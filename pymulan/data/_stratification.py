@@ -17,10 +17,13 @@ from .._util import (
     Matrix,
     check_value,
     compiled,
+    constraints_of,
     integer,
     next_below,
+    parameter,
     seed_of,
     seeded_state,
+    with_parameters,
 )
 from ._errors import DataError
 from ._folds import (
@@ -36,12 +39,14 @@ from ._instances import MultiLabelInstances
 from ._labelsets import distinct_labelsets
 
 
+@with_parameters
 class _Stratification(BaseCrossValidator):
-    def __init__(self, n_splits: int = 10, random_state: int | None = 0) -> None:
-        check_value(type(self).__name__, "n_splits", n_splits, integer(2))
-        check_value(type(self).__name__, "random_state", random_state, SEED)
-        self.n_splits = n_splits
-        self.random_state = random_state
+    n_splits: int = parameter(integer(2), default=10)
+    random_state: int | None = parameter(SEED, default=0)
+
+    def __attrs_post_init__(self) -> None:
+        for name, allowed in constraints_of(type(self)).items():
+            check_value(type(self).__name__, name, getattr(self, name), allowed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits

@@ -3,15 +3,18 @@
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from .._util import POSITIVE, Floats, integer, seed_of
+from .._util import POSITIVE, SEED, Floats, integer, parameter, seed_of, with_parameters
 from ..data import Features, MultiLabelInstances
-from ._base import BagLearner
-from ._instance_vectors import INSTANCE_LEARNER_CONSTRAINTS, InstanceVectors
+from ._base import FIXED_DECISION, BagLearner
+from ._instance_kernel import GAMMA
+from ._instance_vectors import InstanceVectors
+from ._preprocessing import PREPROCESS
 from ._svm import LinearScores, signs, svm_costs
 
 _LARGEST_STEP = 10.0
 
 
+@with_parameters
 class MIMLBoost(BagLearner):
     """Boosts classifiers of instances, each of which inherits its bag's labels.
 
@@ -38,25 +41,13 @@ class MIMLBoost(BagLearner):
     (60, 4)
     """
 
-    _constraints = {"n_rounds": integer(1), "ridge": POSITIVE, **INSTANCE_LEARNER_CONSTRAINTS}
-
-    def __init__(
-        self,
-        n_rounds: int = 25,
-        ridge: float = 0.01,
-        gamma: float | str = "median",
-        preprocess: str | None = "standard",
-        n_landmarks: int = 300,
-        decision: str = "auto",
-        random_state: int | None = 1,
-    ) -> None:
-        self.n_rounds = n_rounds
-        self.ridge = ridge
-        self.gamma = gamma
-        self.preprocess = preprocess
-        self.n_landmarks = n_landmarks
-        self.decision = decision
-        self.random_state = random_state
+    n_rounds: int = parameter(integer(1), default=25)
+    ridge: float = parameter(POSITIVE, default=0.01)
+    gamma: float | str = parameter(GAMMA, default="median")
+    preprocess: str | None = parameter(PREPROCESS, default="standard")
+    n_landmarks: int = parameter(integer(1), default=300)
+    decision: str = parameter(FIXED_DECISION, default="auto")
+    random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.vectors_, bags = InstanceVectors.fitted(

@@ -5,14 +5,29 @@ from typing import TYPE_CHECKING
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import NONE, SEED, Array, Floats, Ints, integer, one_of, seed_of
+from .._util import (
+    NONE,
+    POSITIVE,
+    SEED,
+    SEQUENCE,
+    Array,
+    Floats,
+    Ints,
+    integer,
+    number,
+    one_of,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ..data import Features, MultiLabelInstances, chi_squared
 from ._bag_kernel import kernel_sums
 from ._base import ANY_DECISION, THRESHOLD_FOLDS, BagLearner, held_out_scores
 from ._dependency_tree import draw_tree, prim_tree
-from ._instance_kernel import KERNEL_CONSTRAINTS, Columns, InstanceKernel, generator
+from ._instance_kernel import GAMMA, NORMALIZATION, Columns, InstanceKernel, generator
 from ._links import BagSums, Chains
-from ._svm import SVM_CONSTRAINTS, svm_costs
+from ._preprocessing import PREPROCESS
+from ._svm import CLASS_WEIGHT, svm_costs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,6 +35,7 @@ if TYPE_CHECKING:
 _DEFAULT_CHAINS = 10
 
 
+@with_parameters
 class ECCMIMLSVMPlus(BagLearner):
     """Averages chains of `MIMLSVMPlus` models that take the labels in random orders.
 
@@ -48,45 +64,19 @@ class ECCMIMLSVMPlus(BagLearner):
     (3, 4)
     """
 
-    _constraints = {
-        **SVM_CONSTRAINTS,
-        **KERNEL_CONSTRAINTS,
-        "decision": ANY_DECISION,
-        "n_chains": integer(1) | NONE,
-        "link": one_of("instance", "kernel"),
-        "train_on": one_of("true", "predicted"),
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        C: float = 10,
-        gamma: float | str = "median",
-        preprocess: str | None = "standard",
-        normalization: str = "cosine",
-        class_weight: str | None = None,
-        decision: str = "cardinality",
-        power: float = 1,
-        spatial_features: Columns = None,
-        spatial_gamma: float | str = "median",
-        n_chains: int | None = None,
-        link: str = "instance",
-        train_on: str = "true",
-        random_state: int | None = 1,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.preprocess = preprocess
-        self.normalization = normalization
-        self.class_weight = class_weight
-        self.decision = decision
-        self.power = power
-        self.spatial_features = spatial_features
-        self.spatial_gamma = spatial_gamma
-        self.n_chains = n_chains
-        self.link = link
-        self.train_on = train_on
-        self.random_state = random_state
+    C: float = parameter(POSITIVE, default=10)
+    gamma: float | str = parameter(GAMMA, default="median")
+    preprocess: str | None = parameter(PREPROCESS, default="standard")
+    normalization: str = parameter(NORMALIZATION, default="cosine")
+    class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
+    decision: str = parameter(ANY_DECISION, default="cardinality")
+    power: float = parameter(number(1), default=1)
+    spatial_features: Columns = parameter(SEQUENCE | NONE, default=None)
+    spatial_gamma: float | str = parameter(GAMMA, default="median")
+    n_chains: int | None = parameter(integer(1) | NONE, default=None)
+    link: str = parameter(one_of("instance", "kernel"), default="instance")
+    train_on: str = parameter(one_of("true", "predicted"), default="true")
+    random_state: int | None = parameter(SEED, default=1)
 
     def _choose_orders(self, Y: Array, n_chains: int) -> Ints:
         shuffler = generator(seed_of(self))

@@ -9,34 +9,24 @@ import numpy as np
 from scipy import sparse
 
 from .._util import (
-    NONE,
     POSITIVE,
-    SEQUENCE,
     Bools,
     Estimator,
     Floats,
     Ints,
     Matrix,
-    number,
     one_of,
     side_by_side,
     unknown,
 )
 from ..data import DataError, Features
 from ._bags import Bags, scaled_columns
-from ._preprocessing import PREPROCESS, Preprocessing
+from ._preprocessing import Preprocessing
 
 Columns: TypeAlias = Sequence[int | str] | None
 
 GAMMA = POSITIVE | one_of("median")
-KERNEL_CONSTRAINTS = {
-    "gamma": GAMMA,
-    "preprocess": PREPROCESS,
-    "normalization": one_of("sum", "mean", "cosine"),
-    "power": number(1),
-    "spatial_features": SEQUENCE | NONE,
-    "spatial_gamma": GAMMA,
-}
+NORMALIZATION = one_of("sum", "mean", "cosine")
 
 _MEDIAN_SAMPLE = 1000
 

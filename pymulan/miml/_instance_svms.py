@@ -3,14 +3,27 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .._util import POSITIVE, Bools, Floats, integer, one_of, seed_of
+from .._util import (
+    POSITIVE,
+    SEED,
+    Bools,
+    Floats,
+    integer,
+    one_of,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bags import Bags
-from ._base import BagLearner
-from ._instance_vectors import INSTANCE_LEARNER_CONSTRAINTS, InstanceVectors
+from ._base import FIXED_DECISION, BagLearner
+from ._instance_kernel import GAMMA
+from ._instance_vectors import InstanceVectors
+from ._preprocessing import PREPROCESS
 from ._svm import fit_linear_svms, svm_costs
 
 
+@with_parameters
 class M3MIML(BagLearner):
     """Separates the means of a label's bags from every instance of the other bags.
 
@@ -32,30 +45,13 @@ class M3MIML(BagLearner):
     (60, 4)
     """
 
-    _constraints = {
-        "C": POSITIVE,
-        **INSTANCE_LEARNER_CONSTRAINTS,
-        "negative_cost": one_of("instance", "bag"),
-    }
-
-    def __init__(
-        self,
-        C: float = 10,
-        gamma: float | str = "median",
-        preprocess: str | None = "standard",
-        n_landmarks: int = 500,
-        decision: str = "auto",
-        random_state: int | None = 1,
-        *,
-        negative_cost: str = "instance",
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.preprocess = preprocess
-        self.n_landmarks = n_landmarks
-        self.decision = decision
-        self.random_state = random_state
-        self.negative_cost = negative_cost
+    C: float = parameter(POSITIVE, default=10)
+    gamma: float | str = parameter(GAMMA, default="median")
+    preprocess: str | None = parameter(PREPROCESS, default="standard")
+    n_landmarks: int = parameter(integer(1), default=500)
+    decision: str = parameter(FIXED_DECISION, default="auto")
+    random_state: int | None = parameter(SEED, default=1)
+    negative_cost: str = parameter(one_of("instance", "bag"), default="instance", kw_only=True)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.vectors_, bags = InstanceVectors.fitted(
@@ -75,6 +71,7 @@ class M3MIML(BagLearner):
         return bags.reduce(np.maximum, self.svms_.scores(bags.instances))
 
 
+@with_parameters
 class SISLMIML(BagLearner):
     """Gives each instance one of its bag's labels, and learns to classify instances.
 
@@ -99,25 +96,13 @@ class SISLMIML(BagLearner):
     (60, 4)
     """
 
-    _constraints = {"C": POSITIVE, "n_rounds": integer(1), **INSTANCE_LEARNER_CONSTRAINTS}
-
-    def __init__(
-        self,
-        C: float = 10,
-        n_rounds: int = 5,
-        gamma: float | str = "median",
-        preprocess: str | None = "standard",
-        n_landmarks: int = 500,
-        decision: str = "auto",
-        random_state: int | None = 1,
-    ) -> None:
-        self.C = C
-        self.n_rounds = n_rounds
-        self.gamma = gamma
-        self.preprocess = preprocess
-        self.n_landmarks = n_landmarks
-        self.decision = decision
-        self.random_state = random_state
+    C: float = parameter(POSITIVE, default=10)
+    n_rounds: int = parameter(integer(1), default=5)
+    gamma: float | str = parameter(GAMMA, default="median")
+    preprocess: str | None = parameter(PREPROCESS, default="standard")
+    n_landmarks: int = parameter(integer(1), default=500)
+    decision: str = parameter(FIXED_DECISION, default="auto")
+    random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.vectors_, bags = InstanceVectors.fitted(

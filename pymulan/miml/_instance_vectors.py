@@ -2,21 +2,10 @@
 
 from dataclasses import dataclass
 
-from .._util import SEED, integer
 from ..data import Features
 from ._bags import Bags
-from ._base import FIXED_DECISION
-from ._instance_kernel import GAMMA, InstanceKernel
+from ._instance_kernel import InstanceKernel
 from ._nystroem import NystroemMap
-from ._preprocessing import PREPROCESS
-
-INSTANCE_LEARNER_CONSTRAINTS = {
-    "gamma": GAMMA,
-    "preprocess": PREPROCESS,
-    "n_landmarks": integer(1),
-    "decision": FIXED_DECISION,
-    "random_state": SEED,
-}
 
 
 @dataclass(frozen=True)

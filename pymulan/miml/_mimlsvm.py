@@ -1,6 +1,6 @@
 """MIMLSVM: bags as vectors of distances to medoids."""
 
-from .._util import POSITIVE, SEED, Floats, seed_of
+from .._util import POSITIVE, SEED, Floats, parameter, seed_of, with_parameters
 from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags
@@ -11,6 +11,7 @@ from ._preprocessing import PREPROCESS, Preprocessing
 from ._svm import fit_kernel_svms, svm_costs
 
 
+@with_parameters
 class MIMLSVM(BagLearner):
     """Describes a bag by its Hausdorff distances to medoids, and fits a Gaussian SVM per label.
 
@@ -32,33 +33,13 @@ class MIMLSVM(BagLearner):
     (60, 4)
     """
 
-    _constraints = {
-        "C": POSITIVE,
-        "gamma": GAMMA,
-        "medoid_share": SHARE,
-        "distance": DISTANCE,
-        "preprocess": PREPROCESS,
-        "decision": FIXED_DECISION,
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        C: float = 10,
-        gamma: float | str = "median",
-        medoid_share: float = 0.2,
-        distance: str = "maximal",
-        preprocess: str | None = "auto",
-        decision: str = "auto",
-        random_state: int | None = 1,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.medoid_share = medoid_share
-        self.distance = distance
-        self.preprocess = preprocess
-        self.decision = decision
-        self.random_state = random_state
+    C: float = parameter(POSITIVE, default=10)
+    gamma: float | str = parameter(GAMMA, default="median")
+    medoid_share: float = parameter(SHARE, default=0.2)
+    distance: str = parameter(DISTANCE, default="maximal")
+    preprocess: str | None = parameter(PREPROCESS, default="auto")
+    decision: str = parameter(FIXED_DECISION, default="auto")
+    random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)

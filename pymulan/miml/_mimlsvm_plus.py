@@ -4,16 +4,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._util import NONE, SEED, Array, Floats, Ints, integer, seed_of
+from .._util import (
+    NONE,
+    POSITIVE,
+    SEED,
+    SEQUENCE,
+    Array,
+    Floats,
+    Ints,
+    integer,
+    number,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags
 from ._base import ANY_DECISION, THRESHOLD_FOLDS, BagLearner, held_out_scores
-from ._instance_kernel import KERNEL_CONSTRAINTS, Columns, InstanceKernel
+from ._instance_kernel import GAMMA, NORMALIZATION, Columns, InstanceKernel
 from ._nystroem import NystroemMap
-from ._svm import SVM_CONSTRAINTS, LinearScores, fit_kernel_svms, fit_linear_svms, svm_costs
+from ._preprocessing import PREPROCESS
+from ._svm import CLASS_WEIGHT, LinearScores, fit_kernel_svms, fit_linear_svms, svm_costs
 
 
+@with_parameters
 class MIMLSVMPlus(BagLearner):
     """Fits one SVM per label on a kernel that sums a Gaussian over all pairs of instances.
 
@@ -50,39 +65,17 @@ class MIMLSVMPlus(BagLearner):
     (60, 4)
     """
 
-    _constraints = {
-        **SVM_CONSTRAINTS,
-        **KERNEL_CONSTRAINTS,
-        "decision": ANY_DECISION,
-        "n_landmarks": integer(1) | NONE,
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        C: float = 10,
-        gamma: float | str = "median",
-        preprocess: str | None = "standard",
-        normalization: str = "cosine",
-        class_weight: str | None = None,
-        decision: str = "auto",
-        power: float = 1,
-        spatial_features: Columns = None,
-        spatial_gamma: float | str = "median",
-        n_landmarks: int | None = None,
-        random_state: int | None = 1,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.preprocess = preprocess
-        self.normalization = normalization
-        self.class_weight = class_weight
-        self.decision = decision
-        self.power = power
-        self.spatial_features = spatial_features
-        self.spatial_gamma = spatial_gamma
-        self.n_landmarks = n_landmarks
-        self.random_state = random_state
+    C: float = parameter(POSITIVE, default=10)
+    gamma: float | str = parameter(GAMMA, default="median")
+    preprocess: str | None = parameter(PREPROCESS, default="standard")
+    normalization: str = parameter(NORMALIZATION, default="cosine")
+    class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
+    decision: str = parameter(ANY_DECISION, default="auto")
+    power: float = parameter(number(1), default=1)
+    spatial_features: Columns = parameter(SEQUENCE | NONE, default=None)
+    spatial_gamma: float | str = parameter(GAMMA, default="median")
+    n_landmarks: int | None = parameter(integer(1) | NONE, default=None)
+    random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.kernel_ = InstanceKernel.of_learner(self, data.features)

@@ -6,13 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from .._util import JOBS, POSITIVE, SEQUENCE, Constraint, Floats, integer, parallel_map, seed_of
+from .._util import (
+    JOBS,
+    NONE,
+    POSITIVE,
+    SEED,
+    SEQUENCE,
+    Constraint,
+    Floats,
+    integer,
+    parallel_map,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ..data import Features, MultiLabelInstances
 from ..measures import find_measure
-from ._base import BagLearner
-from ._instance_kernel import InstanceKernel
+from ._base import ANY_DECISION, BagLearner
+from ._instance_kernel import NORMALIZATION, InstanceKernel
 from ._mimlsvm_plus import MappedBags, MIMLSVMPlus
 from ._preprocessing import PREPROCESS
+from ._svm import CLASS_WEIGHT
 
 _HANDED_ON = ("normalization", "class_weight", "decision", "n_landmarks", "random_state")
 
@@ -29,6 +43,7 @@ def _list_of(item: Constraint) -> Constraint:
     )
 
 
+@with_parameters
 class MIMLSVMPlusCV(BagLearner):
     """Picks `MIMLSVMPlus`'s preprocessing, γ and C by cross-validation within the training bags.
 
@@ -57,41 +72,22 @@ class MIMLSVMPlusCV(BagLearner):
     ['C', 'gamma', 'preprocess']
     """
 
-    _constraints = {
-        "Cs": _list_of(POSITIVE),
-        "gamma_factors": _list_of(POSITIVE),
-        "preprocessings": _list_of(PREPROCESS),
-        "folds": integer(2),
-        "measure": Constraint(lambda name: isinstance(name, str), "a measure's name"),
-        "n_jobs": JOBS,
-        **{name: MIMLSVMPlus._constraints[name] for name in _HANDED_ON},
-    }
-
-    def __init__(
-        self,
-        Cs: Sequence[float] = (1, 3, 10, 30),
-        gamma_factors: Sequence[float] = (1, 3),
-        preprocessings: Sequence[str | None] = ("standard", "whiten", "sqrt-l2"),
-        folds: int = 3,
-        measure: str = "Average Precision",
-        normalization: str = "cosine",
-        class_weight: str | None = None,
-        decision: str = "auto",
-        n_landmarks: int | None = None,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.Cs = Cs
-        self.gamma_factors = gamma_factors
-        self.preprocessings = preprocessings
-        self.folds = folds
-        self.measure = measure
-        self.normalization = normalization
-        self.class_weight = class_weight
-        self.decision = decision
-        self.n_landmarks = n_landmarks
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    Cs: Sequence[float] = parameter(_list_of(POSITIVE), default=(1, 3, 10, 30))
+    gamma_factors: Sequence[float] = parameter(_list_of(POSITIVE), default=(1, 3))
+    preprocessings: Sequence[str | None] = parameter(
+        _list_of(PREPROCESS), default=("standard", "whiten", "sqrt-l2")
+    )
+    folds: int = parameter(integer(2), default=3)
+    measure: str = parameter(
+        Constraint(lambda name: isinstance(name, str), "a measure's name"),
+        default="Average Precision",
+    )
+    normalization: str = parameter(NORMALIZATION, default="cosine")
+    class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
+    decision: str = parameter(ANY_DECISION, default="auto")
+    n_landmarks: int | None = parameter(integer(1) | NONE, default=None)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _check_combination(self) -> None:
         measure = find_measure(self.measure)

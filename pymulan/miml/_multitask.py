@@ -4,16 +4,29 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
-from .._util import POSITIVE, Array, Floats, Ints, integer
+from .._util import (
+    NONE,
+    POSITIVE,
+    SEQUENCE,
+    Array,
+    Floats,
+    Ints,
+    integer,
+    number,
+    parameter,
+    with_parameters,
+)
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._base import FIXED_DECISION, BagLearner
-from ._instance_kernel import KERNEL_CONSTRAINTS, Columns, InstanceKernel
-from ._svm import SVM_CONSTRAINTS, LinearScores, fit_kernel_svms, svm_costs
+from ._instance_kernel import GAMMA, NORMALIZATION, Columns, InstanceKernel
+from ._preprocessing import PREPROCESS
+from ._svm import CLASS_WEIGHT, LinearScores, fit_kernel_svms, svm_costs
 
 _UNCORRELATED = 1e-9
 
 
+@with_parameters
 class EMIMLSVMPlus(BagLearner):
     """`MIMLSVMPlus` in which a cluster of correlated labels is learned by one multi-task SVM.
 
@@ -38,39 +51,17 @@ class EMIMLSVMPlus(BagLearner):
     [[0], [1, 2, 3]]
     """
 
-    _constraints = {
-        **SVM_CONSTRAINTS,
-        **KERNEL_CONSTRAINTS,
-        "decision": FIXED_DECISION,
-        "mu": POSITIVE,
-        "max_cluster_size": integer(1),
-    }
-
-    def __init__(
-        self,
-        C: float = 10,
-        gamma: float | str = "median",
-        preprocess: str | None = "standard",
-        normalization: str = "cosine",
-        class_weight: str | None = None,
-        decision: str = "auto",
-        power: float = 1,
-        spatial_features: Columns = None,
-        spatial_gamma: float | str = "median",
-        mu: float = 1,
-        max_cluster_size: int = 3,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.preprocess = preprocess
-        self.normalization = normalization
-        self.class_weight = class_weight
-        self.decision = decision
-        self.power = power
-        self.spatial_features = spatial_features
-        self.spatial_gamma = spatial_gamma
-        self.mu = mu
-        self.max_cluster_size = max_cluster_size
+    C: float = parameter(POSITIVE, default=10)
+    gamma: float | str = parameter(GAMMA, default="median")
+    preprocess: str | None = parameter(PREPROCESS, default="standard")
+    normalization: str = parameter(NORMALIZATION, default="cosine")
+    class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
+    decision: str = parameter(FIXED_DECISION, default="auto")
+    power: float = parameter(number(1), default=1)
+    spatial_features: Columns = parameter(SEQUENCE | NONE, default=None)
+    spatial_gamma: float | str = parameter(GAMMA, default="median")
+    mu: float = parameter(POSITIVE, default=1)
+    max_cluster_size: int = parameter(integer(1), default=3)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.kernel_ = InstanceKernel.of_learner(self, data.features)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from .._util import Array, Floats, Ints, Matrix, integer, number
+from .._util import Array, Floats, Ints, Matrix, integer, number, parameter, with_parameters
 from ..data import Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner
@@ -14,6 +14,7 @@ from ._preprocessing import PREPROCESS, Preprocessing
 from ._svm import signs
 
 
+@with_parameters
 class MIMLkNN(BagLearner):
     """Counts labels among a bag's neighbours and citers, and maps the counts to scores.
 
@@ -34,24 +35,10 @@ class MIMLkNN(BagLearner):
     (60, 4)
     """
 
-    _constraints = {
-        "n_neighbors": integer(1),
-        "n_citers": integer(0),
-        "preprocess": PREPROCESS,
-        "decision": FIXED_DECISION,
-    }
-
-    def __init__(
-        self,
-        n_neighbors: int = 10,
-        n_citers: int = 20,
-        preprocess: str | None = "auto",
-        decision: str = "sign",
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.n_citers = n_citers
-        self.preprocess = preprocess
-        self.decision = decision
+    n_neighbors: int = parameter(integer(1), default=10)
+    n_citers: int = parameter(integer(0), default=20)
+    preprocess: str | None = parameter(PREPROCESS, default="auto")
+    decision: str = parameter(FIXED_DECISION, default="sign")
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)
@@ -72,6 +59,7 @@ class MIMLkNN(BagLearner):
         return np.where(np.isfinite(distances), voices, 0) @ self.votes_
 
 
+@with_parameters
 class MarkovMIML(BagLearner):
     """Scores a label by how often a random walk from the bag is at bags that have it.
 
@@ -94,24 +82,10 @@ class MarkovMIML(BagLearner):
     (60, 4)
     """
 
-    _constraints = {
-        "n_neighbors": integer(1),
-        "restart": number(0, 1, closed="right"),
-        "preprocess": PREPROCESS,
-        "decision": FIXED_DECISION,
-    }
-
-    def __init__(
-        self,
-        n_neighbors: int = 10,
-        restart: float = 0.7,
-        preprocess: str | None = "auto",
-        decision: str = "auto",
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.restart = restart
-        self.preprocess = preprocess
-        self.decision = decision
+    n_neighbors: int = parameter(integer(1), default=10)
+    restart: float = parameter(number(0, 1, closed="right"), default=0.7)
+    preprocess: str | None = parameter(PREPROCESS, default="auto")
+    decision: str = parameter(FIXED_DECISION, default="auto")
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)

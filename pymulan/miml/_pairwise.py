@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from .._util import Floats, check_value
+from .._util import Floats, check_value, constraints_of
 from ..data import Conformer, Features
 from ._bag_kernel import ExactMap, divisors, own_sums
 from ._hausdorff import DISTANCE, hausdorff
-from ._instance_kernel import KERNEL_CONSTRAINTS, Columns, InstanceKernel
+from ._instance_kernel import Columns, InstanceKernel
+from ._mimlsvm_plus import MIMLSVMPlus
 from ._preprocessing import Preprocessing
 from ._summary import bag_features
 
@@ -37,7 +38,7 @@ def bag_kernel(
         "spatial_gamma": spatial_gamma,
     }
     for name, value in {**options, "normalization": normalization}.items():
-        check_value("bag_kernel", name, value, KERNEL_CONSTRAINTS[name])
+        check_value("bag_kernel", name, value, constraints_of(MIMLSVMPlus)[name])
     rows, columns = _both_features(bags, others, "bag_kernel")
     kernel = InstanceKernel.fitted(columns, preprocess=None, **options)
     reference = kernel.bags(columns)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .._util import POSITIVE, SEED, Floats, Ints, seed_of
+from .._util import POSITIVE, SEED, Floats, Ints, parameter, seed_of, with_parameters
 from ..data import Features, MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
 from ._hausdorff import SHARE, hausdorff, medoids
@@ -12,6 +12,7 @@ from ._least_squares import least_squares
 from ._preprocessing import PREPROCESS, Preprocessing
 
 
+@with_parameters
 class MIMLRBF(BagLearner):
     """Fits least squares on Gaussians of a bag's distances to the medoids of each label's bags.
 
@@ -32,27 +33,11 @@ class MIMLRBF(BagLearner):
     (60, 4)
     """
 
-    _constraints = {
-        "medoid_share": SHARE,
-        "width": POSITIVE,
-        "preprocess": PREPROCESS,
-        "decision": FIXED_DECISION,
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        medoid_share: float = 0.1,
-        width: float = 0.6,
-        preprocess: str | None = "auto",
-        decision: str = "sign",
-        random_state: int | None = 1,
-    ) -> None:
-        self.medoid_share = medoid_share
-        self.width = width
-        self.preprocess = preprocess
-        self.decision = decision
-        self.random_state = random_state
+    medoid_share: float = parameter(SHARE, default=0.1)
+    width: float = parameter(POSITIVE, default=0.6)
+    preprocess: str | None = parameter(PREPROCESS, default="auto")
+    decision: str = parameter(FIXED_DECISION, default="sign")
+    random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)

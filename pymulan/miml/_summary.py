@@ -8,12 +8,21 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Array, Matrix, canonical_matrix, check_parameters, one_of
+from .._util import (
+    Array,
+    Matrix,
+    canonical_matrix,
+    check_parameters,
+    one_of,
+    parameter,
+    with_parameters,
+)
 from ..data import DataError, Features, MultiLabelInstances, make_features
 from ..singlelabel import SchemaEstimator, one_hot
 from ._preprocessing import without_empty_bags
 
 
+@with_parameters
 class BagSummary(TransformerMixin, SchemaEstimator):
     """Turns each bag into one row of statistics over its instances.
 
@@ -28,10 +37,7 @@ class BagSummary(TransformerMixin, SchemaEstimator):
     [[1.0, 4.0, 3.0, 5.0], [0.0, 2.0, 0.0, 2.0]]
     """
 
-    _constraints = {"statistic": one_of("mean", "min-max")}
-
-    def __init__(self, statistic: str = "mean") -> None:
-        self.statistic = statistic
+    statistic: str = parameter(one_of("mean", "min-max"), default="mean")
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Note the columns of some bags: a data set, or a list of arrays or frames."""

@@ -13,10 +13,10 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from .._util import NONE, POSITIVE, Array, Floats, Ints, compiled, one_of
+from .._util import NONE, Array, Floats, Ints, compiled, one_of
 from ..data import MISSING_LABEL
 
-SVM_CONSTRAINTS = {"C": POSITIVE, "class_weight": one_of("ratio") | NONE}
+CLASS_WEIGHT = one_of("ratio") | NONE
 
 # The stopping rules that LIBSVM and LIBLINEAR have by default.
 _KERNEL_TOLERANCE = 1e-3

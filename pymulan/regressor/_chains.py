@@ -10,6 +10,7 @@ from .._util import (
     FLAG,
     JOBS,
     NONE,
+    REGRESSOR,
     SEED,
     SEQUENCE,
     Estimator,
@@ -17,14 +18,17 @@ from .._util import (
     JavaRandom,
     integer,
     parallel_map,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ..classifier import ChainLayout, MultiLabelOutput, bootstrap_rows, chain_order
 from ..data import Features, MultiLabelInstances
 from ._base import MultiTargetRegressor
-from ._stages import STAGE_CONSTRAINTS, fit_and_pass_on
+from ._stages import TRAIN_ON, fit_and_pass_on
 
 
+@with_parameters
 class RegressorChain(MultiTargetRegressor):
     """Fits one regressor per target, on the features and the targets earlier in a chain.
 
@@ -45,22 +49,11 @@ class RegressorChain(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    _constraints = {**STAGE_CONSTRAINTS, "order": SEQUENCE | NONE}
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        order: Sequence[int | str] | None = None,
-        train_on: str = "true",
-        folds: int = 3,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.order = order
-        self.train_on = train_on
-        self.folds = folds
-        self.corrected = corrected
+    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    order: Sequence[int | str] | None = parameter(SEQUENCE | NONE, default=None)
+    train_on: str = parameter(TRAIN_ON, default="true")
+    folds: int = parameter(integer(2), default=3)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.order_ = chain_order("RegressorChain", self.order, data.label_names)
@@ -88,6 +81,7 @@ class RegressorChain(MultiTargetRegressor):
         return MultiLabelOutput(values=values)
 
 
+@with_parameters
 class EnsembleOfRegressorChains(MultiTargetRegressor):
     """Averages regressor chains with distinct random orders.
 
@@ -106,34 +100,14 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     2
     """
 
-    _constraints = {
-        **STAGE_CONSTRAINTS,
-        "n_estimators": integer(1),
-        "bootstrap": FLAG,
-        "random_state": SEED,
-        "n_jobs": JOBS,
-    }
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        n_estimators: int = 10,
-        bootstrap: bool = True,
-        train_on: str = "true",
-        folds: int = 3,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.bootstrap = bootstrap
-        self.train_on = train_on
-        self.folds = folds
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.corrected = corrected
+    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    n_estimators: int = parameter(integer(1), default=10)
+    bootstrap: bool = parameter(FLAG, default=True)
+    train_on: str = parameter(TRAIN_ON, default="true")
+    folds: int = parameter(integer(2), default=3)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         def fit_chain(draw: tuple[MultiLabelInstances, Ints]) -> RegressorChain:

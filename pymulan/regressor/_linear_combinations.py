@@ -12,7 +12,9 @@ from .._util import (
     JavaRandom,
     column_ranges,
     integer,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ..classifier import MultiLabelOutput
 from ..data import Features, MultiLabelInstances
@@ -22,6 +24,7 @@ from ._base import MultiTargetRegressor
 _COMBINATIONS_PER_TARGET = 10
 
 
+@with_parameters
 class RandomLinearCombinations(MultiTargetRegressor):
     """Predicts random mixtures of a few targets each, and solves for the targets by least squares.
 
@@ -41,27 +44,11 @@ class RandomLinearCombinations(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    _constraints = {
-        "estimator": REGRESSOR | NONE,
-        "n_estimators": integer(1) | NONE,
-        "k": integer(1),
-        "normalize": FLAG,
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        n_estimators: int | None = None,
-        k: int = 2,
-        normalize: bool = True,
-        random_state: int | None = 1,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.k = k
-        self.normalize = normalize
-        self.random_state = random_state
+    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    n_estimators: int | None = parameter(integer(1) | NONE, default=None)
+    k: int = parameter(integer(1), default=2)
+    normalize: bool = parameter(FLAG, default=True)
+    random_state: int | None = parameter(SEED, default=1)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         coefficients = self._draw_coefficients(data.n_labels)

@@ -1,13 +1,24 @@
 """One regressor for each target, alone or with a second stage on top."""
 
-from .._util import FLAG, NONE, REGRESSOR, Estimator, Floats, one_of
+from .._util import (
+    FLAG,
+    NONE,
+    REGRESSOR,
+    Estimator,
+    Floats,
+    integer,
+    one_of,
+    parameter,
+    with_parameters,
+)
 from ..classifier import MultiLabelOutput
 from ..data import Attribute, Features, MultiLabelInstances
 from ..singlelabel import fit_values
 from ._base import MultiTargetRegressor
-from ._stages import STAGE_CONSTRAINTS, fit_and_pass_on
+from ._stages import fit_and_pass_on
 
 
+@with_parameters
 class SingleTargetRegressor(MultiTargetRegressor):
     """Fits one regressor per target, each ignoring the other targets.
 
@@ -21,10 +32,7 @@ class SingleTargetRegressor(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    _constraints = {"estimator": REGRESSOR | NONE}
-
-    def __init__(self, estimator: Estimator | None = None) -> None:
-        self.estimator = estimator
+    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.models_ = fit_values(self.estimator, data.features, data.Y, data.weights)
@@ -33,6 +41,7 @@ class SingleTargetRegressor(MultiTargetRegressor):
         return MultiLabelOutput(values=self.models_.values(features))
 
 
+@with_parameters
 class MultiTargetStacking(MultiTargetRegressor):
     """Fits one regressor per target, then a second one that also sees all the first estimates.
 
@@ -53,29 +62,12 @@ class MultiTargetStacking(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    _constraints = {
-        **STAGE_CONSTRAINTS,
-        "train_on": one_of("in-sample", "out-of-fold"),
-        "final_estimator": REGRESSOR | NONE,
-        "include_features": FLAG,
-    }
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        final_estimator: Estimator | None = None,
-        train_on: str = "in-sample",
-        folds: int = 3,
-        include_features: bool = True,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.final_estimator = final_estimator
-        self.train_on = train_on
-        self.folds = folds
-        self.include_features = include_features
-        self.corrected = corrected
+    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    final_estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    train_on: str = parameter(one_of("in-sample", "out-of-fold"), default="in-sample")
+    folds: int = parameter(integer(2), default=3)
+    include_features: bool = parameter(FLAG, default=True)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.first_stage_, estimates = fit_and_pass_on(

@@ -1,15 +1,10 @@
 """What regressors share: what a later stage trains on."""
 
-from .._util import FLAG, NONE, REGRESSOR, Estimator, Floats, Ints, integer, one_of
+from .._util import Estimator, Floats, Ints, one_of
 from ..data import Features, inner_folds, out_of_fold
 from ..singlelabel import ValueModels, fit_values
 
-STAGE_CONSTRAINTS = {
-    "estimator": REGRESSOR | NONE,
-    "train_on": one_of("true", "in-sample", "out-of-fold"),
-    "folds": integer(2),
-    "corrected": FLAG,
-}
+TRAIN_ON = one_of("true", "in-sample", "out-of-fold")
 
 
 def fit_and_pass_on(

@@ -1,20 +1,18 @@
 """What resamplers share."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from .._util import Constraint, check_parameters
+from .._util import check_parameters
 from ..data import DataError, MultiLabelInstances, as_pandas, with_ancestors
 
 
 class Resampler(BaseEstimator, ABC):
     """Adds, drops or splits training rows to even out the labels. A subclass has `_resample`."""
-
-    _constraints: ClassVar[dict[str, Constraint]] = {}
 
     @abstractmethod
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances: ...

@@ -5,7 +5,19 @@ from typing import Self
 
 import numpy as np
 
-from .._util import SEED, Array, Bools, Floats, Ints, JavaRandom, integer, number, seed_of
+from .._util import (
+    SEED,
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    JavaRandom,
+    integer,
+    number,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ..data import MISSING_LABEL, MultiLabelInstances
 from ..singlelabel import Scaling
 from ._base import Resampler
@@ -52,6 +64,7 @@ class _LocalImbalance:
         return np.select(kinds, [0.5, 0.75, np.inf], default=-np.inf)
 
 
+@with_parameters
 class MLSOL(Resampler):
     """Adds synthetic rows near those whose minority labels are surrounded by the opposite value.
 
@@ -71,12 +84,9 @@ class MLSOL(Resampler):
     150
     """
 
-    _constraints = {"ratio": number(0), "k": integer(1), "random_state": SEED}
-
-    def __init__(self, ratio: float = 0.1, k: int = 5, random_state: int | None = 0) -> None:
-        self.ratio = ratio
-        self.k = k
-        self.random_state = random_state
+    ratio: float = parameter(number(0), default=0.1)
+    k: int = parameter(integer(1), default=5)
+    random_state: int | None = parameter(SEED, default=0)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
         local, random = _LocalImbalance.of("MLSOL", data, self.k), JavaRandom(seed_of(self))
@@ -101,6 +111,7 @@ class MLSOL(Resampler):
         return with_rows(data, seeds, cells, labels)
 
 
+@with_parameters
 class MLUL(Resampler):
     """Drops rows, mostly those that stand among the neighbours of the opposite minority value.
 
@@ -118,12 +129,9 @@ class MLUL(Resampler):
     75
     """
 
-    _constraints = {"ratio": number(0, 1, closed="left"), "k": integer(1), "random_state": SEED}
-
-    def __init__(self, ratio: float = 0.1, k: int = 5, random_state: int | None = 0) -> None:
-        self.ratio = ratio
-        self.k = k
-        self.random_state = random_state
+    ratio: float = parameter(number(0, 1, closed="left"), default=0.1)
+    k: int = parameter(integer(1), default=5)
+    random_state: int | None = parameter(SEED, default=0)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
         local, n_rows = _LocalImbalance.of("MLUL", data, self.k), len(data)

@@ -2,13 +2,24 @@
 
 import numpy as np
 
-from .._util import SEED, Array, Ints, JavaRandom, integer, one_of, seed_of
+from .._util import (
+    SEED,
+    Array,
+    Ints,
+    JavaRandom,
+    integer,
+    one_of,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance
 from ._synthesis import between, blocks, nearest_rows, stored_like, with_rows
 
 
+@with_parameters
 class MLSMOTE(Resampler):
     """Adds a synthetic row for each row of each label whose IRLbl is above MeanIR.
 
@@ -29,16 +40,9 @@ class MLSMOTE(Resampler):
     [6, 4]
     """
 
-    _constraints = {
-        "k": integer(1),
-        "labels": one_of("ranking", "union", "intersection"),
-        "random_state": SEED,
-    }
-
-    def __init__(self, k: int = 5, labels: str = "ranking", random_state: int | None = 0) -> None:
-        self.k = k
-        self.labels = labels
-        self.random_state = random_state
+    k: int = parameter(integer(1), default=5)
+    labels: str = parameter(one_of("ranking", "union", "intersection"), default="ranking")
+    random_state: int | None = parameter(SEED, default=0)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
         found, random = imbalance(data), JavaRandom(seed_of(self))

@@ -4,12 +4,13 @@ from collections import deque
 
 import numpy as np
 
-from .._util import SEED, JavaRandom, number, seed_of
+from .._util import SEED, JavaRandom, number, parameter, seed_of, with_parameters
 from ..data import MultiLabelInstances
 from ._base import Resampler
 from ._imbalance import imbalance
 
 
+@with_parameters
 class MLROS(Resampler):
     """Random oversampling: copies rows of the labels whose IRLbl is above MeanIR.
 
@@ -26,11 +27,8 @@ class MLROS(Resampler):
     [9, 2]
     """
 
-    _constraints = {"ratio": number(0), "random_state": SEED}
-
-    def __init__(self, ratio: float = 0.1, random_state: int | None = 0) -> None:
-        self.ratio = ratio
-        self.random_state = random_state
+    ratio: float = parameter(number(0), default=0.1)
+    random_state: int | None = parameter(SEED, default=0)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
         present, random = data.Y == 1, JavaRandom(seed_of(self))
@@ -47,6 +45,7 @@ class MLROS(Resampler):
         return data.take([*range(len(data)), *copies])
 
 
+@with_parameters
 class MLRUS(Resampler):
     """Random undersampling: drops rows of the labels whose IRLbl is below MeanIR.
 
@@ -62,11 +61,8 @@ class MLRUS(Resampler):
     [4, 1]
     """
 
-    _constraints = {"ratio": number(0, 1, closed="left"), "random_state": SEED}
-
-    def __init__(self, ratio: float = 0.1, random_state: int | None = 0) -> None:
-        self.ratio = ratio
-        self.random_state = random_state
+    ratio: float = parameter(number(0, 1, closed="left"), default=0.1)
+    random_state: int | None = parameter(SEED, default=0)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
         present, random = data.Y == 1, JavaRandom(seed_of(self))

@@ -1,12 +1,13 @@
 """The learner that applies a resampler to its training rows alone."""
 
-from .._util import LEARNER, NONE, Constraint
+from .._util import LEARNER, NONE, Constraint, parameter, with_parameters
 from ..classifier import MultiLabelLearner, MultiLabelOutput, Offers, member_or_default, offers_of
 from ..data import Features, MultiLabelInstances
 from ._base import Resampler
 from ._random import MLROS
 
 
+@with_parameters
 class Resampled(MultiLabelLearner):
     """Resamples its training rows, then fits a learner on them. Test rows are never resampled.
 
@@ -21,17 +22,11 @@ class Resampled(MultiLabelLearner):
     3
     """
 
-    _constraints = {
-        "sampler": Constraint(lambda v: isinstance(v, Resampler), "a resampler such as MLROS()")
-        | NONE,
-        "learner": LEARNER | NONE,
-    }
-
-    def __init__(
-        self, sampler: Resampler | None = None, learner: MultiLabelLearner | None = None
-    ) -> None:
-        self.sampler = sampler
-        self.learner = learner
+    sampler: Resampler | None = parameter(
+        Constraint(lambda v: isinstance(v, Resampler), "a resampler such as MLROS()") | NONE,
+        default=None,
+    )
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
 
     @property
     def offers(self) -> Offers:

@@ -17,7 +17,9 @@ from .._util import (
     integer,
     one_of,
     parallel_map,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ..classifier import (
     BinaryChain,
@@ -36,14 +38,10 @@ from ..singlelabel import MISSING_CLASS, ClassModels, fit_targets
 _TUNED_FOR = {"f-measure": f_measure, "g-mean": g_mean, "balanced-accuracy": balanced_accuracy}
 _CANDIDATES = np.arange(1, 20) / 20
 
-_CONSTRAINTS = {
-    "estimator": CLASSIFIER | NONE,
-    "tune_for": one_of(*_TUNED_FOR) | NONE,
-    "random_state": SEED,
-    "n_jobs": JOBS,
-}
+_TUNE_FOR = one_of(*_TUNED_FOR) | NONE
 
 
+@with_parameters
 class ECCRU(MultiLabelLearner):
     """An ensemble of classifier chains whose every link learns from undersampled rows.
 
@@ -65,21 +63,11 @@ class ECCRU(MultiLabelLearner):
     (5,)
     """
 
-    _constraints = {**_CONSTRAINTS, "n_estimators": integer(1)}
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        n_estimators: int = 10,
-        tune_for: str | None = "f-measure",
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.tune_for = tune_for
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    n_estimators: int = parameter(integer(1), default=10)
+    tune_for: str | None = parameter(_TUNE_FOR, default="f-measure")
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
@@ -110,6 +98,7 @@ class ECCRU(MultiLabelLearner):
         return MultiLabelOutput(confidences >= self.thresholds_, confidences)
 
 
+@with_parameters
 class COCOA(MultiLabelLearner):
     """For each label, averages a binary model and models that couple it with other labels.
 
@@ -128,21 +117,11 @@ class COCOA(MultiLabelLearner):
     [3, 3, 3, 3, 3]
     """
 
-    _constraints = {**_CONSTRAINTS, "n_couplings": integer(0)}
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        n_couplings: int = 10,
-        tune_for: str | None = "f-measure",
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_couplings = n_couplings
-        self.tune_for = tune_for
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    n_couplings: int = parameter(integer(0), default=10)
+    tune_for: str | None = parameter(_TUNE_FOR, default="f-measure")
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()

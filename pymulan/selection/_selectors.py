@@ -22,17 +22,16 @@ from .._util import (
     check_parameters,
     integer,
     one_of,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ..classifier import TRANSFORMATIONS, BinaryRelevance, multiclass_rows, with_gaps_filled
 from ..data import DataError, MultiLabelInstances, as_pandas, distinct_labelsets, features_frame
 from ..singlelabel import SchemaEstimator
 from ._merits import MERITS, merits
 
-_CONSTRAINTS = {
-    "merit": one_of(*MERITS) | Constraint(callable, "a function such as f_classif"),
-    "k": integer(1),
-}
+_MERIT = one_of(*MERITS) | Constraint(callable, "a function such as f_classif")
 
 
 class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
@@ -109,6 +108,7 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
         return tags
 
 
+@with_parameters
 class BinaryRelevanceSelector(_Selector):
     """Scores the features for each label apart, and combines the scores.
 
@@ -127,23 +127,10 @@ class BinaryRelevanceSelector(_Selector):
     20
     """
 
-    _constraints = {
-        **_CONSTRAINTS,
-        "combine": one_of("max", "mean", "min"),
-        "normalize": one_of("max", "length", "rank") | NONE,
-    }
-
-    def __init__(
-        self,
-        merit: Any = "information-gain",
-        k: int = 10,
-        combine: str = "max",
-        normalize: str | None = None,
-    ) -> None:
-        self.merit = merit
-        self.k = k
-        self.combine = combine
-        self.normalize = normalize
+    merit: Any = parameter(_MERIT, default="information-gain")
+    k: int = parameter(integer(1), default=10)
+    combine: str = parameter(one_of("max", "mean", "min"), default="max")
+    normalize: str | None = parameter(one_of("max", "length", "rank") | NONE, default=None)
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
         scores = np.array([merits(self.merit, data.features, y, data.weights) for y in data.Y.T])
@@ -155,6 +142,7 @@ class BinaryRelevanceSelector(_Selector):
         return getattr(scores, self.combine)(axis=0)
 
 
+@with_parameters
 class LabelPowersetSelector(_Selector):
     """Scores the features with each labelset as a class.
 
@@ -166,17 +154,15 @@ class LabelPowersetSelector(_Selector):
     3
     """
 
-    _constraints = _CONSTRAINTS
-
-    def __init__(self, merit: Any = "information-gain", k: int = 10) -> None:
-        self.merit = merit
-        self.k = k
+    merit: Any = parameter(_MERIT, default="information-gain")
+    k: int = parameter(integer(1), default=10)
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
         data = with_gaps_filled(data, BinaryRelevance().build)
         return merits(self.merit, data.features, distinct_labelsets(data.Y)[1], data.weights)
 
 
+@with_parameters
 class MultiClassSelector(_Selector):
     """Scores the features with each label as a class.
 
@@ -189,27 +175,11 @@ class MultiClassSelector(_Selector):
     3
     """
 
-    _constraints = {
-        **_CONSTRAINTS,
-        "transformation": one_of(*TRANSFORMATIONS),
-        "random_state": SEED,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        merit: Any = "information-gain",
-        k: int = 10,
-        transformation: str = "copy",
-        random_state: int | None = 1,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.merit = merit
-        self.k = k
-        self.transformation = transformation
-        self.random_state = random_state
-        self.corrected = corrected
+    merit: Any = parameter(_MERIT, default="information-gain")
+    k: int = parameter(integer(1), default=10)
+    transformation: str = parameter(one_of(*TRANSFORMATIONS), default="copy")
+    random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
         data = with_gaps_filled(data, BinaryRelevance().build)

@@ -11,7 +11,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Array, Constraint, Floats, Ints, check_parameters
+from .._util import Array, Floats, Ints, check_parameters
 from ..data import (
     Conformer,
     DataError,
@@ -39,8 +39,6 @@ class Traits:
 
 class SchemaEstimator(BaseEstimator):
     """An estimator that takes nominal columns, missing values and sparse rows as they are."""
-
-    _constraints: ClassVar[dict[str, Constraint]] = {}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

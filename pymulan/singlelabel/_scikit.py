@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from .._util import Array, Bools, Estimator, Floats, Ints, Matrix
+from .._util import Array, Bools, Estimator, Floats, Ints, Matrix, constraints_of
 from ..data import DataError, Features
 from ._encoding import PlainEncoding
 from ._models import MISSING_CLASS
@@ -127,7 +127,7 @@ def seeded_clone(estimator: Estimator) -> Estimator:
     parameters, unset = copy.get_params(), {}
     for name, value in parameters.items():
         owner, _, own_name = name.rpartition("__")
-        is_ours = hasattr(parameters.get(owner, copy), "_constraints")
+        is_ours = own_name in constraints_of(type(parameters.get(owner, copy)))
         if own_name == "random_state" and value is None and not is_ours:
             unset[name] = _DEFAULT_SEED
     return copy.set_params(**unset)

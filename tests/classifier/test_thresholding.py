@@ -191,7 +191,7 @@ def test_in_mulan_rows_with_a_missing_label_do_not_tune(name):
 @pytest.mark.parametrize("name", thresholding.__all__)
 def test_bags_pass_through_to_a_member_that_takes_them(name):
     class FirstInstance(Echo):
-        _examples = "bags"
+        offers = pm.Offers(decisions=False, rows=False, bags=True)
 
         def _predict(self, features):
             return pm.MultiLabelOutput(None, 1.0 * (features.matrix[features.offsets[:-1], :4] > 0))

@@ -17,9 +17,11 @@ from ..._util import (
     integer,
     next_below,
     one_of,
+    parameter,
     require,
     require_shape,
     seed_of,
+    with_parameters,
 )
 from ...data import MISSING_LABEL, DataError, Features, MultiLabelInstances
 from ...measures import best_first, ranks_from_confidences
@@ -30,6 +32,7 @@ from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_t
 from .._training_rows import expected_labels, labelled_rows
 
 
+@with_parameters
 class BRkNN(MultiLabelLearner):
     """Predicts the labels that half of the nearest rows have, by weight.
 
@@ -57,28 +60,11 @@ class BRkNN(MultiLabelLearner):
     True
     """
 
-    _constraints = {
-        "k": integer(1),
-        "extension": one_of("a", "b") | NONE,
-        "select_k": FLAG,
-        "random_state": SEED,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        k: int = 10,
-        extension: str | None = None,
-        select_k: bool = False,
-        random_state: int | None = 1,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.k = k
-        self.extension = extension
-        self.select_k = select_k
-        self.random_state = random_state
-        self.corrected = corrected
+    k: int = parameter(integer(1), default=10)
+    extension: str | None = parameter(one_of("a", "b") | NONE, default=None)
+    select_k: bool = parameter(FLAG, default=False)
+    random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = labelled_rows(data.without_weightless_rows() if self.corrected else data)

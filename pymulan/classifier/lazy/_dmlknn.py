@@ -2,13 +2,24 @@
 
 import numpy as np
 
-from ..._util import FLAG, Floats, Ints, compiled, integer, number, require_shape
+from ..._util import (
+    FLAG,
+    Floats,
+    Ints,
+    compiled,
+    integer,
+    number,
+    parameter,
+    require_shape,
+    with_parameters,
+)
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
 from ._posterior import class_weights, label_posterior, label_priors
 
 
+@with_parameters
 class DMLkNN(NeighbourLearner):
     """`MLkNN` that learns only from training rows whose neighbourhoods resemble the query's.
 
@@ -32,20 +43,10 @@ class DMLkNN(NeighbourLearner):
     5
     """
 
-    _constraints = {"k": integer(1), "smoothing": number(0), "delta": integer(0), "corrected": FLAG}
-
-    def __init__(
-        self,
-        k: int = 10,
-        smoothing: float = 1.0,
-        delta: int = 6,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.k = k
-        self.smoothing = smoothing
-        self.delta = delta
-        self.corrected = corrected
+    k: int = parameter(integer(1), default=10)
+    smoothing: float = parameter(number(0), default=1.0)
+    delta: int = parameter(integer(0), default=6)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = self._keep(data)

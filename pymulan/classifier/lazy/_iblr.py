@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg, special
 
-from ..._util import FLAG, Bools, Floats, integer
+from ..._util import FLAG, Bools, Floats, integer, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
@@ -13,6 +13,7 @@ _MOST_STEPS = 100
 _TOLERANCE = 1e-10
 
 
+@with_parameters
 class IBLR_ML(NeighbourLearner):
     """Predicts each label by logistic regression on every label's share among the neighbours.
 
@@ -34,18 +35,9 @@ class IBLR_ML(NeighbourLearner):
     (5, 5)
     """
 
-    _constraints = {"k": integer(1), "add_features": FLAG, "corrected": FLAG}
-
-    def __init__(
-        self,
-        k: int = 10,
-        add_features: bool = False,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.k = k
-        self.add_features = add_features
-        self.corrected = corrected
+    k: int = parameter(integer(1), default=10)
+    add_features: bool = parameter(FLAG, default=False)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = self._keep(data)

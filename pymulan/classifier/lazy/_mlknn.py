@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..._util import FLAG, SEED, JavaRandom, integer, number, seed_of
+from ..._util import FLAG, SEED, JavaRandom, integer, number, parameter, seed_of, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
 from ._posterior import label_posterior, label_priors
 
 
+@with_parameters
 class MLkNN(NeighbourLearner):
     """Learns, for each label, how likely it is given how many of the k nearest rows have it.
 
@@ -31,25 +32,10 @@ class MLkNN(NeighbourLearner):
     (5, 6)
     """
 
-    _constraints = {
-        "k": integer(1),
-        "smoothing": number(0),
-        "random_state": SEED,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        k: int = 10,
-        smoothing: float = 1.0,
-        random_state: int | None = 1,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.k = k
-        self.smoothing = smoothing
-        self.random_state = random_state
-        self.corrected = corrected
+    k: int = parameter(integer(1), default=10)
+    smoothing: float = parameter(number(0), default=1.0)
+    random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = self._keep(data)

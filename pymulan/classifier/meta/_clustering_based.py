@@ -20,6 +20,8 @@ from ..._util import (
     canonical_matrix,
     is_estimator,
     parallel_map,
+    parameter,
+    with_parameters,
 )
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import PlainEncoding, seeded_clone, weight_arguments
@@ -49,6 +51,7 @@ class Centres:
         return ((self.centres**2).sum(axis=1) - 2 * (points @ self.centres.T)).argmin(axis=1)
 
 
+@with_parameters
 class ClusteringBased(MultiLabelLearner):
     """Clusters the rows by their features, and lets each cluster's own member predict for it.
 
@@ -69,25 +72,10 @@ class ClusteringBased(MultiLabelLearner):
     2
     """
 
-    _constraints = {
-        "learner": LEARNER | NONE,
-        "clusterer": _CLUSTERER | NONE,
-        "n_jobs": JOBS,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        clusterer: Estimator | None = None,
-        n_jobs: int | None = None,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.clusterer = clusterer
-        self.n_jobs = n_jobs
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    clusterer: Estimator | None = parameter(_CLUSTERER | NONE, default=None)
+    n_jobs: int | None = parameter(JOBS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     @property
     def offers(self) -> Offers:

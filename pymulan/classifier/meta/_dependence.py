@@ -5,13 +5,10 @@ from functools import partial
 import numpy as np
 
 from ..._util import (
-    NONE,
     Estimator,
     Floats,
     Ints,
     JavaRandom,
-    integer,
-    number,
     one_of,
     parallel_map,
 )
@@ -19,11 +16,7 @@ from ...data import MultiLabelInstances, Split, chi_squared, consecutive_folds, 
 from ...singlelabel import fit_targets
 from ..transformation import ChainLayout
 
-DEPENDENCE_CONSTRAINTS = {
-    "dependence": one_of("conditional", "chi-squared"),
-    "critical_value": number() | NONE,
-    "folds": integer(2) | NONE,
-}
+DEPENDENCE = one_of("conditional", "chi-squared")
 
 # Both are 1% points: of t with 9 degrees of freedom, and of χ² with one.
 _CRITICAL_VALUES = {"conditional": 3.25, "chi-squared": 6.635}

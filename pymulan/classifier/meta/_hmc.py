@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import FLAG, JOBS, Bools, Floats, Ints, parallel_map
+from ..._util import FLAG, JOBS, Bools, Floats, Ints, parallel_map, parameter, with_parameters
 from ...data import NO_PARENT, DataError, Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
@@ -24,6 +24,7 @@ class Node:
     learner: MultiLabelLearner | None
 
 
+@with_parameters
 class HMC(MultiLabelLearner):
     """Predicts down the data's label tree: each label's children only where it is predicted.
 
@@ -49,25 +50,10 @@ class HMC(MultiLabelLearner):
     True
     """
 
-    _constraints = {
-        "learner": DECIDING_LEARNER,
-        "corrected": FLAG,
-        "n_jobs": JOBS,
-        "multiply": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        corrected: bool = True,
-        n_jobs: int | None = None,
-        *,
-        multiply: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.corrected = corrected
-        self.n_jobs = n_jobs
-        self.multiply = multiply
+    learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
+    corrected: bool = parameter(FLAG, default=True)
+    n_jobs: int | None = parameter(JOBS, default=None)
+    multiply: bool = parameter(FLAG, default=True, kw_only=True)
 
     @property
     def offers(self) -> Offers:

@@ -15,7 +15,9 @@ from ..._util import (
     JavaRandom,
     integer,
     one_of,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import (
     MISSING_LABEL,
@@ -37,6 +39,7 @@ from ._parts import DECIDING_LEARNER, label_count, passed_on
 _DEFAULT_BRANCHES = 3
 
 
+@with_parameters
 class HOMER(MultiLabelLearner):
     """Groups similar labels into a tree of meta-labels, and predicts down it with `HMC`.
 
@@ -64,34 +67,13 @@ class HOMER(MultiLabelLearner):
     True
     """
 
-    _constraints = {
-        "learner": DECIDING_LEARNER,
-        "k": integer(2) | NONE,
-        "method": one_of("balanced", "clustering", "random"),
-        "corrected": FLAG,
-        "random_state": SEED,
-        "n_jobs": JOBS,
-        "multiply": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        k: int | None = None,
-        method: str = "balanced",
-        corrected: bool = True,
-        random_state: int | None = 10,
-        n_jobs: int | None = None,
-        *,
-        multiply: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.k = k
-        self.method = method
-        self.corrected = corrected
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.multiply = multiply
+    learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
+    k: int | None = parameter(integer(2) | NONE, default=None)
+    method: str = parameter(one_of("balanced", "clustering", "random"), default="balanced")
+    corrected: bool = parameter(FLAG, default=True)
+    random_state: int | None = parameter(SEED, default=10)
+    n_jobs: int | None = parameter(JOBS, default=None)
+    multiply: bool = parameter(FLAG, default=True, kw_only=True)
 
     @property
     def offers(self) -> Offers:

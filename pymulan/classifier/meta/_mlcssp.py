@@ -4,7 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._util import NONE, SEED, Constraint, Floats, Ints, JavaRandom, integer, number, seed_of
+from ..._util import (
+    NONE,
+    SEED,
+    Constraint,
+    Floats,
+    Ints,
+    JavaRandom,
+    integer,
+    number,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._members import member_or_default
@@ -19,6 +31,7 @@ _PROBABILISTIC = Constraint(
 )
 
 
+@with_parameters
 class MLCSSP(MultiLabelLearner):
     """Learns only `k` labels that nearly span the others, and maps their confidences to all.
 
@@ -39,25 +52,12 @@ class MLCSSP(MultiLabelLearner):
     (3, 5)
     """
 
-    _cut_rule = np.greater_equal
-    _constraints = {
-        "learner": _PROBABILISTIC | NONE,
-        "k": integer(1) | NONE,
-        "threshold": number(0, 1),
-        "random_state": SEED,
-    }
+    learner: MultiLabelLearner | None = parameter(_PROBABILISTIC | NONE, default=None)
+    k: int | None = parameter(integer(1) | NONE, default=None)
+    threshold: float = parameter(number(0, 1), default=0.5)
+    random_state: int | None = parameter(SEED, default=1)
 
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        k: int | None = None,
-        threshold: float = 0.5,
-        random_state: int | None = 1,
-    ) -> None:
-        self.learner = learner
-        self.k = k
-        self.threshold = threshold
-        self.random_state = random_state
+    _cut_rule = np.greater_equal
 
     @property
     def offers(self) -> Offers:

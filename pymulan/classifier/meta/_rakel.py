@@ -5,7 +5,18 @@ from math import comb
 
 import numpy as np
 
-from ..._util import JOBS, NONE, SEED, Ints, JavaRandom, integer, number, seed_of
+from ..._util import (
+    JOBS,
+    NONE,
+    SEED,
+    Ints,
+    JavaRandom,
+    integer,
+    number,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._offers import Offers, offers_of
@@ -16,6 +27,7 @@ from ._parts import DECIDING_LEARNER, fit_members, joint_output, label_count, pa
 _DEFAULT_SIZE = 3
 
 
+@with_parameters
 class RAkEL(MultiLabelLearner):
     """Lets members fitted on different random subsets of `k` labels vote on each label.
 
@@ -39,31 +51,14 @@ class RAkEL(MultiLabelLearner):
     [[0, 3, 4], [0, 2, 3]]
     """
 
-    _cut_rule = np.greater_equal
-    _constraints = {
-        "learner": DECIDING_LEARNER,
-        "n_estimators": integer(1) | NONE,
-        "k": integer(2) | NONE,
-        "threshold": number(0, 1),
-        "random_state": SEED,
-        "n_jobs": JOBS,
-    }
+    learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
+    n_estimators: int | None = parameter(integer(1) | NONE, default=None)
+    k: int | None = parameter(integer(2) | NONE, default=None)
+    threshold: float = parameter(number(0, 1), default=0.5)
+    random_state: int | None = parameter(SEED, default=0)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        n_estimators: int | None = None,
-        k: int | None = None,
-        threshold: float = 0.5,
-        random_state: int | None = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.learner = learner
-        self.n_estimators = n_estimators
-        self.k = k
-        self.threshold = threshold
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    _cut_rule = np.greater_equal
 
     @property
     def offers(self) -> Offers:
@@ -85,6 +80,7 @@ class RAkEL(MultiLabelLearner):
         return self._thresholded(vote_shares(self.members_, features, len(self.label_names_)))
 
 
+@with_parameters
 class RAkELd(MultiLabelLearner):
     """Deals the labels at random into disjoint subsets of `k`, and fits a member on each.
 
@@ -106,24 +102,10 @@ class RAkELd(MultiLabelLearner):
     [3, 2]
     """
 
-    _constraints = {
-        "learner": DECIDING_LEARNER,
-        "k": integer(2) | NONE,
-        "random_state": SEED,
-        "n_jobs": JOBS,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        k: int | None = None,
-        random_state: int | None = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.learner = learner
-        self.k = k
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
+    k: int | None = parameter(integer(2) | NONE, default=None)
+    random_state: int | None = parameter(SEED, default=0)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     @property
     def offers(self) -> Offers:

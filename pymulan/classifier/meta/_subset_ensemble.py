@@ -18,14 +18,16 @@ from ..._util import (
     next_real,
     number,
     parallel_map,
+    parameter,
     seed_of,
     seeded_state,
+    with_parameters,
 )
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ..transformation import LabelPowerset, Member, vote_shares
-from ._dependence import DEPENDENCE_CONSTRAINTS, excess_dependence
+from ._dependence import DEPENDENCE, excess_dependence
 from ._parts import DECIDING_LEARNER
 from ._subset_learner import Group, fit_group
 
@@ -33,6 +35,7 @@ _SHORTLIST = 100
 _DISTANT_SHARE = 0.2
 
 
+@with_parameters
 class EnsembleOfSubsetLearners(MultiLabelLearner):
     """Lets `SubsetLearner`s on the best of many random partitions of the labels vote.
 
@@ -63,48 +66,20 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
     3
     """
 
-    _cut_rule = np.greater_equal
-    _constraints = {
-        "learner": DECIDING_LEARNER,
-        "estimator": CLASSIFIER | NONE,
-        "n_estimators": integer(1),
-        **DEPENDENCE_CONSTRAINTS,
-        "diverse": FLAG,
-        "n_candidates": integer(1),
-        "threshold": number(0, 1),
-        "random_state": SEED,
-        "n_jobs": JOBS,
-        "corrected": FLAG,
-    }
+    learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    n_estimators: int = parameter(integer(1), default=10)
+    dependence: str = parameter(DEPENDENCE, default="conditional")
+    critical_value: float | None = parameter(number() | NONE, default=None)
+    folds: int | None = parameter(integer(2) | NONE, default=None)
+    diverse: bool = parameter(FLAG, default=True)
+    n_candidates: int = parameter(integer(1), default=50_000)
+    threshold: float = parameter(number(0, 1), default=0.5)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        estimator: Estimator | None = None,
-        n_estimators: int = 10,
-        dependence: str = "conditional",
-        critical_value: float | None = None,
-        folds: int | None = None,
-        diverse: bool = True,
-        n_candidates: int = 50_000,
-        threshold: float = 0.5,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.dependence = dependence
-        self.critical_value = critical_value
-        self.folds = folds
-        self.diverse = diverse
-        self.n_candidates = n_candidates
-        self.threshold = threshold
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.corrected = corrected
+    _cut_rule = np.greater_equal
 
     def _fit(self, data: MultiLabelInstances) -> None:
         excess = excess_dependence(

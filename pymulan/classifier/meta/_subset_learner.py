@@ -18,8 +18,11 @@ from ..._util import (
     Estimator,
     Ints,
     integer,
+    number,
     parallel_map,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
 from .._base import MultiLabelLearner
@@ -33,7 +36,7 @@ from ..transformation import (
     check_each_once,
     label_positions,
 )
-from ._dependence import DEPENDENCE_CONSTRAINTS, excess_dependence, fold_count
+from ._dependence import DEPENDENCE, excess_dependence, fold_count
 from ._parts import DECIDING_LEARNER, joint_output, passed_on
 
 Group: TypeAlias = tuple[int, ...]
@@ -55,6 +58,7 @@ def fit_group(
     return member.build(data.select_labels(group))
 
 
+@with_parameters
 class SubsetLearner(MultiLabelLearner):
     """Divides the labels into groups of dependent ones, and fits a member on each group.
 
@@ -85,41 +89,16 @@ class SubsetLearner(MultiLabelLearner):
     [(0, 3), (1, 2), (4,)]
     """
 
-    _constraints = {
-        "learner": DECIDING_LEARNER,
-        "estimator": CLASSIFIER | NONE,
-        "subsets": _LISTS | NONE,
-        **DEPENDENCE_CONSTRAINTS,
-        "patience": integer(0),
-        "random_state": SEED,
-        "n_jobs": JOBS,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        estimator: Estimator | None = None,
-        subsets: Sequence[Sequence[int | str]] | None = None,
-        dependence: str = "conditional",
-        critical_value: float | None = None,
-        folds: int | None = None,
-        patience: int = 10,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.estimator = estimator
-        self.subsets = subsets
-        self.dependence = dependence
-        self.critical_value = critical_value
-        self.folds = folds
-        self.patience = patience
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    subsets: Sequence[Sequence[int | str]] | None = parameter(_LISTS | NONE, default=None)
+    dependence: str = parameter(DEPENDENCE, default="conditional")
+    critical_value: float | None = parameter(number() | NONE, default=None)
+    folds: int | None = parameter(integer(2) | NONE, default=None)
+    patience: int = parameter(integer(0), default=10)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     @property
     def offers(self) -> Offers:

@@ -19,9 +19,11 @@ from ..._util import (
     column_ranges,
     integer,
     number,
+    parameter,
     require,
     require_shape,
     seed_of,
+    with_parameters,
 )
 from ...data import DataError, Features, MultiLabelInstances
 from ...singlelabel import PlainEncoding
@@ -41,6 +43,7 @@ _SIZES = Constraint(
 )
 
 
+@with_parameters
 class BPMLL(MultiLabelLearner):
     """A tanh network whose loss is exp(false label's output - true label's), over all such pairs.
 
@@ -67,33 +70,13 @@ class BPMLL(MultiLabelLearner):
     (4, 5)
     """
 
-    _constraints = {
-        "hidden_layers": _SIZES | NONE,
-        "epochs": integer(1),
-        "learning_rate": number(0, 1, closed="right"),
-        "weight_decay": number(0, 1),
-        "normalize": FLAG,
-        "corrected": FLAG,
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        hidden_layers: list[int] | None = None,
-        epochs: int = 100,
-        learning_rate: float = 0.05,
-        weight_decay: float = 1e-5,
-        normalize: bool = True,
-        corrected: bool = True,
-        random_state: int | None = 1,
-    ) -> None:
-        self.hidden_layers = hidden_layers
-        self.epochs = epochs
-        self.learning_rate = learning_rate
-        self.weight_decay = weight_decay
-        self.normalize = normalize
-        self.corrected = corrected
-        self.random_state = random_state
+    hidden_layers: list[int] | None = parameter(_SIZES | NONE, default=None)
+    epochs: int = parameter(integer(1), default=100)
+    learning_rate: float = parameter(number(0, 1, closed="right"), default=0.05)
+    weight_decay: float = parameter(number(0, 1), default=1e-5)
+    normalize: bool = parameter(FLAG, default=True)
+    corrected: bool = parameter(FLAG, default=True)
+    random_state: int | None = parameter(SEED, default=1)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = labelled_rows(weighed(data, self.corrected))

@@ -16,7 +16,9 @@ from ..._util import (
     integer,
     next_real,
     one_of,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
 from ...measures import ranks_from_confidences
@@ -32,6 +34,7 @@ _UPDATES = ("uniform", "max", "randomized")
 _UNIFORM, _MAX, _RANDOMIZED = range(3)
 
 
+@with_parameters
 class MMPLearner(MultiLabelLearner):
     """One perceptron for each label, corrected together whenever they rank a row wrongly.
 
@@ -59,29 +62,13 @@ class MMPLearner(MultiLabelLearner):
     [1, 2, 3, 4, 5]
     """
 
-    offers = Offers(decisions=False, order="ranks")
-    _constraints = {
-        "loss": one_of(*_LOSSES),
-        "update": one_of(*_UPDATES),
-        "epochs": integer(1),
-        "random_state": SEED,
-        "corrected": FLAG,
-    }
+    loss: str = parameter(one_of(*_LOSSES), default="Ranking Loss")
+    update: str = parameter(one_of(*_UPDATES), default="uniform")
+    epochs: int = parameter(integer(1), default=1)
+    random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
-    def __init__(
-        self,
-        loss: str = "Ranking Loss",
-        update: str = "uniform",
-        epochs: int = 1,
-        random_state: int | None = 1,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.loss = loss
-        self.update = update
-        self.epochs = epochs
-        self.random_state = random_state
-        self.corrected = corrected
+    offers = Offers(decisions=False, order="ranks")
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = labelled_rows(weighed(data, self.corrected))

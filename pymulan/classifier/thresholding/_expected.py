@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints, compiled
+from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints, compiled, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...measures import ROW_MEASURE, Objective, find_objective
 from .._base import MultiLabelLearner
@@ -24,6 +24,7 @@ class _ExpectedCut(ThresholdingLearner):
         return self.corrected and self.saw_empty_rows_
 
 
+@with_parameters
 class ExampleBasedFMeasureOptimizer(_ExpectedCut):
     """Predicts the top m labels, for the m that maximises an estimate of the row's F measure.
 
@@ -42,16 +43,8 @@ class ExampleBasedFMeasureOptimizer(_ExpectedCut):
     (360, 5)
     """
 
-    _constraints = {"learner": LEARNER | NONE, "corrected": FLAG}
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
         descending = _descending(output)
@@ -66,6 +59,7 @@ class ExampleBasedFMeasureOptimizer(_ExpectedCut):
         return np.asarray(output.ranking) <= sizes[:, None]
 
 
+@with_parameters
 class MLPTO(_ExpectedCut):
     """Predicts the top m labels, for the m with the best expected value of a measure.
 
@@ -87,18 +81,9 @@ class MLPTO(_ExpectedCut):
     (360, 5)
     """
 
-    _constraints = {"learner": LEARNER | NONE, "measure": ROW_MEASURE, "corrected": FLAG}
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        measure: str = "Hamming Loss",
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.measure = measure
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    measure: str = parameter(ROW_MEASURE, default="Hamming Loss")
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
         objective, descending = find_objective(self.measure), _descending(output)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints
+from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...measures import MEASURE, find_objective, mean
 from .._base import MultiLabelLearner
@@ -12,6 +12,7 @@ from ._base import FOLDS, ThresholdingLearner
 _N_CANDIDATES = 11
 
 
+@with_parameters
 class OneThreshold(ThresholdingLearner):
     """Predicts the labels whose confidence reaches one threshold, tuned for a measure.
 
@@ -33,24 +34,10 @@ class OneThreshold(ThresholdingLearner):
     True
     """
 
-    _constraints = {
-        "learner": LEARNER | NONE,
-        "measure": MEASURE,
-        "folds": FOLDS,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        measure: str = "Hamming Loss",
-        folds: int | None = 3,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.measure = measure
-        self.folds = folds
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    measure: str = parameter(MEASURE, default="Hamming Loss")
+    folds: int | None = parameter(FOLDS, default=3)
+    corrected: bool = parameter(FLAG, default=True)
 
     def _tune(self, data: MultiLabelInstances) -> None:
         scores, folds = self._held_out(data, self.folds)

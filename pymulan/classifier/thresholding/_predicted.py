@@ -3,7 +3,19 @@
 import numpy as np
 from sklearn.base import is_regressor
 
-from ..._util import CLASSIFIER, FLAG, LEARNER, NONE, REGRESSOR, Bools, Estimator, Floats, one_of
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    LEARNER,
+    NONE,
+    REGRESSOR,
+    Bools,
+    Estimator,
+    Floats,
+    one_of,
+    parameter,
+    with_parameters,
+)
 from ...data import Attribute, DataError, Features, MultiLabelInstances
 from ...singlelabel import (
     ValueModels,
@@ -25,6 +37,7 @@ _INPUTS = one_of("content", "scores", "ranks")
 _RIDGE = 1.0
 
 
+@with_parameters
 class MetaLabeler(ThresholdingLearner):
     """Predicts how many labels a row has, and takes that many of the top-ranked ones.
 
@@ -48,28 +61,11 @@ class MetaLabeler(ThresholdingLearner):
     [0, 1, 2]
     """
 
-    _constraints = {
-        "learner": LEARNER | NONE,
-        "estimator": CLASSIFIER | REGRESSOR | NONE,
-        "inputs": _INPUTS,
-        "folds": FOLDS,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        estimator: Estimator | None = None,
-        inputs: str = "content",
-        folds: int | None = 3,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.estimator = estimator
-        self.inputs = inputs
-        self.folds = folds
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER | REGRESSOR | NONE, default=None)
+    inputs: str = parameter(_INPUTS, default="content")
+    folds: int | None = parameter(FOLDS, default=3)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     @property
     def _needs(self) -> Part:
@@ -99,6 +95,7 @@ class MetaLabeler(ThresholdingLearner):
         return np.asarray(output.ranking) <= sizes[:, None]
 
 
+@with_parameters
 class ThresholdPrediction(ThresholdingLearner):
     """Predicts a threshold for each row, and then the labels whose confidence reaches it.
 
@@ -126,28 +123,11 @@ class ThresholdPrediction(ThresholdingLearner):
     5
     """
 
-    _constraints = {
-        "learner": LEARNER | NONE,
-        "estimator": REGRESSOR | NONE,
-        "inputs": _INPUTS,
-        "folds": FOLDS,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        estimator: Estimator | None = None,
-        inputs: str = "scores",
-        folds: int | None = 3,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.estimator = estimator
-        self.inputs = inputs
-        self.folds = folds
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    inputs: str = parameter(_INPUTS, default="scores")
+    folds: int | None = parameter(FOLDS, default=3)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _tune(self, data: MultiLabelInstances) -> None:
         complete, confidences = self._whole_labelsets(data), _training_confidences(self, data)

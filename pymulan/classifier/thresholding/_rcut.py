@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Bools
+from ..._util import FLAG, LEARNER, NONE, Bools, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...measures import MEASURE, find_objective, ranks_from_confidences
 from .._base import MultiLabelLearner
@@ -13,6 +13,7 @@ from .._output import MultiLabelOutput
 from ._base import FOLDS, ThresholdingLearner
 
 
+@with_parameters
 class RCut(ThresholdingLearner):
     """Predicts a fixed number of top-ranked labels. As in Mulan, it gives decisions only.
 
@@ -31,26 +32,12 @@ class RCut(ThresholdingLearner):
     2
     """
 
-    _constraints = {
-        "learner": LEARNER | NONE,
-        "measure": MEASURE | NONE,
-        "folds": FOLDS,
-        "corrected": FLAG,
-    }
-    _needs: Part = "ranking"
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    measure: str | None = parameter(MEASURE | NONE, default=None)
+    folds: int | None = parameter(FOLDS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        measure: str | None = None,
-        folds: int | None = None,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.measure = measure
-        self.folds = folds
-        self.corrected = corrected
+    _needs: Part = "ranking"
 
     @property
     def offers(self) -> Offers:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Array, Bools, Floats, Ints
+from ..._util import FLAG, LEARNER, NONE, Array, Bools, Floats, Ints, parameter, with_parameters
 from ...data import MISSING_LABEL, Features, MultiLabelInstances
 from ...measures import MEASURE, Objective, count_outcomes, find_objective, mean
 from .._base import MultiLabelLearner
@@ -16,6 +16,7 @@ _SETTLED = 0.001
 _NEAR_TIE = 1e-9
 
 
+@with_parameters
 class SCut(ThresholdingLearner):
     """Predicts each label when its confidence reaches that label's own threshold.
 
@@ -37,24 +38,10 @@ class SCut(ThresholdingLearner):
     (5,)
     """
 
-    _constraints = {
-        "learner": LEARNER | NONE,
-        "measure": MEASURE,
-        "folds": FOLDS,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        learner: MultiLabelLearner | None = None,
-        measure: str = "Hamming Loss",
-        folds: int | None = 3,
-        corrected: bool = True,
-    ) -> None:
-        self.learner = learner
-        self.measure = measure
-        self.folds = folds
-        self.corrected = corrected
+    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    measure: str = parameter(MEASURE, default="Hamming Loss")
+    folds: int | None = parameter(FOLDS, default=3)
+    corrected: bool = parameter(FLAG, default=True)
 
     def _tune(self, data: MultiLabelInstances) -> None:
         objective = find_objective(self.measure)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, softmax
 
-from ..._util import FLAG, Floats, integer
+from ..._util import FLAG, Floats, integer, parameter, with_parameters
 from ...data import DataError, Features, MultiLabelInstances
 from ...singlelabel import binary_decisions
 from .._base import MultiLabelLearner
@@ -13,6 +13,7 @@ from ._stumps import Split, SplitSearch, branch_distributions
 _TOLERANCE = 1e-6
 
 
+@with_parameters
 class AdaBoostMH(MultiLabelLearner):
     """Boosts stumps that each test one feature, and give every label a real vote in each branch.
 
@@ -33,16 +34,8 @@ class AdaBoostMH(MultiLabelLearner):
     3
     """
 
-    _constraints = {"n_estimators": integer(1), "corrected": FLAG}
-
-    def __init__(
-        self,
-        n_estimators: int = 10,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.corrected = corrected
+    n_estimators: int = parameter(integer(1), default=10)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         weights = np.stack([data.Y == 0, data.Y == 1], axis=-1) * data.weights[:, None, None]

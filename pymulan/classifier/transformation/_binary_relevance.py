@@ -1,12 +1,13 @@
 """One binary model for each label."""
 
-from ..._util import CLASSIFIER, JOBS, NONE, Estimator
+from ..._util import CLASSIFIER, JOBS, NONE, Estimator, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 
 
+@with_parameters
 class BinaryRelevance(MultiLabelLearner):
     """Fits one binary classifier per label, each ignoring the other labels.
 
@@ -24,11 +25,8 @@ class BinaryRelevance(MultiLabelLearner):
     5
     """
 
-    _constraints = {"estimator": CLASSIFIER | NONE, "n_jobs": JOBS}
-
-    def __init__(self, estimator: Estimator | None = None, n_jobs: int | None = None) -> None:
-        self.estimator = estimator
-        self.n_jobs = n_jobs
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.models_ = fit_targets(

@@ -18,7 +18,9 @@ from ..._util import (
     integer,
     number,
     parallel_map,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import ClassModels, fit_targets
@@ -31,6 +33,7 @@ from ._voting import Member, bootstrap_rows, leading_rows, vote_shares
 _BOOTSTRAP_SEED = 1
 
 
+@with_parameters
 class ClassifierChain(MultiLabelLearner):
     """Fits one binary classifier per label, on the features and the labels earlier in a chain.
 
@@ -50,17 +53,9 @@ class ClassifierChain(MultiLabelLearner):
     'hiking'
     """
 
-    _constraints = {"estimator": CLASSIFIER | NONE, "order": SEQUENCE | NONE, "n_jobs": JOBS}
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        order: Sequence[int | str] | None = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.order = order
-        self.n_jobs = n_jobs
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    order: Sequence[int | str] | None = parameter(SEQUENCE | NONE, default=None)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         order = chain_order("ClassifierChain", self.order, data.label_names)
@@ -78,6 +73,7 @@ class ClassifierChain(MultiLabelLearner):
         return self.chain_.predict(features)
 
 
+@with_parameters
 class EnsembleOfClassifierChains(MultiLabelLearner):
     """Averages classifier chains, each with a random order and its own sample of the rows.
 
@@ -101,37 +97,16 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
     3
     """
 
-    _cut_rule = np.greater_equal
-    _constraints = {
-        "estimator": CLASSIFIER | NONE,
-        "n_estimators": integer(1),
-        "soft": FLAG,
-        "bootstrap": FLAG,
-        "percentage": number(0, 100, closed="right") | NONE,
-        "threshold": number(0, 1),
-        "random_state": SEED,
-        "n_jobs": JOBS,
-    }
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    n_estimators: int = parameter(integer(1), default=10)
+    soft: bool = parameter(FLAG, default=True)
+    bootstrap: bool = parameter(FLAG, default=True)
+    percentage: float | None = parameter(number(0, 100, closed="right") | NONE, default=None)
+    threshold: float = parameter(number(0, 1), default=0.5)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        n_estimators: int = 10,
-        soft: bool = True,
-        bootstrap: bool = True,
-        percentage: float | None = None,
-        threshold: float = 0.5,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.soft = soft
-        self.bootstrap = bootstrap
-        self.percentage = percentage
-        self.threshold = threshold
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    _cut_rule = np.greater_equal
 
     def _fit(self, data: MultiLabelInstances) -> None:
         def fit_member(draw: tuple[Ints, Ints]) -> Member:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..._util import CLASSIFIER, NONE, Estimator
+from ..._util import CLASSIFIER, NONE, Estimator, parameter, with_parameters
 from ...data import Attribute, Features, MultiLabelInstances
 from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 
 
+@with_parameters
 class IncludeLabelsClassifier(MultiLabelLearner):
     """Fits one binary classifier on a copy of each row per label, with the label's name added.
 
@@ -24,10 +25,7 @@ class IncludeLabelsClassifier(MultiLabelLearner):
     ('hiking', 'swimming')
     """
 
-    _constraints = {"estimator": CLASSIFIER | NONE}
-
-    def __init__(self, estimator: Estimator | None = None) -> None:
-        self.estimator = estimator
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.label_column_ = Attribute("Label", "nominal", tuple(data.label_names))

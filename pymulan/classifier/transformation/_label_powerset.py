@@ -12,7 +12,9 @@ from ..._util import (
     JavaRandom,
     number,
     one_of,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import Features, MultiLabelInstances, distinct_labelsets
 from ...singlelabel import fit_targets
@@ -23,6 +25,7 @@ from .._training_rows import with_gaps_filled
 from ._binary_relevance import BinaryRelevance
 
 
+@with_parameters
 class LabelPowerset(MultiLabelLearner):
     """Makes each distinct training labelset a class, and predicts the most probable one.
 
@@ -47,29 +50,13 @@ class LabelPowerset(MultiLabelLearner):
     5
     """
 
-    _cut_rule = np.greater
-    _constraints = {
-        "estimator": CLASSIFIER | NONE,
-        "confidence": one_of("indicator", "winner", "sum") | NONE,
-        "threshold": number(0, 1) | NONE,
-        "random_state": SEED,
-        "corrected": FLAG,
-    }
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    confidence: str | None = parameter(one_of("indicator", "winner", "sum") | NONE, default=None)
+    threshold: float | None = parameter(number(0, 1) | NONE, default=None)
+    random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        confidence: str | None = None,
-        threshold: float | None = None,
-        random_state: int | None = 1,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.confidence = confidence
-        self.threshold = threshold
-        self.random_state = random_state
-        self.corrected = corrected
+    _cut_rule = np.greater
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)

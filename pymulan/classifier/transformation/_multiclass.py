@@ -1,6 +1,16 @@
 """Label ranking by one multiclass model."""
 
-from ..._util import CLASSIFIER, FLAG, NONE, SEED, Estimator, one_of, seed_of
+from ..._util import (
+    CLASSIFIER,
+    FLAG,
+    NONE,
+    SEED,
+    Estimator,
+    one_of,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ...data import Features, MultiLabelInstances
 from ...measures import ranks_from_confidences
 from ...singlelabel import fit_targets
@@ -12,6 +22,7 @@ from ._binary_relevance import BinaryRelevance
 from ._multiclass_rows import TRANSFORMATIONS, multiclass_rows
 
 
+@with_parameters
 class MultiClassLearner(MultiLabelLearner):
     """Ranks the labels by one multiclass model that has a class for each. It gives ranks only.
 
@@ -36,25 +47,12 @@ class MultiClassLearner(MultiLabelLearner):
     ([1, 2, 3, 4, 5], None)
     """
 
-    _constraints = {
-        "estimator": CLASSIFIER | NONE,
-        "transformation": one_of(*TRANSFORMATIONS),
-        "random_state": SEED,
-        "corrected": FLAG,
-    }
-    offers = Offers(decisions=False, order="ranks")
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    transformation: str = parameter(one_of(*TRANSFORMATIONS), default="copy")
+    random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True)
 
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        transformation: str = "copy",
-        random_state: int | None = 1,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.transformation = transformation
-        self.random_state = random_state
-        self.corrected = corrected
+    offers = Offers(decisions=False, order="ranks")
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import CLASSIFIER, FLAG, JOBS, NONE, Estimator
+from ..._util import CLASSIFIER, FLAG, JOBS, NONE, Estimator, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._offers import Offers
@@ -11,20 +11,12 @@ from ._binary_relevance import BinaryRelevance
 from ._pairs import fit_pairs
 
 
+@with_parameters
 class _PairwiseVoting(MultiLabelLearner):
-    _constraints = {"estimator": CLASSIFIER | NONE, "soft": FLAG, "corrected": FLAG, "n_jobs": JOBS}
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        soft: bool = False,
-        corrected: bool = True,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.soft = soft
-        self.corrected = corrected
-        self.n_jobs = n_jobs
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    soft: bool = parameter(FLAG, default=False)
+    corrected: bool = parameter(FLAG, default=True)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.pairs_ = fit_pairs(self.estimator, data, self.n_jobs, stop_at_empty=not self.corrected)

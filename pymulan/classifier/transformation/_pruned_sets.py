@@ -17,7 +17,9 @@ from ..._util import (
     number,
     one_of,
     parallel_map,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
@@ -29,6 +31,7 @@ from ._pruning import best_subsets, disjoint_subsets, no_subsets, prune, subsets
 from ._voting import Member, leading_rows, vote_shares
 
 
+@with_parameters
 class PrunedSets(MultiLabelLearner):
     """Label powerset in which rows of a rare labelset are relabelled with frequent subsets of it.
 
@@ -54,31 +57,12 @@ class PrunedSets(MultiLabelLearner):
     True
     """
 
-    _constraints = {
-        "estimator": CLASSIFIER | NONE,
-        "p": integer(1),
-        "strategy": one_of("a", "b"),
-        "b": integer(0),
-        "random_state": SEED,
-        "corrected": FLAG,
-    }
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        p: int = 3,
-        strategy: str = "a",
-        b: int = 2,
-        random_state: int | None = 1,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.p = p
-        self.strategy = strategy
-        self.b = b
-        self.random_state = random_state
-        self.corrected = corrected
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    p: int = parameter(integer(1), default=3)
+    strategy: str = parameter(one_of("a", "b"), default="a")
+    b: int = parameter(integer(0), default=2)
+    random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         choose = best_subsets if self.strategy == "a" else subsets_larger_than
@@ -93,6 +77,7 @@ class PrunedSets(MultiLabelLearner):
         return self.powerset_.make_prediction(features)
 
 
+@with_parameters
 class PPT(MultiLabelLearner):
     """Pruned problem transformation: rare labelsets are split into disjoint frequent ones.
 
@@ -114,28 +99,13 @@ class PPT(MultiLabelLearner):
     (360, 5)
     """
 
-    _cut_rule = np.greater
-    _constraints = {
-        "estimator": CLASSIFIER | NONE,
-        "p": integer(1),
-        "information_loss": FLAG,
-        "threshold": number(0, 1),
-        "corrected": FLAG,
-    }
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    p: int = parameter(integer(1), default=3)
+    information_loss: bool = parameter(FLAG, default=False)
+    threshold: float = parameter(number(0, 1), default=0.21)
+    corrected: bool = parameter(FLAG, default=True)
 
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        p: int = 3,
-        information_loss: bool = False,
-        threshold: float = 0.21,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.p = p
-        self.information_loss = information_loss
-        self.threshold = threshold
-        self.corrected = corrected
+    _cut_rule = np.greater
 
     def _fit(self, data: MultiLabelInstances) -> None:
         split = partial(disjoint_subsets, largest_first=self.corrected)
@@ -149,6 +119,7 @@ class PPT(MultiLabelLearner):
         return self._thresholded(self.powerset_.predict_proba(features))
 
 
+@with_parameters
 class EnsembleOfPrunedSets(MultiLabelLearner):
     """Lets `PrunedSets` models, each fitted on a random part of the rows, vote on every label.
 
@@ -171,38 +142,18 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
     [0.0, 0.5, 1.0]
     """
 
-    _cut_rule = np.greater_equal
-    _constraints = PrunedSets._constraints | {
-        "n_estimators": integer(1),
-        "percentage": number(0, 100, closed="right"),
-        "threshold": number(0, 1),
-        "n_jobs": JOBS,
-    }
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    n_estimators: int = parameter(integer(1), default=10)
+    percentage: float = parameter(number(0, 100, closed="right"), default=66)
+    threshold: float = parameter(number(0, 1), default=0.5)
+    p: int = parameter(integer(1), default=2)
+    strategy: str = parameter(one_of("a", "b"), default="a")
+    b: int = parameter(integer(0), default=3)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        n_estimators: int = 10,
-        percentage: float = 66,
-        threshold: float = 0.5,
-        p: int = 2,
-        strategy: str = "a",
-        b: int = 3,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-        *,
-        corrected: bool = True,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.percentage = percentage
-        self.threshold = threshold
-        self.p = p
-        self.strategy = strategy
-        self.b = b
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.corrected = corrected
+    _cut_rule = np.greater_equal
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)

@@ -22,7 +22,9 @@ from ..._util import (
     number,
     one_of,
     parallel_map,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import Conformer, DataError, Features, MultiLabelInstances, out_of_fold, shuffled_folds
 from ...singlelabel import ClassModels, fit_targets
@@ -42,6 +44,7 @@ _PER_LABEL = Constraint(
 )
 
 
+@with_parameters
 class RandomLabel(MultiLabelLearner):
     """Averages multiclass models, each fitted on one of every row's own labels, drawn afresh.
 
@@ -66,28 +69,13 @@ class RandomLabel(MultiLabelLearner):
     (5, True)
     """
 
-    _cut_rule = np.greater
-    _constraints = {
-        "estimator": CLASSIFIER | NONE,
-        "n_models": integer(1) | _PER_LABEL | NONE,
-        "threshold": number(0, 1) | one_of("cardinality"),
-        "random_state": SEED,
-        "n_jobs": JOBS,
-    }
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    n_models: int | str | None = parameter(integer(1) | _PER_LABEL | NONE, default=None)
+    threshold: float | str = parameter(number(0, 1) | one_of("cardinality"), default="cardinality")
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        n_models: int | str | None = None,
-        threshold: float | str = "cardinality",
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_models = n_models
-        self.threshold = threshold
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    _cut_rule = np.greater
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = self._whole_labelsets(data)

@@ -15,7 +15,9 @@ from ..._util import (
     integer,
     number,
     parallel_map,
+    parameter,
     seed_of,
+    with_parameters,
 )
 from ...data import (
     Attribute,
@@ -35,6 +37,7 @@ from ._declared_order import declared_codes, declared_confidences, predict_decla
 _DEFAULT_FOLDS = 10
 
 
+@with_parameters
 class MultiLabelStacking(MultiLabelLearner):
     """Fits binary relevance, then a second classifier per label on all the labels' confidences.
 
@@ -62,39 +65,15 @@ class MultiLabelStacking(MultiLabelLearner):
     (360, 5)
     """
 
-    _constraints = {
-        "estimator": CLASSIFIER | NONE,
-        "final_estimator": CLASSIFIER | NONE,
-        "folds": integer(2) | NONE,
-        "include_features": FLAG,
-        "label_share": number(0, 1, closed="right"),
-        "normalize": FLAG,
-        "corrected": FLAG,
-        "random_state": SEED,
-        "n_jobs": JOBS,
-    }
-
-    def __init__(
-        self,
-        estimator: Estimator | None = None,
-        final_estimator: Estimator | None = None,
-        folds: int | None = None,
-        include_features: bool = True,
-        label_share: float = 1.0,
-        normalize: bool = False,
-        corrected: bool = True,
-        random_state: int | None = 1,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.final_estimator = final_estimator
-        self.folds = folds
-        self.include_features = include_features
-        self.label_share = label_share
-        self.normalize = normalize
-        self.corrected = corrected
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    final_estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    folds: int | None = parameter(integer(2) | NONE, default=None)
+    include_features: bool = parameter(FLAG, default=True)
+    label_share: float = parameter(number(0, 1, closed="right"), default=1.0)
+    normalize: bool = parameter(FLAG, default=False)
+    corrected: bool = parameter(FLAG, default=True)
+    random_state: int | None = parameter(SEED, default=1)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.is_reversed_ = reversed_labels(data, self.final_estimator)

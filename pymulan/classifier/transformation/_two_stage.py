@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..._util import CLASSIFIER, JOBS, NONE, Estimator, number
+from ..._util import CLASSIFIER, JOBS, NONE, Estimator, number, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
@@ -12,17 +12,13 @@ from ._binary_relevance import BinaryRelevance
 from ._pairs import Hints, fit_pairs
 
 
+@with_parameters
 class _TwoStage(MultiLabelLearner):
-    _constraints = {"estimator": CLASSIFIER | NONE, "threshold": number(0, 1), "n_jobs": JOBS}
+    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    threshold: float = parameter(number(0, 1), default=0.2)
+    n_jobs: int | None = parameter(JOBS, default=None)
 
     _hints: ClassVar[Hints]
-
-    def __init__(
-        self, estimator: Estimator | None = None, threshold: float = 0.2, n_jobs: int | None = None
-    ) -> None:
-        self.estimator = estimator
-        self.threshold = threshold
-        self.n_jobs = n_jobs
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.relevance_ = BinaryRelevance(self.estimator, self.n_jobs).build(data)

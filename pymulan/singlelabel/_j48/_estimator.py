@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ..._util import FLAG, Floats, Ints, integer, number
+from ..._util import ANYTHING, FLAG, Floats, Ints, integer, number, parameter, with_parameters
 from ...data import Features
 from .._base import Traits
 from .._models import ClassModels, JoinedModels
@@ -22,6 +22,7 @@ from ._scoring import Rules
 _DEFAULT_CONFIDENCE = 0.25
 
 
+@with_parameters
 class J48(WekaLearner):
     """The C4.5 decision tree, with the trees and predictions of Weka's J48.
 
@@ -47,6 +48,18 @@ class J48(WekaLearner):
     ['low', 'high']
     """
 
+    confidence: float = parameter(
+        number(0, 1, closed="neither"), default=_DEFAULT_CONFIDENCE, kw_only=True
+    )
+    min_branch_weight: int = parameter(integer(0), default=2, kw_only=True)
+    pruned: bool = parameter(FLAG, default=True, kw_only=True)
+    subtree_raising: bool = parameter(FLAG, default=True, kw_only=True)
+    collapse: bool = parameter(FLAG, default=True, kw_only=True)
+    mdl_correction: bool = parameter(FLAG, default=True, kw_only=True)
+    laplace: bool = parameter(FLAG, default=False, kw_only=True)
+    actual_thresholds: bool = parameter(FLAG, default=True, kw_only=True)
+    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
+
     weka_classname = "weka.classifiers.trees.J48"
     traits = Traits(tie_tolerance=EPSILON, truncates_nominal=True)
     _options = {
@@ -59,40 +72,6 @@ class J48(WekaLearner):
         "-J": Switch("mdl_correction", False),
         "-doNotMakeSplitPointActualValue": Switch("actual_thresholds", False),
     }
-
-    _constraints = {
-        "confidence": number(0, 1, closed="neither"),
-        "min_branch_weight": integer(0),
-        "pruned": FLAG,
-        "subtree_raising": FLAG,
-        "collapse": FLAG,
-        "mdl_correction": FLAG,
-        "laplace": FLAG,
-        "actual_thresholds": FLAG,
-    }
-
-    def __init__(
-        self,
-        *,
-        confidence: float = _DEFAULT_CONFIDENCE,
-        min_branch_weight: int = 2,
-        pruned: bool = True,
-        subtree_raising: bool = True,
-        collapse: bool = True,
-        mdl_correction: bool = True,
-        laplace: bool = False,
-        actual_thresholds: bool = True,
-        categorical_features: Any = None,
-    ) -> None:
-        self.confidence = confidence
-        self.min_branch_weight = min_branch_weight
-        self.pruned = pruned
-        self.subtree_raising = subtree_raising
-        self.collapse = collapse
-        self.mdl_correction = mdl_correction
-        self.laplace = laplace
-        self.actual_thresholds = actual_thresholds
-        self.categorical_features = categorical_features
 
     def to_text(self) -> str:
         """The fitted tree as Weka prints it."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..._util import Floats, Ints
+from ..._util import ANYTHING, Floats, Ints, parameter, with_parameters
 from ...data import Features
 from .._base import Traits
 from .._models import ClassModels
@@ -10,6 +10,7 @@ from .._weka_learner import WekaLearner
 from ._models import fit_models
 
 
+@with_parameters
 class NaiveBayes(WekaLearner):
     """Naive Bayes on nominal and numeric columns, with the probabilities of Weka's.
 
@@ -29,11 +30,10 @@ class NaiveBayes(WekaLearner):
     [[0.36, 0.64]]
     """
 
+    categorical_features: Any = parameter(ANYTHING, default=None)
+
     weka_classname = "weka.classifiers.bayes.NaiveBayes"
     traits = Traits(truncates_nominal=True)
-
-    def __init__(self, categorical_features: Any = None) -> None:
-        self.categorical_features = categorical_features
 
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats

@@ -4,7 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from ..._util import FLAG, POSITIVE, SEED, Floats, Ints, number, one_of, seed_of
+from ..._util import (
+    ANYTHING,
+    FLAG,
+    POSITIVE,
+    SEED,
+    Floats,
+    Ints,
+    number,
+    one_of,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ...data import DataError, Features
 from .._models import MISSING_CLASS, ClassModels
 from .._weka_learner import WekaLearner
@@ -19,6 +31,7 @@ from ._training import shared_training
 _CELLS_PER_MEGABYTE = (1 << 20) // 8
 
 
+@with_parameters
 class SMO(WekaLearner):
     """Weka's support vector classifier: a machine for each pair of classes, and a vote.
 
@@ -49,51 +62,21 @@ class SMO(WekaLearner):
     array([[0.33, 0.67, 0.  ]])
     """
 
+    C: float = parameter(POSITIVE, default=1.0)
+    kernel: str = parameter(one_of("polynomial", "rbf"), default="polynomial", kw_only=True)
+    exponent: float = parameter(POSITIVE, default=1.0, kw_only=True)
+    lower_order: bool = parameter(FLAG, default=False, kw_only=True)
+    gamma: float = parameter(POSITIVE, default=0.01, kw_only=True)
+    scaling: str = parameter(one_of(*SCALINGS), default="normalize", kw_only=True)
+    calibrate: bool = parameter(FLAG, default=False, kw_only=True)
+    tol: float = parameter(POSITIVE, default=1e-3, kw_only=True)
+    epsilon: float = parameter(POSITIVE, default=1e-12, kw_only=True)
+    random_state: int | None = parameter(SEED, default=1, kw_only=True)
+    cache_size: float = parameter(number(0), default=512, kw_only=True)
+    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
+
     weka_classname = "weka.classifiers.functions.SMO"
     _options = OPTIONS
-
-    _constraints = {
-        "C": POSITIVE,
-        "kernel": one_of("polynomial", "rbf"),
-        "exponent": POSITIVE,
-        "lower_order": FLAG,
-        "gamma": POSITIVE,
-        "scaling": one_of(*SCALINGS),
-        "calibrate": FLAG,
-        "tol": POSITIVE,
-        "epsilon": POSITIVE,
-        "random_state": SEED,
-        "cache_size": number(0),
-    }
-
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        kernel: str = "polynomial",
-        exponent: float = 1.0,
-        lower_order: bool = False,
-        gamma: float = 0.01,
-        scaling: str = "normalize",
-        calibrate: bool = False,
-        tol: float = 1e-3,
-        epsilon: float = 1e-12,
-        random_state: int | None = 1,
-        cache_size: float = 512,
-        categorical_features: Any = None,
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.exponent = exponent
-        self.lower_order = lower_order
-        self.gamma = gamma
-        self.scaling = scaling
-        self.calibrate = calibrate
-        self.tol = tol
-        self.epsilon = epsilon
-        self.random_state = random_state
-        self.cache_size = cache_size
-        self.categorical_features = categorical_features
 
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats

@@ -8,17 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Array, Floats, Ints, hot_subroutine, subroutine
-from ..._util.lanes import (
+from ..._util import (
     LANES,
+    Array,
+    Floats,
+    Ints,
     add,
     greater,
     greatest,
+    hot_subroutine,
     least,
     lesser,
     load,
     spread,
     store,
+    subroutine,
     times,
     trailing_zeros,
     where_equal,

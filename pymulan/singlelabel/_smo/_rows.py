@@ -6,8 +6,23 @@ a zero changes nothing, which is why both kinds of storage give the same bits.
 
 import numpy as np
 
-from ..._util import Floats, Index, Ints, Rows, column_of, compiled, hot_subroutine, subroutine
-from ..._util.lanes import LANES, add, load, spread, store, times, total
+from ..._util import (
+    LANES,
+    Floats,
+    Index,
+    Ints,
+    Rows,
+    add,
+    column_of,
+    compiled,
+    hot_subroutine,
+    load,
+    spread,
+    store,
+    subroutine,
+    times,
+    total,
+)
 
 PANEL = 4 * LANES
 """A *panel* is this many rows, transposed: sums then run side by side, each in its own order."""
