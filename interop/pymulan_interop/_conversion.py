@@ -102,12 +102,20 @@ def from_weka(
 ) -> MultiLabelInstances:
     """A copy of Weka's `Instances`, read by the rules that `load` applies to an ARFF file.
 
-    Args:
-        instances: the Java object, or python-weka-wrapper3's wrapper of it.
-        labels: the label columns' names, or the number of trailing ones.
-        hierarchy: each child label's parent, by name.
-        task: by default, regression if the targets are numeric and not all 0 or 1.
-        ignore, keep: as in `load`.
+    Parameters
+    ----------
+    instances : object
+        The Java object, or python-weka-wrapper3's wrapper of it.
+    labels : list of str or int
+        The label columns' names, or the number of trailing ones.
+    hierarchy : dict or None, default=None
+        Each child label's parent, by name.
+    task : {"classification", "regression"} or None, default=None
+        By default, regression if the targets are numeric and not all 0 or 1.
+    ignore : list of str, default=()
+        As in `load`.
+    keep : list of str, default=()
+        As in `load`.
     """
     source = getattr(instances, "jobject", instances)
     if not isinstance(source, java_class(_INSTANCES)):

@@ -25,11 +25,17 @@ class WekaClassifier(SchemaClassifier):
     classes as a nominal attribute whose values are their positions in `classes_`. Once fitted,
     `str()` gives Weka's description of the model.
 
-    Args:
-        classname: a full Java class name, or its last parts, such as `"J48"` or `"trees.J48"`.
-        options: as on Weka's command line, in one string or as a list of words.
-        categorical_features: the nominal columns of a plain array: positions, names or a mask.
+    Parameters
+    ----------
+    classname : str, default="weka.classifiers.trees.J48"
+        A full Java class name, or its last parts, such as `"J48"` or `"trees.J48"`.
+    options : str or list of str or None, default=None
+        As on Weka's command line, in one string or as a list of words.
+    categorical_features : object, default=None
+        The nominal columns of a plain array: positions, names or a mask.
 
+    Examples
+    --------
     >>> WekaClassifier("RandomForest", "-I 50")
     WekaClassifier(classname='RandomForest', options='-I 50')
     """
@@ -53,6 +59,8 @@ class WekaClassifier(SchemaClassifier):
 class WekaRegressor(SchemaRegressor):
     """Any Weka scheme that predicts numbers, run in Java. The arguments are `WekaClassifier`'s.
 
+    Examples
+    --------
     >>> WekaRegressor("M5P", ["-M", "8"])
     WekaRegressor(classname='M5P', options=['-M', '8'])
     """

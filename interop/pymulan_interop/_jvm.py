@@ -81,11 +81,15 @@ def start_jvm(
     those variables, so that worker processes inherit them. A process has one JVM for life:
     asking a running one for other settings is an error.
 
-    Args:
-        max_heap: the most memory that Java may take, such as `"4g"`; `$PYMULAN_JAVA_HEAP`.
-        class_path: jars and folders to search before Weka's own; `$PYMULAN_JAVA_CLASSPATH`.
-        packages: whether to load the Weka packages that are already installed under
-            `$WEKA_HOME`; `$PYMULAN_WEKA_PACKAGES=1`. Nothing is ever downloaded.
+    Parameters
+    ----------
+    max_heap : str or None, default=None
+        The most memory that Java may take, such as `"4g"`; `$PYMULAN_JAVA_HEAP`.
+    class_path : list of str or path or str or path or None, default=None
+        Jars and folders to search before Weka's own; `$PYMULAN_JAVA_CLASSPATH`.
+    packages : bool or None, default=None
+        Whether to load the Weka packages that are already installed under `$WEKA_HOME`;
+        `$PYMULAN_WEKA_PACKAGES=1`. Nothing is ever downloaded.
     """
     asked = _settings(max_heap, class_path, packages)
     _ensure_started(asked)

@@ -20,6 +20,8 @@ def as_mulan(item: _Item) -> _Item:
     default members included. An `Evaluator` or a scorer measures as Mulan does. A data set gets
     its ARFF file's identifiers back as features.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> as_mulan(pm.RAkEL(pm.LabelPowerset()))
     RAkEL(learner=LabelPowerset(corrected=False))

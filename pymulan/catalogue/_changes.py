@@ -22,14 +22,20 @@ def _always(learner: Any, data: Situation) -> bool:
 class Change:
     """One change to a class.
 
-    Attributes:
-        matters: whether it can touch this learner's results in this situation. Where it cannot,
-            the learner's key is the release's.
-        added: each new parameter, with the value that gives the old behaviour. A stored model that
-            lacks it gets that value, and a key leaves it out at that value.
-        default_was: each parameter whose default changed, with the old one.
-        revision: names a changed result that no parameter brings back. It enters the key.
-        mend: what `corrected` mends, in a few words.
+    Attributes
+    ----------
+    matters : Matters
+        Whether it can touch this learner's results in this situation. Where it cannot, the
+        learner's key is the release's.
+    added : dict
+        Each new parameter, with the value that gives the old behaviour. A stored model that lacks
+        it gets that value, and a key leaves it out at that value.
+    default_was : dict
+        Each parameter whose default changed, with the old one.
+    revision : str or None
+        Names a changed result that no parameter brings back. It enters the key.
+    mend : str or None
+        What `corrected` mends, in a few words.
     """
 
     matters: Matters = _always

@@ -22,6 +22,8 @@ def make_learner(expression: str) -> Estimator:
     An expression calls pymulan's or scikit-learn's estimators by name, or `make_pipeline`. Its
     arguments are other such calls, numbers, strings, True, False, None, lists and dictionaries.
 
+    Examples
+    --------
     >>> make_learner("BinaryRelevance(LogisticRegression(C=10))")
     BinaryRelevance(estimator=LogisticRegression(C=10))
     """

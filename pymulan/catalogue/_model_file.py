@@ -47,6 +47,8 @@ class ModelFileError(ValueError):
 def save(model: Estimator, path: PathLike) -> None:
     """Write a fitted learner, base learner or pipeline to a file, atomically.
 
+    Examples
+    --------
     >>> import pathlib, tempfile, pymulan as pm
     >>> path = pathlib.Path(tempfile.mkdtemp(), "outings.model")
     >>> save(pm.BinaryRelevance(pm.NaiveBayes()).build(pm.load("outings")), path)

@@ -14,14 +14,22 @@ _LOG_OF_SMALLEST = float(np.log(np.finfo(np.float64).tiny))
 class Situation:
     """Facts about the rows that a learner trains on, or that are measured. In doubt, each holds.
 
-    Attributes:
-        has_light_rows: some weight lies between 0 and 1.
-        has_shares: the weights are shares of the rows.
-        has_gaps: some label is missing.
-        has_empty_rows: some row has no label.
-        has_empty_pairs: no row tells some two labels apart.
-        is_sorted: the rows are sorted by a label.
-        can_underflow: a product of the labels' precisions can be too small for a float.
+    Attributes
+    ----------
+    has_light_rows : bool
+        Some weight lies between 0 and 1.
+    has_shares : bool
+        The weights are shares of the rows.
+    has_gaps : bool
+        Some label is missing.
+    has_empty_rows : bool
+        Some row has no label.
+    has_empty_pairs : bool
+        No row tells some two labels apart.
+    is_sorted : bool
+        The rows are sorted by a label.
+    can_underflow : bool
+        A product of the labels' precisions can be too small for a float.
     """
 
     is_weighted: bool

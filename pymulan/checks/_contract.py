@@ -28,13 +28,20 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
     nor 1. The other checks are of its output, both faces, refitting, batches, sparse rows, frames,
     `n_jobs` and saving.
 
-    Args:
-        learner: a classifier or regressor of rows or bags. It is left unchanged.
-        skip: the names of checks to leave out, as the error gives them.
+    Parameters
+    ----------
+    learner : Learner
+        A classifier or regressor of rows or bags. It is left unchanged.
+    skip : list of str, default=()
+        The names of checks to leave out, as the error gives them.
 
-    Raises:
-        AssertionError: some check fails. The message names each that does, and says why.
+    Raises
+    ------
+    AssertionError
+        Some check fails. The message names each that does, and says why.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> check_learner(pm.BinaryRelevance(pm.NaiveBayes()))
     """

@@ -50,15 +50,23 @@ def parity(
     original. The multi-label method around them is ours on both sides; `mulan_output` checks that
     too, and needs no Java. The learner, the measures and the data all go through `as_mulan`.
 
-    Args:
-        test: train on `data` and test on this, instead of cross-validating.
-        folds: the number of Mulan's folds; None means 10.
-        seed: the seed of the shuffle that makes the folds.
-        tolerance: the largest gap between two confidences that still counts as agreement.
-        mulan_output: a file of what a Mulan program printed for the same experiment, as text or
-            CSV, to compare with instead. Of several results in it, the nearest is taken.
-        n_jobs: the number of folds run at once.
-        progress: called with the number of folds done and their total.
+    Parameters
+    ----------
+    test : MultiLabelInstances or None, default=None
+        Train on `data` and test on this, instead of cross-validating.
+    folds : int or None, default=None
+        The number of Mulan's folds; None means 10.
+    seed : int, default=1
+        The seed of the shuffle that makes the folds.
+    tolerance : float, default=1e-08
+        The largest gap between two confidences that still counts as agreement.
+    mulan_output : str or path or None, default=None
+        A file of what a Mulan program printed for the same experiment, as text or CSV, to compare
+        with instead. Of several results in it, the nearest is taken.
+    n_jobs : int or None, default=None
+        The number of folds run at once.
+    progress : callable or None, default=None
+        Called with the number of folds done and their total.
     """
     check_value("parity", "tolerance", tolerance, number(0))
     check_value("parity", "folds", folds, integer(2) | NONE)

@@ -16,16 +16,24 @@ _ROUNDING = 5e-5
 class ParityReport:
     """Our results beside Java's. What a file of Mulan's output cannot tell is None.
 
-    Attributes:
-        measures: a row for each measure, with the columns `pymulan` and `java`, and after
-            cross-validation `pymulan_std` and `java_std`.
-        tolerance: the largest gap between two confidences that still counts as agreement.
-        our_seconds, java_seconds: wall time to fit and predict, summed over the folds.
-        n_predictions: the number of predictions compared: test rows times labels.
-        differences: a row for each prediction that differs: its `fold` (from 1), `row` (from 0),
-            `label`, what `pymulan` and `java` predicted, and their confidences.
-        largest_confidence_gap: for a regressor, the largest gap between predicted values.
-        printed_at: the line of Mulan's output at which the compared result starts.
+    Attributes
+    ----------
+    measures : pandas.DataFrame
+        A row for each measure, with the columns `pymulan` and `java`, and after cross-validation
+        `pymulan_std` and `java_std`.
+    tolerance : float
+        The largest gap between two confidences that still counts as agreement.
+    our_seconds, java_seconds
+        Wall time to fit and predict, summed over the folds.
+    n_predictions : int or None
+        The number of predictions compared: test rows times labels.
+    differences : pandas.DataFrame or None
+        A row for each prediction that differs: its `fold` (from 1), `row` (from 0), `label`, what
+        `pymulan` and `java` predicted, and their confidences.
+    largest_confidence_gap : float or None
+        For a regressor, the largest gap between predicted values.
+    printed_at : int or None
+        The line of Mulan's output at which the compared result starts.
     """
 
     measures: pd.DataFrame = field(repr=False)

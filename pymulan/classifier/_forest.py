@@ -42,16 +42,26 @@ class MultiLabelRandomForest(MultiLabelLearner):
     Nominal features are one-hot encoded and missing ones replaced by the mean. A missing label is
     first replaced by its confidence under a forest for that label alone.
 
-    Args:
-        n_estimators: the number of trees.
-        max_features: how many features each split may choose from: `"sqrt"`, `"log2"`, a
-            number, a share, or None for all.
-        min_samples_leaf: the fewest rows in a leaf. Memory grows with leaves times labels.
-        max_depth: the most splits on a path; None means no limit.
-        threshold: the least confidence at which a label is predicted.
-        random_state: the seed of the samples and the feature choices.
-        n_jobs: the number of threads that grow the trees.
+    Parameters
+    ----------
+    n_estimators : int, default=100
+        The number of trees.
+    max_features : str or float or None, default="sqrt"
+        How many features each split may choose from: `"sqrt"`, `"log2"`, a number, a share, or None
+        for all.
+    min_samples_leaf : int, default=1
+        The fewest rows in a leaf. Memory grows with leaves times labels.
+    max_depth : int or None, default=None
+        The most splits on a path; None means no limit.
+    threshold : float, default=0.5
+        The least confidence at which a label is predicted.
+    random_state : int or None, default=1
+        The seed of the samples and the feature choices.
+    n_jobs : int or None, default=None
+        The number of threads that grow the trees.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> len(MultiLabelRandomForest(n_estimators=5).build(pm.load("outings")).forest_.roots)
     5

@@ -29,11 +29,16 @@ from .._util import (
 class ForestArrays:
     """The nodes of all trees, end to end.
 
-    Attributes:
-        roots: each tree's first node.
-        children: nodes x 2, counted from the tree's root; negative in a leaf.
-        columns, thresholds: a row takes the second child if its value is above the threshold.
-        frequencies: nodes x labels, sparse; stored for leaves only.
+    Attributes
+    ----------
+    roots : ndarray
+        Each tree's first node.
+    children : ndarray
+        Nodes x 2, counted from the tree's root; negative in a leaf.
+    columns, thresholds
+        A row takes the second child if its value is above the threshold.
+    frequencies : ndarray or sparse array
+        Nodes x labels, sparse; stored for leaves only.
     """
 
     roots: Ints

@@ -15,14 +15,22 @@ class Offers:
 
     A learner that declares nothing has the defaults, and is then judged by its output.
 
-    Attributes:
-        decisions: whether it says which labels apply.
-        order: what orders the labels: `"probabilities"`, unbounded `"scores"`, bare `"ranks"`, or
-            None for nothing.
-        rows: whether it takes one row for each example.
-        bags: whether it takes bags of instances.
-        text: whether it takes columns of free text.
+    Attributes
+    ----------
+    decisions : bool
+        Whether it says which labels apply.
+    order : {"probabilities", "scores", "ranks"} or None
+        What orders the labels: `"probabilities"`, unbounded `"scores"`, bare `"ranks"`, or None for
+        nothing.
+    rows : bool
+        Whether it takes one row for each example.
+    bags : bool
+        Whether it takes bags of instances.
+    text : bool
+        Whether it takes columns of free text.
 
+    Examples
+    --------
     >>> Offers(decisions=False, order="ranks").gives("confidences")
     False
     """

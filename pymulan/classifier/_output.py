@@ -18,15 +18,25 @@ _ARRAYS = ("bipartition", "confidences", "explicit_ranking", "values")
 class MultiLabelOutput:
     """Predictions as arrays of rows x labels. What a learner does not give is None.
 
-    Attributes:
-        bipartition: whether each label is predicted.
-        confidences: higher means more likely.
-        explicit_ranking: the ranks of a learner that has no confidences. Read `ranking`.
-        values: the predictions of a regressor.
-        label_names: the columns' names.
-        probabilistic: False if the confidences are unbounded scores, such as an SVM's.
-        row_names: the index of the frame that was predicted, or the names of a data set's rows.
+    Attributes
+    ----------
+    bipartition : ndarray or None
+        Whether each label is predicted.
+    confidences : ndarray or None
+        Higher means more likely.
+    explicit_ranking : ndarray or None
+        The ranks of a learner that has no confidences. Read `ranking`.
+    values : ndarray or None
+        The predictions of a regressor.
+    label_names : tuple of str
+        The columns' names.
+    probabilistic : bool
+        False if the confidences are unbounded scores, such as an SVM's.
+    row_names : pandas.Index or None
+        The index of the frame that was predicted, or the names of a data set's rows.
 
+    Examples
+    --------
     >>> MultiLabelOutput(confidences=np.array([[0.2, 0.9, 0.2]])).ranking.tolist()
     [[3, 1, 2]]
     """

@@ -36,9 +36,13 @@ class ScikitLearner(MultiLabelLearner):
     the texts of the only column; anything else gets one-hot arrays. For scikit-learn's own
     classifiers, a missing label is first filled in by a copy that is fitted on that label alone.
 
-    Args:
-        estimator: a multi-label classifier, or a pipeline or search that ends in one.
+    Parameters
+    ----------
+    estimator : estimator
+        A multi-label classifier, or a pipeline or search that ends in one.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> data = pm.load("topics")

@@ -24,22 +24,37 @@ class MultiLabelInstances:
 
     Get one from `pymulan.load`, `from_arrays` or `from_frame`.
 
-    Attributes:
-        features: the feature matrix with its schema.
-        targets: the labels, dense or sparse. `Y`, `labels` and `parents` are views of them.
-        Y: rows x labels; int8 with -1 for missing, or for regression float64 with NaN. A cell
-            is 1 where the label applies, in whichever order the file declared its two values.
-        labels: the labels' declarations, in column order.
-        weights: one for each row.
-        parents: for each label the index of its parent, or -1. Empty without a hierarchy.
-        column_order: every column's name in file order. Empty means: extras, features, labels.
-        extras: identifiers, names and ignored columns, as object arrays of text (None where
-            missing). They name rows and are written back, but are no features.
-        relation: the data set's name.
-        bag_name: the name of the relational attribute, when the examples are bags.
-        index: that of the frame from which the rows came, if any.
-        encoding: that in which its file was read, if any.
+    Attributes
+    ----------
+    features : Features
+        The feature matrix with its schema.
+    targets : Targets
+        The labels, dense or sparse. `Y`, `labels` and `parents` are views of them.
+    Y
+        Rows x labels; int8 with -1 for missing, or for regression float64 with NaN. A cell is 1
+        where the label applies, in whichever order the file declared its two values.
+    labels
+        The labels' declarations, in column order.
+    weights : ndarray
+        One for each row.
+    parents
+        For each label the index of its parent, or -1. Empty without a hierarchy.
+    column_order : tuple of str
+        Every column's name in file order. Empty means: extras, features, labels.
+    extras : dict
+        Identifiers, names and ignored columns, as object arrays of text (None where missing). They
+        name rows and are written back, but are no features.
+    relation : str
+        The data set's name.
+    bag_name : str
+        The name of the relational attribute, when the examples are bags.
+    index : pandas.Index or None
+        That of the frame from which the rows came, if any.
+    encoding : str or None
+        That in which its file was read, if any.
 
+    Examples
+    --------
     >>> data = MultiLabelInstances.from_arrays([[0.5], [2.0]], [[1, 0], [1, 1]])
     >>> data
     <MultiLabelInstances 'data': 2 rows, 1 features, 2 labels>
@@ -78,13 +93,19 @@ class MultiLabelInstances:
     ) -> Self:
         """Copy arrays, sparse matrices or frames into a data set.
 
-        Args:
-            X: rows x features, or for bags a list of instances x features arrays.
-            Y: rows x labels, with NaN or -1 for a missing label.
-            categorical_features: the nominal columns, as positions, names or a mask. A frame's
-                categorical, boolean and text columns are nominal anyway, but for free text.
-            hierarchy: each child label's parent, by name or position.
-            task: by default, classification if Y holds only 0, 1 and missing labels.
+        Parameters
+        ----------
+        X : object
+            Rows x features, or for bags a list of instances x features arrays.
+        Y : object
+            Rows x labels, with NaN or -1 for a missing label.
+        categorical_features : object, default=None
+            The nominal columns, as positions, names or a mask. A frame's categorical, boolean and
+            text columns are nominal anyway, but for free text.
+        hierarchy : dict or None, default=None
+            Each child label's parent, by name or position.
+        task : {"classification", "regression"} or None, default=None
+            By default, classification if Y holds only 0, 1 and missing labels.
         """
         from ._frames import as_pandas, index_of
         from ._from_arrays import make_features, make_targets

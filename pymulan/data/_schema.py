@@ -17,10 +17,14 @@ _SHOWN = 3
 class Schema(Sequence[Attribute]):
     """An immutable sequence of attributes, in which columns that are declared alike share a type.
 
-    Attributes:
-        names: an object array with each column's name.
-        types: attributes without a name. Wide data has thousands of columns, but few of these.
-        type_ids: each column's position in `types`.
+    Attributes
+    ----------
+    names : ndarray
+        An object array with each column's name.
+    types : list of Attribute
+        Attributes without a name. Wide data has thousands of columns, but few of these.
+    type_ids : ndarray
+        Each column's position in `types`.
     """
 
     def __init__(self, names: Array, types: Sequence[Attribute], type_ids: Ints) -> None:

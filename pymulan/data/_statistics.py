@@ -21,9 +21,12 @@ class Statistics:
     Row weights are not used. Where Mulan reads a missing label as 0, a label's figures here
     count the rows where it is known, and labelset figures the rows where all are.
 
-    Attributes:
-        n_examples, n_features, n_nominal, n_numeric, n_labels: the sizes.
-        bag_sizes: the number of instances in each bag, or None.
+    Attributes
+    ----------
+    n_examples, n_features, n_nominal, n_numeric, n_labels
+        The sizes.
+    bag_sizes
+        The number of instances in each bag, or None.
     """
 
     def __init__(self, data: MultiLabelInstances) -> None:
@@ -184,6 +187,8 @@ class Statistics:
 def statistics(data: MultiLabelInstances) -> Statistics:
     """A data set's sizes and label distribution. Printing the result gives Mulan's report.
 
+    Examples
+    --------
     >>> found = statistics(MultiLabelInstances.from_arrays([[0.5], [2.0]], [[1, 0], [1, 1]]))
     >>> found.cardinality, found.label_counts.tolist()
     (1.5, [2, 1])

@@ -91,6 +91,8 @@ class IterativeStratification(_Stratification):
     sizes may differ by a few rows. A missing label is not counted. From Sechidis, Tsoumakas and
     Vlahavas, "On the Stratification of Multi-Label Data" (2011).
 
+    Examples
+    --------
     >>> Y = [[1, 0], [1, 0], [0, 1], [0, 1]]
     >>> [np.take(Y, test, 0).sum(0).tolist() for _, test in IterativeStratification(2).split(Y, Y)]
     [[1, 1], [1, 1]]
@@ -111,6 +113,8 @@ class LabelPowersetStratification(_Stratification):
     It suits data with few labelsets for its size. The folds are Mulan's. Groups are dealt out as
     in `IterativeStratification`, with each labelset as a label.
 
+    Examples
+    --------
     >>> Y = [[1, 0], [1, 0], [1, 1], [1, 1]]
     >>> splits = LabelPowersetStratification(2).split(Y, Y)
     >>> [np.take(Y, test, 0).sum(0).tolist() for _, test in splits]

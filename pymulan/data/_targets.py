@@ -20,11 +20,15 @@ Task: TypeAlias = Literal["classification", "regression"]
 class Targets:
     """An immutable table of targets, with their declarations and their hierarchy.
 
-    Attributes:
-        cells: rows x labels; int8 with -1 for missing, dense or CSR. For regression, dense float64
-            with NaN for missing.
-        labels: the declarations, in column order.
-        parents: for each label the index of its parent, or -1. Empty without a hierarchy.
+    Attributes
+    ----------
+    cells : ndarray or sparse array
+        Rows x labels; int8 with -1 for missing, dense or CSR. For regression, dense float64 with
+        NaN for missing.
+    labels : tuple of Attribute
+        The declarations, in column order.
+    parents : tuple of int
+        For each label the index of its parent, or -1. Empty without a hierarchy.
     """
 
     cells: Matrix

@@ -33,18 +33,28 @@ class Evaluator:
     A learner is one of pymulan's, or a scikit-learn estimator or pipeline that predicts a matrix
     of labels. Measures ignore row weights, and score every known cell.
 
-    Args:
-        seed: the seed of the shuffle that makes the folds.
-        n_jobs: the number of folds run at once; -1 for every core. It changes no result.
-        measures: names, as `pymulan list measures` shows them. `"default"` among them, or None,
-            stands for those that Mulan reports for the learner's output.
-        ranking_tolerance: 1e-6 ranks near-equal confidences as Weka did up to version 3.9.2.
-        progress: called with the number of folds done and their total.
-        zero_division: the value of 0 / 0 in a measure of decisions, as in scikit-learn; NaN leaves
-            it out of the mean. None is Mulan's rule: 1 if nothing was wrong, and else 0.
-        corrected: False leaves out the rows with a missing label, and lets geometric means
-            underflow, as Mulan does.
+    Parameters
+    ----------
+    seed : int, default=1
+        The seed of the shuffle that makes the folds.
+    n_jobs : int or None, default=None
+        The number of folds run at once; -1 for every core. It changes no result.
+    measures : list of str or None, default=None
+        Names, as `pymulan list measures` shows them. `"default"` among them, or None, stands for
+        those that Mulan reports for the learner's output.
+    ranking_tolerance : float, default=0.0
+        1e-6 ranks near-equal confidences as Weka did up to version 3.9.2.
+    progress : callable or None, default=None
+        Called with the number of folds done and their total.
+    zero_division : float or None, default=None
+        The value of 0 / 0 in a measure of decisions, as in scikit-learn; NaN leaves it out of the
+        mean. None is Mulan's rule: 1 if nothing was wrong, and else 0.
+    corrected : bool, default=True
+        False leaves out the rows with a missing label, and lets geometric means underflow, as Mulan
+        does.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> learner = pm.BinaryRelevance(pm.NaiveBayes())
     >>> result = Evaluator().cross_validate(learner, pm.load("outings"), folds=10)

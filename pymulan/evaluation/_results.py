@@ -31,12 +31,18 @@ def four_decimals(value: float) -> str:
 class Evaluation:
     """The measures of one model on one test set. `str` gives Mulan's layout.
 
-    Attributes:
-        measures: each measure's value, under Mulan's name and in Mulan's order.
-        per_label: for the measures that average over labels, each label's value.
-        notes: under a measure's name, why it is NaN or how many labels score 1 by 0 / 0.
-        output: the predictions that were measured.
-        fit_seconds, predict_seconds: wall time; 0 for what the Evaluator did not do itself.
+    Attributes
+    ----------
+    measures : dict
+        Each measure's value, under Mulan's name and in Mulan's order.
+    per_label : dict
+        For the measures that average over labels, each label's value.
+    notes : dict
+        Under a measure's name, why it is NaN or how many labels score 1 by 0 / 0.
+    output : MultiLabelOutput
+        The predictions that were measured.
+    fit_seconds, predict_seconds
+        Wall time; 0 for what the Evaluator did not do itself.
     """
 
     measures: dict[str, float]

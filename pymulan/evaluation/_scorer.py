@@ -51,6 +51,8 @@ def scorer(name: str, *, zero_division: float | None = None) -> Scorer:
 
     `zero_division` is as in `Evaluator`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> from sklearn.model_selection import cross_val_score
     >>> X, Y = pm.load("outings").to_frames()

@@ -27,10 +27,14 @@ TOO_FEW_BLOCKS = "too few blocks"
 class Comparison:
     """The tests of one hypothesis: Wilcoxon's for two groups, and Friedman's for more.
 
-    Attributes:
-        tests: a row for each measure.
-        pairs: for more than two groups, a row for each measure and pair of groups.
-        rankings: for more than two groups, the result for each measure that could be tested.
+    Attributes
+    ----------
+    tests : pandas.DataFrame
+        A row for each measure.
+    pairs : pandas.DataFrame
+        For more than two groups, a row for each measure and pair of groups.
+    rankings : dict
+        For more than two groups, the result for each measure that could be tested.
     """
 
     hypothesis: Hypothesis

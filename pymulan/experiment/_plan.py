@@ -25,10 +25,13 @@ class DatasetFacts:
 class VariantFacts:
     """One learner to report.
 
-    Attributes:
-        factors: what tells it from the others: `learner` (its name in the file), `base` and
-            each parameter of its grid.
-        tuned: the parameters that inner folds choose.
+    Attributes
+    ----------
+    factors : dict
+        What tells it from the others: `learner` (its name in the file), `base` and each parameter
+        of its grid.
+    tuned : list of str
+        The parameters that inner folds choose.
     """
 
     name: str
@@ -52,10 +55,14 @@ class VariantFacts:
 class Hypothesis:
     """A comparison of some groups of variants.
 
-    Attributes:
-        groups: the variants of each group. Those in the same place, on one data set, are a block.
-        per: the factors that vary within a group.
-        measures: empty for those of the study.
+    Attributes
+    ----------
+    groups : dict
+        The variants of each group. Those in the same place, on one data set, are a block.
+    per : list of str
+        The factors that vary within a group.
+    measures : list of str
+        Empty for those of the study.
     """
 
     name: str
@@ -69,9 +76,12 @@ class Hypothesis:
 class Plan:
     """A study without its data and learners.
 
-    Attributes:
-        measures: those to show; empty for all that were computed.
-        keys: by data set and variant, the key under which each fold is stored.
+    Attributes
+    ----------
+    measures : list of str
+        Those to show; empty for all that were computed.
+    keys : dict
+        By data set and variant, the key under which each fold is stored.
     """
 
     title: str

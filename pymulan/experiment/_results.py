@@ -21,8 +21,10 @@ TIMES = ["fit_seconds", "predict_seconds", "fit_cpu_seconds", "predict_cpu_secon
 class StudyResults:
     """What `run_study`, `report_study` and `load_study` return. Folds count from 1.
 
-    Attributes:
-        computed: the folds that this call computed.
+    Attributes
+    ----------
+    computed : int
+        The folds that this call computed.
     """
 
     _plan: Plan

@@ -32,14 +32,21 @@ def run_study(
     Each fold is stored as it ends, and those that the folder already holds are reused. A fold
     that fails does not stop the others: look at the result's `failures`.
 
-    Args:
-        file: the study file. All of it is checked before any work starts.
-        out: the folder, which is made if need be. It is refused if the report would replace a
-            file that the study did not write.
-        n_jobs: the number of local cores; -1 for all. It changes no result.
-        scheduler: the address of a Dask scheduler, whose workers then do the work.
-        progress: called with the number of folds done in this run and their total.
-        as_mulan: run it as if the file said `as_mulan = true`.
+    Parameters
+    ----------
+    file : str or path
+        The study file. All of it is checked before any work starts.
+    out : str or path
+        The folder, which is made if need be. It is refused if the report would replace a file that
+        the study did not write.
+    n_jobs : int or None, default=None
+        The number of local cores; -1 for all. It changes no result.
+    scheduler : str or None, default=None
+        The address of a Dask scheduler, whose workers then do the work.
+    progress : callable or None, default=None
+        Called with the number of folds done in this run and their total.
+    as_mulan : bool, default=False
+        Run it as if the file said `as_mulan = true`.
     """
     check_value("a study", "n_jobs", n_jobs, JOBS)
     if scheduler is not None and n_jobs not in (None, 1):

@@ -30,11 +30,16 @@ _MOST_BLOCKS_EXACT = 200
 class FriedmanResult:
     """The outcome of `friedman_test`.
 
-    Attributes:
-        statistic, p_value: Friedman's χ², corrected for ties.
-        iman_davenport, iman_davenport_p_value: its less conservative F form.
-        mean_ranks: by method; 1 is best.
-        n_blocks: the complete rows, on which the test rests.
+    Attributes
+    ----------
+    statistic, p_value
+        Friedman's χ², corrected for ties.
+    iman_davenport, iman_davenport_p_value
+        Its less conservative F form.
+    mean_ranks : pandas.Series
+        By method; 1 is best.
+    n_blocks : int
+        The complete rows, on which the test rests.
     """
 
     statistic: float
@@ -49,12 +54,18 @@ class FriedmanResult:
 class NemenyiResult:
     """The outcome of `nemenyi_test`.
 
-    Attributes:
-        critical_difference: methods whose mean ranks are further apart differ at level `alpha`.
-        p_values: methods x methods.
-        groups: the longest runs of methods, best first, within which no two differ.
-        mean_ranks: by method; 1 is best.
-        n_blocks: the complete rows, on which the test rests.
+    Attributes
+    ----------
+    critical_difference : float
+        Methods whose mean ranks are further apart differ at level `alpha`.
+    p_values : pandas.DataFrame
+        Methods x methods.
+    groups : tuple[tuple of object, ...]
+        The longest runs of methods, best first, within which no two differ.
+    mean_ranks : pandas.Series
+        By method; 1 is best.
+    n_blocks : int
+        The complete rows, on which the test rests.
     """
 
     critical_difference: float
@@ -74,6 +85,8 @@ class NemenyiResult:
 def mean_ranks(table: Any, *, greater_is_better: bool) -> pd.Series:
     """Each method's mean rank, 1 being best. Ties share a rank; rows with NaN are left out.
 
+    Examples
+    --------
     >>> losses = {"a": [0.1, 0.2, 0.3], "b": [0.2, 0.2, None]}
     >>> mean_ranks(losses, greater_is_better=False).to_dict()
     {'a': 1.25, 'b': 1.75}
@@ -84,6 +97,8 @@ def mean_ranks(table: Any, *, greater_is_better: bool) -> pd.Series:
 def friedman_test(table: Any, *, greater_is_better: bool) -> FriedmanResult:
     """Test whether all methods rank alike. Rows with NaN are left out.
 
+    Examples
+    --------
     >>> scores = {"a": [9, 8, 7, 9], "b": [5, 6, 8, 4], "c": [1, 2, 3, 4]}
     >>> round(friedman_test(scores, greater_is_better=True).p_value, 3)
     0.057
@@ -111,6 +126,8 @@ def friedman_test(table: Any, *, greater_is_better: bool) -> FriedmanResult:
 def nemenyi_test(table: Any, *, greater_is_better: bool, alpha: float = 0.05) -> NemenyiResult:
     """Compare all pairs of methods by mean rank, after Friedman's test. Rows with NaN are left out.
 
+    Examples
+    --------
     >>> scores = {"a": [9, 8, 7, 9], "b": [5, 6, 6, 5], "c": [1, 2, 3, 4]}
     >>> nemenyi_test(scores, greater_is_better=True).groups
     (('a', 'b'), ('b', 'c'))
@@ -138,6 +155,8 @@ def wilcoxon_test(table: Any, *, greater_is_better: bool) -> pd.DataFrame:
     of the first, `statistic` (the smaller rank sum), `p_value`, `holm_p_value`, and `favoured`,
     the method with the larger rank sum (missing if they are equal).
 
+    Examples
+    --------
     >>> losses = {"a": [1, 2, 3, 4, 5, 6], "b": [2, 4, 6, 8, 10, 12]}
     >>> wilcoxon_test(losses, greater_is_better=False).loc[0, ["favoured", "p_value"]].to_dict()
     {'favoured': 'a', 'p_value': 0.03125}
@@ -153,6 +172,8 @@ def wilcoxon_test(table: Any, *, greater_is_better: bool) -> pd.DataFrame:
 def holm_correction(p_values: Any) -> Floats:
     """Adjust p-values for being tested together, by Holm's step-down rule. NaN is no test.
 
+    Examples
+    --------
     >>> holm_correction([0.04, 0.01, 0.03]).tolist()
     [0.06, 0.03, 0.06]
     """

@@ -35,9 +35,12 @@ class Bold(str):
 class Table:
     """Rows of text under a title.
 
-    Attributes:
-        alignment: "l" or "r" for each column.
-        note: how to read it.
+    Attributes
+    ----------
+    alignment : str
+        "l" or "r" for each column.
+    note : str
+        How to read it.
     """
 
     title: str

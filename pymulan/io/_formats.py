@@ -27,11 +27,16 @@ _CHARACTERS_INSPECTED = 1 << 20
 class Format:
     """A way to store a data set.
 
-    Attributes:
-        options: those of reading and writing that have an effect.
-        recognises: whether a text is in this format, for a file whose suffix does not tell.
-        holds: which of `weights`, `hierarchy` and `categories` it has a place for.
-        label_file: whether an XML file beside it names its labels.
+    Attributes
+    ----------
+    options : str
+        Those of reading and writing that have an effect.
+    recognises : callable
+        Whether a text is in this format, for a file whose suffix does not tell.
+    holds : tuple of str
+        Which of `weights`, `hierarchy` and `categories` it has a place for.
+    label_file : {"always", "if needed", "never"}
+        Whether an XML file beside it names its labels.
     """
 
     name: str

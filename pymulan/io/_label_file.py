@@ -30,8 +30,10 @@ def _differs(xml: Path, data: MultiLabelInstances) -> bool:
 def must_write_xml(data: MultiLabelInstances, path: Path, inputs: Sequence[Path]) -> bool:
     """Whether the label file of `path` is absent or outdated.
 
-    Raises:
-        FileExistsError: writing it would lose a file, or change the labels of another data set.
+    Raises
+    ------
+    FileExistsError
+        Writing it would lose a file, or change the labels of another data set.
     """
     xml, remedy = own_xml(path), "choose another name or folder"
     if xml.exists() and _labels_in(xml) is None:

@@ -37,21 +37,33 @@ def load(
     With neither `xml` nor `labels`, the labels come from the XML file beside the data (`x.xml`,
     also for `x-train.arff`), or else from MEKA's `-C n` in the relation's name.
 
-    Args:
-        source: a path, or a name from `list_datasets`.
-        xml: Mulan's label file.
-        labels: the number of label columns at the end, or their names.
-        split: a named set's own training or test part; for `x.arff`, the `x-train.arff` or
-            `x-test.arff` beside it.
-        task: by default, numeric targets that hold only 0 and 1 are labels.
-        like: the training data, whose labels, columns and types a test file takes over.
-        **options: `format`, `encoding`, `ignore` and `keep`; for CSV `delimiter`, `decimal`,
-            `day_first`, `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator` and
-            `bag`; for LibSVM `first_index` and `first_label`. docs/formats.md describes them.
+    Parameters
+    ----------
+    source : str or path
+        A path, or a name from `list_datasets`.
+    xml : str or path or None, default=None
+        Mulan's label file.
+    labels : int or str or list of str or None, default=None
+        The number of label columns at the end, or their names.
+    split : {"train", "test"} or None, default=None
+        A named set's own training or test part; for `x.arff`, the `x-train.arff` or `x-test.arff`
+        beside it.
+    task : {"classification", "regression"} or None, default=None
+        By default, numeric targets that hold only 0 and 1 are labels.
+    like : MultiLabelInstances or None, default=None
+        The training data, whose labels, columns and types a test file takes over.
+    **options
+        `format`, `encoding`, `ignore` and `keep`; for CSV `delimiter`, `decimal`, `day_first`,
+        `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator` and `bag`; for
+        LibSVM `first_index` and `first_label`. docs/formats.md describes them.
 
-    Raises:
-        DataError: the file cannot be read for certain. The message names line, cause and remedy.
+    Raises
+    ------
+    DataError
+        The file cannot be read for certain. The message names line, cause and remedy.
 
+    Examples
+    --------
     >>> load("outings", split="train")
     <MultiLabelInstances 'outings': 240 rows, 9 features, 5 labels>
     """

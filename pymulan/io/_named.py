@@ -133,6 +133,8 @@ def _public(name: str, entry: dict[str, Any], sources: dict[str, Any]) -> NamedS
 def list_datasets() -> "pd.DataFrame":
     """The data sets that `load` knows by name, one a row. Nothing is downloaded.
 
+    Examples
+    --------
     >>> list_datasets().query("bundled")["name"].sort_values().tolist()
     ['instruments', 'landscapes', 'outings', 'topics']
     """

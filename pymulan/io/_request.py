@@ -16,11 +16,16 @@ from ._text import Text, read_text
 class Request:
     """One file, and all that is known of it beforehand.
 
-    Attributes:
-        labels: what the user or the training data says about which columns are labels.
-        xml: the label file that the user named.
-        trained_on: the features of the training data, for a later file.
-        is_unlabelled: the labels may be absent, and are not examined.
+    Attributes
+    ----------
+    labels : LabelSource or None
+        What the user or the training data says about which columns are labels.
+    xml : Path or None
+        The label file that the user named.
+    trained_on : Schema or None
+        The features of the training data, for a later file.
+    is_unlabelled : bool
+        The labels may be absent, and are not examined.
     """
 
     path: Path

@@ -23,12 +23,17 @@ def save_data(
     ARFF gets its label XML beside it. So does CSV, if the labels have a hierarchy or would
     otherwise be taken from another data set's XML.
 
-    Args:
-        inputs: files that must not be replaced.
-        **options: `format` and `lossy`; for ARFF `sparse`; for CSV `delimiter`, `decimal`, `tags`
-            and `tag_separator`.
+    Parameters
+    ----------
+    inputs : list of Path, default=()
+        Files that must not be replaced.
+    **options
+        `format` and `lossy`; for ARFF `sparse`; for CSV `delimiter`, `decimal`, `tags` and
+        `tag_separator`.
 
-    Returns:
+    Returns
+    -------
+    list of Path
         The data file, then the label file if there is one.
     """
     path = Path(path).expanduser()

@@ -17,15 +17,23 @@ from ._words import number_texts
 class Table:
     """Every column of a file, in file order.
 
-    Attributes:
-        cells: rows x attributes, dense or CSR: numbers, nominal codes, NaN for missing.
-        texts: by position, the columns that are held as text. They are no features, and their
-            `cells` mean nothing.
-        bags: the instances of the relational attribute, which stands at `bag_column`.
-        lines: each row's line in the file at `path`, for error messages.
-        task: what the reader can tell of it, if anything.
-        declares_types: whether the columns' roles are still to be told from their declared types.
-        unused: the columns that are neither labels nor features. They only name the rows.
+    Attributes
+    ----------
+    cells : ndarray or sparse array
+        Rows x attributes, dense or CSR: numbers, nominal codes, NaN for missing.
+    texts : dict
+        By position, the columns that are held as text. They are no features, and their `cells` mean
+        nothing.
+    bags : Features or None
+        The instances of the relational attribute, which stands at `bag_column`.
+    lines : ndarray or None
+        Each row's line in the file at `path`, for error messages.
+    task : {"classification", "regression"} or None
+        What the reader can tell of it, if anything.
+    declares_types : bool
+        Whether the columns' roles are still to be told from their declared types.
+    unused : list of int
+        The columns that are neither labels nor features. They only name the rows.
     """
 
     attributes: tuple[Attribute, ...]

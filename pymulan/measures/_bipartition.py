@@ -29,6 +29,8 @@ _AXES = {"example": 1, "micro": None, "macro": 0, None: 0}
 def hamming_loss(truth: Any, predicted: Any, *, corrected: bool = True) -> float:
     """The mean share of a row's labels that are decided wrongly.
 
+    Examples
+    --------
     >>> hamming_loss([[1, 0], [0, 0]], [[1, 1], [0, 0]])
     0.25
     """
@@ -82,6 +84,8 @@ def f_measure(
 ) -> Any:
     """The weighted harmonic mean of precision and recall; 1 if nothing is true or predicted.
 
+    Examples
+    --------
     >>> [f_measure([[1, 0]], [[1, 0]], "macro", zero_division=value) for value in (None, 0)]
     [1.0, 0.5]
     """

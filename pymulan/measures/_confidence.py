@@ -65,6 +65,8 @@ def auc(
 
     It is NaN for a label that is constant, and so then is the macro average.
 
+    Examples
+    --------
     >>> auc([[1, 0], [0, 1]], [[0.9, 0.5], [0.2, 0.5]], average=None).tolist()
     [1.0, 0.5]
     """

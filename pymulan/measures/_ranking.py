@@ -19,6 +19,8 @@ def average_precision(truth: Any, scores: Any, *, corrected: bool = True) -> flo
 
     Rows without a true label are skipped.
 
+    Examples
+    --------
     >>> average_precision([[1, 0, 1]], [[0.9, 0.5, 0.1]])
     0.833...
     """

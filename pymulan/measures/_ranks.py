@@ -10,6 +10,8 @@ def ranks_from_confidences(confidences: Floats, tolerance: float = 0.0) -> Ints:
 
     Up to version 3.9.2 Weka counted confidences within 1e-6 as equal; `tolerance` does that.
 
+    Examples
+    --------
     >>> close = np.array([[0.5 + 1e-9, 0.5, 0.5]])
     >>> ranks_from_confidences(close).tolist(), ranks_from_confidences(close, 1e-6).tolist()
     ([[1, 3, 2]], [[3, 2, 1]])

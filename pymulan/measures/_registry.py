@@ -22,13 +22,20 @@ Need: TypeAlias = Literal["bipartition", "ranking", "confidences", "values"]
 class Measure:
     """A measure and what is known of it.
 
-    Attributes:
-        function: takes the truth and the predictions (for a ranking, scores).
-        needs: the part of a learner's output that it looks at.
-        is_default: whether Mulan reports it without being asked.
-        has_per_label: whether `function(..., average=None)` gives each label's value.
-        context: the argument that it also takes: the labels' `parents`, or the training `means`.
-        needs_probabilities: whether it is meaningless for unbounded scores.
+    Attributes
+    ----------
+    function : callable
+        Takes the truth and the predictions (for a ranking, scores).
+    needs : Need
+        The part of a learner's output that it looks at.
+    is_default : bool
+        Whether Mulan reports it without being asked.
+    has_per_label : bool
+        Whether `function(..., average=None)` gives each label's value.
+    context : {"parents", "means"} or None
+        The argument that it also takes: the labels' `parents`, or the training `means`.
+    needs_probabilities : bool
+        Whether it is meaningless for unbounded scores.
     """
 
     name: str

@@ -17,6 +17,8 @@ TargetAverage: TypeAlias = Literal["macro"] | None
 def rmse(truth: Any, values: Any, average: TargetAverage = "macro") -> Any:
     """Each target's root mean squared error.
 
+    Examples
+    --------
     >>> rmse([[1.0, 0.0], [3.0, 0.0]], [[2.0, 0.0], [2.0, 0.0]])
     0.5
     """

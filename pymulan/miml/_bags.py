@@ -75,10 +75,14 @@ class Bags:
 class Block:
     """Consecutive instances, extended so that one matrix product gives their distances.
 
-    Attributes:
-        norms: a column of the squared distances from the origin.
-        bags: the bags that have instances here.
-        starts: where in the block each of those begins.
+    Attributes
+    ----------
+    norms : ndarray
+        A column of the squared distances from the origin.
+    bags : slice
+        The bags that have instances here.
+    starts : ndarray
+        Where in the block each of those begins.
     """
 
     as_rows: Matrix

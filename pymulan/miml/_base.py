@@ -21,9 +21,12 @@ class BagLearner(MultiLabelLearner):
     A subclass stores `decision` and supplies `_fit_bags` and `_scores`. Bags of weight 0 never
     reach it.
 
-    Attributes:
-        threshold_: the least score of a predicted label.
-        constant_labels_: -1 for a label that no training bag has, 1 for one that all have, else 0.
+    Attributes
+    ----------
+    threshold_
+        The least score of a predicted label.
+    constant_labels_
+        -1 for a label that no training bag has, 1 for one that all have, else 0.
     """
 
     offers = Offers(order="scores", rows=False, bags=True)

@@ -24,17 +24,26 @@ class MIMLBoost(BagLearner):
     Classification" (2006). For speed a member is not their SVM, but ridge regression on Nyström
     features for each label. The first member is kept even if boosting stops at once.
 
-    Args:
-        n_rounds: the most members.
-        ridge: a member's penalty, when the mean weight of a bag is 1.
-        n_landmarks: the number of Nyström features.
-        random_state: seeds the landmarks.
+    Parameters
+    ----------
+    n_rounds : int, default=25
+        The most members.
+    ridge : float, default=0.01
+        A member's penalty, when the mean weight of a bag is 1.
+    n_landmarks : int, default=300
+        The number of Nyström features.
+    random_state : int or None, default=1
+        Seeds the landmarks.
 
     `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
 
-    Attributes:
-        member_weights_: the weight of each member kept.
+    Attributes
+    ----------
+    member_weights_
+        The weight of each member kept.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> MIMLBoost(n_landmarks=50).build(train).make_prediction(test).bipartition.shape

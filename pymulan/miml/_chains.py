@@ -44,21 +44,32 @@ class ECCMIMLSVMPlus(BagLearner):
     The kernel of the instances is computed once for all chains. As described by Li and Wang
     (2017), except that the threshold is fixed in training, not from the test set's labels.
 
-    Args:
-        n_chains: None means min(labels, 10).
-        link: "instance" is the paper's. Its kernel sees how many earlier labels are on, never
-            which; "kernel" adds 0.1 z·z' on the vector z of earlier labels instead.
-        train_on: whether links learn from the "true" earlier labels or from "predicted" ones.
-            A missing label is always replaced by its prediction.
-        random_state: seeds the orders and the folds of "cardinality".
+    Parameters
+    ----------
+    n_chains : int or None, default=None
+        None means min(labels, 10).
+    link : str, default="instance"
+        "instance" is the paper's. Its kernel sees how many earlier labels are on, never which;
+        "kernel" adds 0.1 z·z' on the vector z of earlier labels instead.
+    train_on : str, default="true"
+        Whether links learn from the "true" earlier labels or from "predicted" ones. A missing label
+        is always replaced by its prediction.
+    random_state : int or None, default=1
+        Seeds the orders and the folds of "cardinality".
 
     The other parameters are those of `MIMLSVMPlus`.
 
-    Attributes:
-        orders_: chains x labels, the labels' positions in each chain's order.
-        gamma_: the value of γ.
-        threshold_: the least score of a predicted label.
+    Attributes
+    ----------
+    orders_
+        Chains x labels, the labels' positions in each chain's order.
+    gamma_
+        The value of γ.
+    threshold_
+        The least score of a predicted label.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> ECCMIMLSVMPlus(n_chains=3).build(pm.load("landscapes", split="train")).orders_.shape
     (3, 4)
@@ -121,12 +132,19 @@ class ELDCTMIMLSVMPlus(ECCMIMLSVMPlus):
 
     The parameters are those of `ECCMIMLSVMPlus`.
 
-    Attributes:
-        chi_squared_: labels x labels, the χ² of each pair (equation 7), without row weights.
-        orders_: chains x labels, the labels' positions in each chain's order.
-        gamma_: the value of γ.
-        threshold_: the least score of a predicted label.
+    Attributes
+    ----------
+    chi_squared_
+        Labels x labels, the χ² of each pair (equation 7), without row weights.
+    orders_
+        Chains x labels, the labels' positions in each chain's order.
+    gamma_
+        The value of γ.
+    threshold_
+        The least score of a predicted label.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> model = ELDCTMIMLSVMPlus().build(pm.load("landscapes", split="train"))
     >>> sorted(model.orders_[:, 0].tolist())

@@ -44,9 +44,12 @@ class ColumnGroup:
 class InstanceKernel:
     """Stretches instances so that their kernel is exp(-‖x - x'‖²), whatever its γs and power.
 
-    Attributes:
-        groups: the ordinary columns, then the spatial ones if there are any.
-        stretch: each preprocessed column's factor.
+    Attributes
+    ----------
+    groups : list of ColumnGroup
+        The ordinary columns, then the spatial ones if there are any.
+    stretch : ndarray
+        Each preprocessed column's factor.
     """
 
     groups: list[ColumnGroup]

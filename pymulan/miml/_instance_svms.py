@@ -31,14 +31,20 @@ class M3MIML(BagLearner):
     Maximum Margin Method for Multi-Instance Multi-Label Learning" (2008). Here the Gaussian
     kernel is approximated.
 
-    Args:
-        n_landmarks: the number of Nyström features.
-        random_state: seeds the landmarks.
-        negative_cost: whether each "instance" of a negative bag has a slack that costs C, as
-            published, or they share the cost of one "bag", which predicts more labels.
+    Parameters
+    ----------
+    n_landmarks : int, default=500
+        The number of Nyström features.
+    random_state : int or None, default=1
+        Seeds the landmarks.
+    negative_cost : str, default="instance"
+        Whether each "instance" of a negative bag has a slack that costs C, as published, or they
+        share the cost of one "bag", which predicts more labels.
 
     `C`, `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> M3MIML(n_landmarks=50).build(train).make_prediction(test).bipartition.shape
@@ -83,13 +89,19 @@ class SISLMIML(BagLearner):
     The premise, one label for each instance, is that of Nguyen, "A New SVM Approach to
     Multi-Instance Multi-Label Learning" (2010); the solver and the defaults are ours.
 
-    Args:
-        n_rounds: the most reassignments.
-        n_landmarks: the number of Nyström features.
-        random_state: seeds the landmarks.
+    Parameters
+    ----------
+    n_rounds : int, default=5
+        The most reassignments.
+    n_landmarks : int, default=500
+        The number of Nyström features.
+    random_state : int or None, default=1
+        Seeds the landmarks.
 
     `C`, `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> SISLMIML(n_landmarks=50).build(train).make_prediction(test).bipartition.shape

@@ -26,10 +26,14 @@ _LABEL_KERNEL_WEIGHT = 0.1
 class BagSums:
     """All that links need to know of some bags.
 
-    Attributes:
-        with_training: bags x training bags, the sums S.
-        with_codes: bags x 2, the sums r.
-        with_itself: each bag's S(X, X).
+    Attributes
+    ----------
+    with_training : ndarray
+        Bags x training bags, the sums S.
+    with_codes : ndarray
+        Bags x 2, the sums r.
+    with_itself : ndarray
+        Each bag's S(X, X).
     """
 
     with_training: Floats
@@ -76,11 +80,16 @@ class Link:
 class Chains:
     """Chains, before or after fitting.
 
-    Attributes:
-        orders: chains x labels.
-        code_kernel: the 2 x 2 matrix G.
-        link: "instance" as above, or "kernel" for K + 0.1 z·z' on the earlier labels z.
-        links: for each chain its links, in order.
+    Attributes
+    ----------
+    orders : ndarray
+        Chains x labels.
+    code_kernel : ndarray
+        The 2 x 2 matrix G.
+    link : str
+        "instance" as above, or "kernel" for K + 0.1 z·z' on the earlier labels z.
+    links : tuple[list of Link, ...]
+        For each chain its links, in order.
     """
 
     orders: Ints

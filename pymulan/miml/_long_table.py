@@ -33,13 +33,21 @@ def bags_from_frame(
     A bag has a label if any of its rows has it, so labels may be repeated on every row, given on
     one, or belong to single instances. A label is missing only if it is missing on all the rows.
 
-    Args:
-        frame: one row for each instance. A bag's rows need not be adjacent.
-        bag: the column that says which bag a row is in. It names the bags and is no feature.
-        labels: the label columns' names, or the number of trailing ones.
-        categorical_features: as in `MultiLabelInstances.from_arrays`.
-        relation: the data set's name.
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        One row for each instance. A bag's rows need not be adjacent.
+    bag : str
+        The column that says which bag a row is in. It names the bags and is no feature.
+    labels : list of str or int
+        The label columns' names, or the number of trailing ones.
+    categorical_features : object, default=None
+        As in `MultiLabelInstances.from_arrays`.
+    relation : str, default="data"
+        The data set's name.
 
+    Examples
+    --------
     >>> table = pd.DataFrame({"photo": list("aba"), "red": [0.1, 0.9, 0.3], "lake": [1, 0, 1]})
     >>> data = bags_from_frame(table, bag="photo", labels=["lake"])
     >>> data.X[0].tolist(), data.Y.tolist()

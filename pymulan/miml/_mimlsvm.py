@@ -18,15 +18,25 @@ class MIMLSVM(BagLearner):
     Confidences are decision values. From Zhou and Zhang, "Multi-Instance Multi-Label Learning
     with Application to Scene Classification" (2006).
 
-    Args:
-        C: the cost of a slack.
-        gamma: the Gaussian's γ; "median" is 1 / the median squared distance of those vectors.
-        medoid_share: the number of medoids, as a share of the training bags.
-        distance: the "maximal" or the "average" Hausdorff distance.
-        preprocess: as in `MIMLSVMPlus`.
-        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
-        random_state: seeds the first medoids.
+    Parameters
+    ----------
+    C : float, default=10
+        The cost of a slack.
+    gamma : float or str, default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of those vectors.
+    medoid_share : float, default=0.2
+        The number of medoids, as a share of the training bags.
+    distance : str, default="maximal"
+        The "maximal" or the "average" Hausdorff distance.
+    preprocess : str or None, default="auto"
+        As in `MIMLSVMPlus`.
+    decision : str, default="auto"
+        "auto", "top" or "sign", as in `MIMLSVMPlus`.
+    random_state : int or None, default=1
+        Seeds the first medoids.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> MIMLSVM().build(train).make_prediction(test).bipartition.shape

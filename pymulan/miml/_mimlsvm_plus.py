@@ -36,29 +36,46 @@ class MIMLSVMPlus(BagLearner):
     Pattern Annotation through Multi-Instance Multi-Label Learning" (2009); equation numbers are
     those of Li and Wang (2017). Mulan has no bag learners.
 
-    Args:
-        C: the cost of a slack.
-        gamma: the Gaussian's γ; "median" is 1 / the median squared distance of instances.
-        preprocess: "standard", "whiten", "min-max" (each column's training range to [0, 1]), "l2"
-            (instances to unit length), "sqrt-l2" (for counts) or None. "auto" is "l2" if most
-            training cells are 0 and no column has over half the variance, and else "min-max".
-        normalization: "sum" (equations 3 and 4), "mean" (equation 5), or "cosine", which gives
-            every bag a kernel of 1 with itself.
-        class_weight: "ratio" multiplies the cost of positive bags by negatives / positives.
-        decision: "sign" predicts scores of at least 0; "top" adds the best label (the last, on a
-            tie); "auto" is "top" if every training bag has a label, and else "sign"; "cardinality"
-            sets the threshold so that held-out bags get as many labels as training bags have.
-        power: the power p of the instance kernel in equation 3.
-        spatial_features: names or positions of columns that skip `preprocess` and have their own γ.
-        spatial_gamma: that γ.
-        n_landmarks: approximate the kernel from this many instances (Nyström), so that memory
-            grows linearly with the bags. None is exact.
-        random_state: seeds the landmarks and the folds of "cardinality".
+    Parameters
+    ----------
+    C : float, default=10
+        The cost of a slack.
+    gamma : float or str, default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    preprocess : str or None, default="standard"
+        "standard", "whiten", "min-max" (each column's training range to [0, 1]), "l2" (instances to
+        unit length), "sqrt-l2" (for counts) or None. "auto" is "l2" if most training cells are 0
+        and no column has over half the variance, and else "min-max".
+    normalization : str, default="cosine"
+        "sum" (equations 3 and 4), "mean" (equation 5), or "cosine", which gives every bag a kernel
+        of 1 with itself.
+    class_weight : str or None, default=None
+        "ratio" multiplies the cost of positive bags by negatives / positives.
+    decision : str, default="auto"
+        "sign" predicts scores of at least 0; "top" adds the best label (the last, on a tie); "auto"
+        is "top" if every training bag has a label, and else "sign"; "cardinality" sets the
+        threshold so that held-out bags get as many labels as training bags have.
+    power : float, default=1
+        The power p of the instance kernel in equation 3.
+    spatial_features : Columns, default=None
+        Names or positions of columns that skip `preprocess` and have their own γ.
+    spatial_gamma : float or str, default="median"
+        That γ.
+    n_landmarks : int or None, default=None
+        Approximate the kernel from this many instances (Nyström), so that memory grows linearly
+        with the bags. None is exact.
+    random_state : int or None, default=1
+        Seeds the landmarks and the folds of "cardinality".
 
-    Attributes:
-        gamma_: the value of γ.
-        threshold_: the least score of a predicted label.
+    Attributes
+    ----------
+    gamma_
+        The value of γ.
+    threshold_
+        The least score of a predicted label.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> MIMLSVMPlus().build(train).make_prediction(test).bipartition.shape

@@ -50,22 +50,35 @@ class MIMLSVMPlusCV(BagLearner):
     Each kernel is computed once, for all folds and values of C. Candidates are compared on their
     pooled held-out scores; the first wins a tie, and is refitted on all the training bags.
 
-    Args:
-        Cs: the values of C to try.
-        gamma_factors: the values of γ to try, as multiples of "median".
-        preprocessings: the values of `preprocess` to try. Beyond 2,000 features, "whiten" is
-            tried only if it stands alone.
-        folds: the number of inner folds.
-        measure: the name of the measure to optimise.
-        n_jobs: the number of threads that share the kernels.
+    Parameters
+    ----------
+    Cs : list of float, default=(1, 3, 10, 30)
+        The values of C to try.
+    gamma_factors : list of float, default=(1, 3)
+        The values of γ to try, as multiples of "median".
+    preprocessings : list of str or None, default=("standard", "whiten", "sqrt-l2")
+        The values of `preprocess` to try. Beyond 2,000 features, "whiten" is tried only if it
+        stands alone.
+    folds : int, default=3
+        The number of inner folds.
+    measure : str, default="Average Precision"
+        The name of the measure to optimise.
+    n_jobs : int or None, default=None
+        The number of threads that share the kernels.
 
     The other parameters are those of `MIMLSVMPlus`.
 
-    Attributes:
-        best_params_: the chosen `preprocess`, `gamma` and `C`.
-        best_estimator_: the fitted `MIMLSVMPlus`.
-        cv_results_: a dictionary for each candidate, with its parameters and `score`.
+    Attributes
+    ----------
+    best_params_
+        The chosen `preprocess`, `gamma` and `C`.
+    best_estimator_
+        The fitted `MIMLSVMPlus`.
+    cv_results_
+        A dictionary for each candidate, with its parameters and `score`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> sorted(MIMLSVMPlusCV(Cs=[1, 10], gamma_factors=[1]).build(train).best_params_)

@@ -36,15 +36,22 @@ class EMIMLSVMPlus(BagLearner):
     join in order of positive correlation (the earlier pair, on a tie), while a cluster has room.
     The authors use k-means, and tune C and μ for each cluster.
 
-    Args:
-        mu: μ; the smaller, the more alike a cluster's models.
-        max_cluster_size: the most labels in a cluster. Memory grows with its square.
+    Parameters
+    ----------
+    mu : float, default=1
+        μ; the smaller, the more alike a cluster's models.
+    max_cluster_size : int, default=3
+        The most labels in a cluster. Memory grows with its square.
 
     The other parameters are those of `MIMLSVMPlus`; `decision` cannot be "cardinality".
 
-    Attributes:
-        clusters_: the labels' positions in each cluster.
+    Attributes
+    ----------
+    clusters_
+        The labels' positions in each cluster.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> [cluster.tolist() for cluster in EMIMLSVMPlus().build(train).clusters_]

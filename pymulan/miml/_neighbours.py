@@ -23,12 +23,19 @@ class MIMLkNN(BagLearner):
     its own citer. Distances are average Hausdorff; the map is least squares without an intercept.
     From Zhang, "A k-Nearest Neighbor Based Multi-Instance Multi-Label Learning Algorithm" (2010).
 
-    Args:
-        n_neighbors: how many nearest bags are counted.
-        n_citers: how many of its nearest bags a training bag cites.
-        preprocess: as in `MIMLSVMPlus`.
-        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
+    Parameters
+    ----------
+    n_neighbors : int, default=10
+        How many nearest bags are counted.
+    n_citers : int, default=20
+        How many of its nearest bags a training bag cites.
+    preprocess : str or None, default="auto"
+        As in `MIMLSVMPlus`.
+    decision : str, default="sign"
+        "auto", "top" or "sign", as in `MIMLSVMPlus`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> MIMLkNN().build(train).make_prediction(test).bipartition.shape
@@ -70,12 +77,19 @@ class MarkovMIML(BagLearner):
     This follows the idea in the abstract of Wu, Ng and Ye, "Markov-Miml" (2013); the affinities
     and the defaults are ours. Bags are predicted independently of one another.
 
-    Args:
-        n_neighbors: how many nearest bags the walk can step to.
-        restart: the probability of restarting after a step.
-        preprocess: as in `MIMLSVMPlus`.
-        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
+    Parameters
+    ----------
+    n_neighbors : int, default=10
+        How many nearest bags the walk can step to.
+    restart : float, default=0.7
+        The probability of restarting after a step.
+    preprocess : str or None, default="auto"
+        As in `MIMLSVMPlus`.
+    decision : str, default="auto"
+        "auto", "top" or "sign", as in `MIMLSVMPlus`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> MarkovMIML().build(train).make_prediction(test).bipartition.shape

@@ -19,9 +19,11 @@ _BATCH_BAGS = 2048
 class NystroemMap:
     """Maps a bag to the sum of its instances' Nyström features, normalised as the kernel is.
 
-    Attributes:
-        centre: the training bags' mean vector, which is subtracted. A model with an intercept
-            does not notice, and its solver needs far fewer steps.
+    Attributes
+    ----------
+    centre : ndarray
+        The training bags' mean vector, which is subtracted. A model with an intercept does not
+        notice, and its solver needs far fewer steps.
     """
 
     landmarks: Bags

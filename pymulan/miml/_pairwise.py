@@ -28,6 +28,8 @@ def bag_kernel(
     options are those of `MIMLSVMPlus`, with no preprocessing. Medians, and the means that replace
     missing values, come from `others`: pass the training bags there.
 
+    Examples
+    --------
     >>> bag_kernel([[[0.0], [0.0]], [[9.0]]], gamma=1, normalization="sum").round(3).tolist()
     [[4.0, 0.0], [0.0, 1.0]]
     """
@@ -54,6 +56,8 @@ def hausdorff_distances(bags: Any, others: Any = None, *, distance: str = "maxim
     Every instance of either bag has a Euclidean distance to the other bag's nearest instance.
     "maximal" is the largest of those, and "average" their mean.
 
+    Examples
+    --------
     >>> hausdorff_distances([[[0.0], [4.0]]], [[[1.0]]]).tolist()
     [[3.0]]
     """

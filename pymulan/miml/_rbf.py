@@ -19,14 +19,21 @@ class MIMLRBF(BagLearner):
     Distances are average Hausdorff, and a bag that is the medoid of two labels is two centres.
     From Zhang and Wang's MIMLRBF (2009).
 
-    Args:
-        medoid_share: the number of a label's medoids, as a share of the bags that have it, rounded
-            up.
-        width: the Gaussians' σ, as a multiple of the mean distance between medoids.
-        preprocess: as in `MIMLSVMPlus`.
-        decision: "auto", "top" or "sign", as in `MIMLSVMPlus`.
-        random_state: seeds the first medoids.
+    Parameters
+    ----------
+    medoid_share : float, default=0.1
+        The number of a label's medoids, as a share of the bags that have it, rounded up.
+    width : float, default=0.6
+        The Gaussians' σ, as a multiple of the mean distance between medoids.
+    preprocess : str or None, default="auto"
+        As in `MIMLSVMPlus`.
+    decision : str, default="sign"
+        "auto", "top" or "sign", as in `MIMLSVMPlus`.
+    random_state : int or None, default=1
+        Seeds the first medoids.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("landscapes", split="train"), pm.load("landscapes", split="test")
     >>> MIMLRBF().build(train).make_prediction(test).bipartition.shape

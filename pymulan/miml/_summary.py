@@ -30,9 +30,13 @@ class BagSummary(TransformerMixin, SchemaEstimator):
     skipped; a column with no known value in the bag, as in an empty bag, stays missing. Sparse
     instances give a sparse matrix.
 
-    Args:
-        statistic: "mean", or "min-max" for all the minima followed by all the maxima.
+    Parameters
+    ----------
+    statistic : str, default="mean"
+        "mean", or "min-max" for all the minima followed by all the maxima.
 
+    Examples
+    --------
     >>> BagSummary("min-max").fit_transform([[[1.0, 5.0], [3.0, 4.0]], [[0.0, 2.0]]]).tolist()
     [[1.0, 4.0, 3.0, 5.0], [0.0, 2.0, 0.0, 2.0]]
     """

@@ -36,14 +36,22 @@ class RegressorChain(MultiTargetRegressor):
     Spyromitros-Xioufis, Tsoumakas, Groves and Vlahavas, "Multi-target regression via input space
     expansion: treating targets as inputs" (2016).
 
-    Args:
-        estimator: the base regressor; None means least squares.
-        order: every target once, by position or name; None means column order.
-        train_on: what later links train on: the `"true"` targets, or the earlier links'
-            `"in-sample"` or `"out-of-fold"` estimates.
-        folds: the number of folds for `"out-of-fold"`.
-        corrected: shuffle those folds. Mulan does not, which fails on a file that is sorted.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base regressor; None means least squares.
+    order : list of int or str or None, default=None
+        Every target once, by position or name; None means column order.
+    train_on : str, default="true"
+        What later links train on: the `"true"` targets, or the earlier links' `"in-sample"` or
+        `"out-of-fold"` estimates.
+    folds : int, default=3
+        The number of folds for `"out-of-fold"`.
+    corrected : bool, default=True
+        Shuffle those folds. Mulan does not, which fails on a file that is sorted.
 
+    Examples
+    --------
     >>> chain = RegressorChain(order=[1, 0]).fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
     >>> chain.predict([[3]]).round(6).tolist()
     [[7.0, -3.0]]
@@ -88,13 +96,27 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     With few targets there are fewer orders than `n_estimators`, and then each is used once. The
     bootstrap samples are not Mulan's draws. From the same paper as `RegressorChain`.
 
-    Args:
-        estimator, train_on, folds, corrected: as for `RegressorChain`.
-        n_estimators: the number of chains.
-        bootstrap: fit each chain on rows drawn with replacement.
-        random_state: the seed for the orders and the samples.
-        n_jobs: the number of chains fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        As for `RegressorChain`.
+    train_on : str, default="true"
+        As for `RegressorChain`.
+    folds : int, default=3
+        As for `RegressorChain`.
+    corrected : bool, default=True
+        As for `RegressorChain`.
+    n_estimators : int, default=10
+        The number of chains.
+    bootstrap : bool, default=True
+        Fit each chain on rows drawn with replacement.
+    random_state : int or None, default=1
+        The seed for the orders and the samples.
+    n_jobs : int or None, default=None
+        The number of chains fitted at once.
 
+    Examples
+    --------
     >>> X, Y = [[0], [1], [2]], [[1, 0], [3, -1], [5, -2]]
     >>> len(EnsembleOfRegressorChains(bootstrap=False).fit(X, Y).chains_)
     2

@@ -32,13 +32,21 @@ class RandomLinearCombinations(MultiTargetRegressor):
     of the mixtures whose targets it lacks. From Tsoumakas, Spyromitros-Xioufis, Vrekou and
     Vlahavas, "Multi-target regression via random linear target combinations" (2014).
 
-    Args:
-        estimator: the base regressor; None means least squares.
-        n_estimators: the number of mixtures, at least one per target; None means ten per target.
-        k: the number of targets in a mixture.
-        normalize: scale the targets to [0, 1] first, so that none drowns the others.
-        random_state: the seed for the mixtures.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base regressor; None means least squares.
+    n_estimators : int or None, default=None
+        The number of mixtures, at least one per target; None means ten per target.
+    k : int, default=2
+        The number of targets in a mixture.
+    normalize : bool, default=True
+        Scale the targets to [0, 1] first, so that none drowns the others.
+    random_state : int or None, default=1
+        The seed for the mixtures.
 
+    Examples
+    --------
     >>> model = RandomLinearCombinations().fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
     >>> model.predict([[3]]).round(6).tolist()
     [[7.0, -3.0]]

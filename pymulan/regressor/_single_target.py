@@ -24,9 +24,13 @@ class SingleTargetRegressor(MultiTargetRegressor):
 
     A row whose target is missing is left out of that target's model alone.
 
-    Args:
-        estimator: the base regressor; None means least squares.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base regressor; None means least squares.
 
+    Examples
+    --------
     >>> model = SingleTargetRegressor().fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
     >>> model.predict([[3]]).round(6).tolist()
     [[7.0, -3.0]]
@@ -48,15 +52,23 @@ class MultiTargetStacking(MultiTargetRegressor):
     From Spyromitros-Xioufis, Tsoumakas, Groves and Vlahavas, "Multi-target regression via input
     space expansion: treating targets as inputs" (2016).
 
-    Args:
-        estimator: the first stage's regressor; None means least squares.
-        final_estimator: the second stage's; None means the same.
-        train_on: what the second stage trains on: the first one's `"in-sample"` or
-            `"out-of-fold"` estimates.
-        folds: the number of folds for `"out-of-fold"`.
-        include_features: whether the second stage sees the features too.
-        corrected: shuffle the folds. Mulan does not, which fails on a file that is sorted.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The first stage's regressor; None means least squares.
+    final_estimator : estimator or None, default=None
+        The second stage's; None means the same.
+    train_on : str, default="in-sample"
+        What the second stage trains on: the first one's `"in-sample"` or `"out-of-fold"` estimates.
+    folds : int, default=3
+        The number of folds for `"out-of-fold"`.
+    include_features : bool, default=True
+        Whether the second stage sees the features too.
+    corrected : bool, default=True
+        Shuffle the folds. Mulan does not, which fails on a file that is sorted.
 
+    Examples
+    --------
     >>> model = MultiTargetStacking().fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
     >>> model.predict([[3]]).round(6).tolist()
     [[7.0, -3.0]]

@@ -13,15 +13,21 @@ from ..data import DataError, MultiLabelInstances, make_targets
 class Imbalance:
     """The statistics of Charte, Rivera, del Jesus and Herrera.
 
-    Attributes:
-        irlbl: for each label, the count of the commonest label over its own; infinite for a
-            label that never occurs, which the summaries leave out.
-        mean_ir, max_ir: the mean and the largest of those.
-        cvir: their sample deviation over their mean.
-        scumble: the mean of `row_scumble`. Above about 0.1, rare labels mostly share their rows
-            with common ones, and copying or dropping whole rows does little good.
-        row_scumble: for each row, 1 - the geometric over the arithmetic mean of its labels'
-            `irlbl`; 0 for a row without labels.
+    Attributes
+    ----------
+    irlbl : ndarray
+        For each label, the count of the commonest label over its own; infinite for a label that
+        never occurs, which the summaries leave out.
+    mean_ir, max_ir
+        The mean and the largest of those.
+    cvir : float
+        Their sample deviation over their mean.
+    scumble : float
+        The mean of `row_scumble`. Above about 0.1, rare labels mostly share their rows with common
+        ones, and copying or dropping whole rows does little good.
+    row_scumble : ndarray
+        For each row, 1 - the geometric over the arithmetic mean of its labels' `irlbl`; 0 for a row
+        without labels.
     """
 
     irlbl: Floats = field(repr=False)
@@ -35,6 +41,8 @@ class Imbalance:
 def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     """The imbalance of a data set or a label matrix. Missing labels are not counted.
 
+    Examples
+    --------
     >>> imbalance([[1, 1], [1, 0], [1, 0], [1, 0]]).mean_ir
     2.5
     """

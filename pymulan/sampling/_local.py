@@ -31,11 +31,16 @@ _BORDERLINE, _RARE = 0.3, 0.7
 class _LocalImbalance:
     """For each row and label, how far its neighbours disagree with it.
 
-    Attributes:
-        neighbours: rows x k.
-        is_minority: where a row has the less common of a label's two values.
-        opposed: the share of neighbours that have the other value.
-        scores: `opposed` in the minority cells but for outliers, scaled to sum to 1 per label.
+    Attributes
+    ----------
+    neighbours : ndarray
+        Rows x k.
+    is_minority : ndarray
+        Where a row has the less common of a label's two values.
+    opposed : ndarray
+        The share of neighbours that have the other value.
+    scores : ndarray
+        `opposed` in the minority cells but for outliers, scaled to sum to 1 per label.
     """
 
     neighbours: Ints
@@ -74,11 +79,17 @@ class MLSOL(Resampler):
     Tsoumakas, "Synthetic Oversampling of Multi-Label Data based on Local Label Distribution"
     (2019).
 
-    Args:
-        ratio: the rows to add, as a share of those given.
-        k: the number of neighbours.
-        random_state: the seed of the draws.
+    Parameters
+    ----------
+    ratio : float, default=0.1
+        The rows to add, as a share of those given.
+    k : int, default=5
+        The number of neighbours.
+    random_state : int or None, default=0
+        The seed of the draws.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> len(MLSOL(ratio=0.5).resample(pm.load("outings").take(range(100))))
     150
@@ -119,11 +130,17 @@ class MLUL(Resampler):
     rows that count it as a neighbour. The rows to keep are drawn in proportion to it. From Liu,
     Blekas and Tsoumakas, "Multi-label sampling based on local label imbalance" (2022).
 
-    Args:
-        ratio: the rows to drop, as a share of those given.
-        k: the number of neighbours.
-        random_state: the seed of the draws.
+    Parameters
+    ----------
+    ratio : float, default=0.1
+        The rows to drop, as a share of those given.
+    k : int, default=5
+        The number of neighbours.
+    random_state : int or None, default=0
+        The seed of the draws.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> len(MLUL(ratio=0.25).resample(pm.load("outings").take(range(100))))
     75

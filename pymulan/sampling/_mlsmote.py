@@ -29,12 +29,18 @@ class MLSMOTE(Resampler):
     "MLSMOTE: Approaching imbalanced multilabel learning through synthetic instance generation"
     (2015).
 
-    Args:
-        k: the number of neighbours.
-        labels: a new row gets the labels that at least half (`"ranking"`), any (`"union"`) or all
-            (`"intersection"`) of the row and its neighbours have.
-        random_state: the seed of the draws.
+    Parameters
+    ----------
+    k : int, default=5
+        The number of neighbours.
+    labels : str, default="ranking"
+        A new row gets the labels that at least half (`"ranking"`), any (`"union"`) or all
+        (`"intersection"`) of the row and its neighbours have.
+    random_state : int or None, default=0
+        The seed of the draws.
 
+    Examples
+    --------
     >>> Y = [[1, 0]] * 6 + [[0, 1]] * 2
     >>> MLSMOTE().fit_resample(np.eye(8), Y)[1].sum(axis=0).tolist()
     [6, 4]

@@ -18,10 +18,15 @@ class MLROS(Resampler):
     Charte, Rivera, del Jesus and Herrera, "Addressing imbalance in multilabel classification:
     Measures and random resampling algorithms" (2015).
 
-    Args:
-        ratio: the most rows to add, as a share of those given.
-        random_state: the seed of the draws.
+    Parameters
+    ----------
+    ratio : float, default=0.1
+        The most rows to add, as a share of those given.
+    random_state : int or None, default=0
+        The seed of the draws.
 
+    Examples
+    --------
     >>> Y = [[1, 0]] * 9 + [[0, 1]]
     >>> MLROS(ratio=0.5).fit_resample(np.eye(10), Y)[1].sum(axis=0).tolist()
     [9, 2]
@@ -52,10 +57,15 @@ class MLRUS(Resampler):
     Those labels take turns, and each stops once it is no longer below the original MeanIR. From
     the same paper as `MLROS`.
 
-    Args:
-        ratio: the most rows to drop, as a share of those given.
-        random_state: the seed of the draws.
+    Parameters
+    ----------
+    ratio : float, default=0.1
+        The most rows to drop, as a share of those given.
+    random_state : int or None, default=0
+        The seed of the draws.
 
+    Examples
+    --------
     >>> Y = [[1, 0]] * 9 + [[0, 1]]
     >>> MLRUS(ratio=0.5).fit_resample(np.eye(10), Y)[1].sum(axis=0).tolist()
     [4, 1]
@@ -88,6 +98,8 @@ class REMEDIAL(Resampler):
     MeanIR, and its copy, at the end, gets the others. From Charte, Rivera, del Jesus and Herrera,
     "Dealing with difficult minority labels in imbalanced multilabel data sets" (2019).
 
+    Examples
+    --------
     >>> REMEDIAL().fit_resample(np.eye(3), [[1, 1], [1, 0], [1, 0]])[1].tolist()
     [[0, 1], [1, 0], [1, 0], [1, 0]]
     """

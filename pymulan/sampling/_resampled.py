@@ -11,11 +11,16 @@ from ._random import MLROS
 class Resampled(MultiLabelLearner):
     """Resamples its training rows, then fits a learner on them. Test rows are never resampled.
 
-    Args:
-        sampler: `MLROS()`, `MLSMOTE()` or the like; None means `MLROS()`. To apply two, nest:
-            `Resampled(REMEDIAL(), Resampled(MLROS(), learner))`.
-        learner: None means `BinaryRelevance(J48())`.
+    Parameters
+    ----------
+    sampler : Resampler or None, default=None
+        `MLROS()`, `MLSMOTE()` or the like; None means `MLROS()`. To apply two, nest:
+        `Resampled(REMEDIAL(), Resampled(MLROS(), learner))`.
+    learner : MultiLabelLearner or None, default=None
+        None means `BinaryRelevance(J48())`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> learner = Resampled(pm.MLSOL(), pm.BinaryRelevance(pm.NaiveBayes()))
     >>> len(pm.Evaluator().cross_validate(learner, pm.load("outings"), 3).per_fold)

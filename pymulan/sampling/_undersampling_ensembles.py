@@ -50,14 +50,22 @@ class ECCRU(MultiLabelLearner):
     reaches its threshold. The draws are not Mulan's. From Liu and Tsoumakas, "Making Classifier
     Chains Resilient to Class Imbalance" (2018).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        n_estimators: the number of chains.
-        tune_for: each label's threshold is the one of 0.05, 0.1, ..., 0.95 that is best on the
-            training rows in `"f-measure"`, `"g-mean"` or `"balanced-accuracy"`; None means 0.5.
-        random_state: the seed of the draws.
-        n_jobs: the number of chains fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    n_estimators : int, default=10
+        The number of chains.
+    tune_for : str or None, default="f-measure"
+        Each label's threshold is the one of 0.05, 0.1, ..., 0.95 that is best on the training rows
+        in `"f-measure"`, `"g-mean"` or `"balanced-accuracy"`; None means 0.5.
+    random_state : int or None, default=1
+        The seed of the draws.
+    n_jobs : int or None, default=None
+        The number of chains fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> ECCRU(pm.NaiveBayes(), n_estimators=3).build(pm.load("outings")).thresholds_.shape
     (5,)
@@ -107,11 +115,21 @@ class COCOA(MultiLabelLearner):
     The draws are not Mulan's. From Zhang, Li and Liu, "Towards Class-Imbalance Aware Multi-Label
     Learning" (2015).
 
-    Args:
-        estimator, tune_for, random_state: as for `ECCRU`.
-        n_couplings: the number of other labels drawn for each label, or all if they are fewer.
-        n_jobs: the number of labels fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        As for `ECCRU`.
+    tune_for : str or None, default="f-measure"
+        As for `ECCRU`.
+    random_state : int or None, default=1
+        As for `ECCRU`.
+    n_couplings : int, default=10
+        The number of other labels drawn for each label, or all if they are fewer.
+    n_jobs : int or None, default=None
+        The number of labels fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> [len(models) for models in COCOA(pm.NaiveBayes(), 2).build(pm.load("outings")).models_]
     [3, 3, 3, 3, 3]

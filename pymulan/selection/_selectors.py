@@ -37,9 +37,12 @@ _MERIT = one_of(*MERITS) | Constraint(callable, "a function such as f_classif")
 class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
     """Keeps the k features of highest merit, the earlier on a tie, in their own order.
 
-    Attributes:
-        scores_: each feature's merit.
-        ranking_: each feature's rank, from 1.
+    Attributes
+    ----------
+    scores_
+        Each feature's merit.
+    ranking_
+        Each feature's rank, from 1.
     """
 
     merit: Any
@@ -112,15 +115,22 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
 class BinaryRelevanceSelector(_Selector):
     """Scores the features for each label apart, and combines the scores.
 
-    Args:
-        merit: `"information-gain"`, `"gain-ratio"` or `"chi-squared"`, as Weka computes them, with
-            numeric features cut by Fayyad and Irani's rule; or one of scikit-learn's score
-            functions, which refuses row weights.
-        k: the number of features to keep.
-        combine: `"max"`, `"mean"` or `"min"` over the labels.
-        normalize: first scale each label's scores by their `"max"` or their `"length"`, or replace
-            them by their `"rank"`, from the worst.
+    Parameters
+    ----------
+    merit : object, default="information-gain"
+        `"information-gain"`, `"gain-ratio"` or `"chi-squared"`, as Weka computes them, with numeric
+        features cut by Fayyad and Irani's rule; or one of scikit-learn's score functions, which
+        refuses row weights.
+    k : int, default=10
+        The number of features to keep.
+    combine : str, default="max"
+        `"max"`, `"mean"` or `"min"` over the labels.
+    normalize : str or None, default=None
+        First scale each label's scores by their `"max"` or their `"length"`, or replace them by
+        their `"rank"`, from the worst.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("topics")
     >>> BinaryRelevanceSelector(k=20).build(data).transform(data).n_features
@@ -146,9 +156,15 @@ class BinaryRelevanceSelector(_Selector):
 class LabelPowersetSelector(_Selector):
     """Scores the features with each labelset as a class.
 
-    Args:
-        merit, k: as for `BinaryRelevanceSelector`.
+    Parameters
+    ----------
+    merit : object, default="information-gain"
+        As for `BinaryRelevanceSelector`.
+    k : int, default=10
+        As for `BinaryRelevanceSelector`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> len(LabelPowersetSelector(k=3).build(pm.load("outings")).get_feature_names_out())
     3
@@ -166,10 +182,21 @@ class LabelPowersetSelector(_Selector):
 class MultiClassSelector(_Selector):
     """Scores the features with each label as a class.
 
-    Args:
-        merit, k: as for `BinaryRelevanceSelector`.
-        transformation, random_state, corrected: as for `MultiClassLearner`.
+    Parameters
+    ----------
+    merit : object, default="information-gain"
+        As for `BinaryRelevanceSelector`.
+    k : int, default=10
+        As for `BinaryRelevanceSelector`.
+    transformation : str, default="copy"
+        As for `MultiClassLearner`.
+    random_state : int or None, default=1
+        As for `MultiClassLearner`.
+    corrected : bool, default=True
+        As for `MultiClassLearner`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> int(MultiClassSelector("chi-squared", k=3).build(pm.load("outings")).get_support().sum())
     3

@@ -52,6 +52,8 @@ def fit_targets(
     The estimator is left unchanged; None means J48. Sparse targets are made dense a block at a
     time. The result's `distributions(features)` gives rows x targets x classes.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> models = fit_targets(pm.NaiveBayes(), data.features, data.Y, 2, data.weights)

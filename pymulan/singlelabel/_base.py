@@ -28,9 +28,12 @@ from ._models import ClassModels, ValueModels
 class Traits:
     """The habits of a base learner that Mulan's numbers depend on.
 
-    Attributes:
-        tie_tolerance: classes whose probabilities are this close tie, and the first wins.
-        truncates_nominal: whether it cuts a nominal cell that is no code down to a whole number.
+    Attributes
+    ----------
+    tie_tolerance : float
+        Classes whose probabilities are this close tie, and the first wins.
+    truncates_nominal : bool
+        Whether it cuts a nominal cell that is no code down to a whole number.
     """
 
     tie_tolerance: float = 0.0

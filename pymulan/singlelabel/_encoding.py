@@ -13,9 +13,12 @@ from ..data import Features
 class PlainEncoding:
     """One-hot encodes nominal columns of more than two values, and imputes where needed.
 
-    Attributes:
-        fill: for each encoded column its training mean, or None to leave NaN in place.
-        keeps_sparse: whether sparse features may stay so.
+    Attributes
+    ----------
+    fill : ndarray or None
+        For each encoded column its training mean, or None to leave NaN in place.
+    keeps_sparse : bool
+        Whether sparse features may stay so.
     """
 
     fill: Floats | None

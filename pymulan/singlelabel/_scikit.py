@@ -20,8 +20,10 @@ _DEFAULT_SEED = 1
 class ScikitClassifiers:
     """For each target a fitted classifier, or a fixed distribution if its class never varied.
 
-    Attributes:
-        decides: whether the classifiers' own `predict` says which of two classes applies.
+    Attributes
+    ----------
+    decides : bool
+        Whether the classifiers' own `predict` says which of two classes applies.
     """
 
     encoding: PlainEncoding

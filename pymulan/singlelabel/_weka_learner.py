@@ -18,6 +18,8 @@ class WekaLearner(SchemaClassifier):
     def from_options(cls, options: str | Sequence[str]) -> Self:
         """The learner that Weka's options describe. One that is not offered is refused by name.
 
+        Examples
+        --------
         >>> import pymulan as pm
         >>> pm.J48.from_options("-C 0.1 -M 5")
         J48(confidence=0.1, min_branch_weight=5)

@@ -44,16 +44,23 @@ class BRkNN(MultiLabelLearner):
     no label or all of them, where Mulan fails. A missing label is first replaced by the vote of
     the nearest rows that know it.
 
-    Args:
-        k: the number of neighbours.
-        extension: `"a"` predicts the most confident label rather than none; `"b"` predicts as
-            many labels as the neighbours have on average.
-        select_k: use the least number up to `k` that minimises leave-one-out Hamming loss.
-        random_state: the seed for ties.
-        corrected: False lets rows of weight 0 take a neighbour's place, and settles ties as Mulan
-            does, by a generator that serves the rows in turn, so that a row's answer depends on its
-            batch.
+    Parameters
+    ----------
+    k : int, default=10
+        The number of neighbours.
+    extension : str or None, default=None
+        `"a"` predicts the most confident label rather than none; `"b"` predicts as many labels as
+        the neighbours have on average.
+    select_k : bool, default=False
+        Use the least number up to `k` that minimises leave-one-out Hamming loss.
+    random_state : int or None, default=1
+        The seed for ties.
+    corrected : bool, default=True
+        False lets rows of weight 0 take a neighbour's place, and settles ties as Mulan does, by a
+        generator that serves the rows in turn, so that a row's answer depends on its batch.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> bool(BRkNN(extension="a").build(data).make_prediction(data).bipartition.any(axis=1).all())

@@ -30,13 +30,20 @@ class DMLkNN(NeighbourLearner):
 
     Mulan resets `delta` to 6 whatever it is given. Each label learns from its known cells.
 
-    Args:
-        k: the number of neighbours.
-        smoothing: the count added to every frequency.
-        delta: how far two counts of another label may differ.
-        corrected: use the row weights, which Mulan ignores: in the neighbours' votes, and in all
-            that is learnt from them.
+    Parameters
+    ----------
+    k : int, default=10
+        The number of neighbours.
+    smoothing : float, default=1.0
+        The count added to every frequency.
+    delta : int, default=6
+        How far two counts of another label may differ.
+    corrected : bool, default=True
+        Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
+        learnt from them.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> DMLkNN(delta=3).build(data).make_prediction(data).bipartition.shape[1]

@@ -23,13 +23,19 @@ class IBLR_ML(NeighbourLearner):
 
     Mulan's version fails on Weka 3.9.7. Each label learns from its known cells.
 
-    Args:
-        k: the number of neighbours.
-        add_features: give the regressions the features too (IBLR-ML+), as a dense table with
-            nominal values as codes and missing ones as the mean.
-        corrected: use the row weights, which Mulan ignores: in the neighbours' votes, and in all
-            that is learnt from them.
+    Parameters
+    ----------
+    k : int, default=10
+        The number of neighbours.
+    add_features : bool, default=False
+        Give the regressions the features too (IBLR-ML+), as a dense table with nominal values as
+        codes and missing ones as the mean.
+    corrected : bool, default=True
+        Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
+        learnt from them.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> IBLR_ML().build(pm.load("outings")).coef_.shape
     (5, 5)

@@ -20,13 +20,20 @@ class MLkNN(NeighbourLearner):
     Where both outcomes are exactly as likely Mulan tosses an unseeded coin; here it is tossed
     once for each label and count, while fitting. Each label learns from its known cells.
 
-    Args:
-        k: the number of neighbours.
-        smoothing: the count added to every frequency.
-        random_state: the seed for ties.
-        corrected: use the row weights, which Mulan ignores: in the neighbours' votes, and in all
-            that is learnt from them.
+    Parameters
+    ----------
+    k : int, default=10
+        The number of neighbours.
+    smoothing : float, default=1.0
+        The count added to every frequency.
+    random_state : int or None, default=1
+        The seed for ties.
+    corrected : bool, default=True
+        Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
+        learnt from them.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> MLkNN(k=5).build(pm.load("outings")).posteriors_.shape
     (5, 6)

@@ -60,13 +60,20 @@ class ClusteringBased(MultiLabelLearner):
     Weka's, so its clusters differ. From Nasierding, Tsoumakas and Kouzani, "Clustering Based
     Multi-Label Classification for Image Annotation and Retrieval" (2009).
 
-    Args:
-        learner: the member; None means `LabelPowerset(J48())`.
-        clusterer: one of scikit-learn's that has `predict`; None means `KMeans(5)`, or one
-            cluster per row if the rows are fewer. It gets a seed if it has none.
-        n_jobs: the number of members fitted at once.
-        corrected: handed to the `LabelPowerset` that stands for a `learner` of None.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member; None means `LabelPowerset(J48())`.
+    clusterer : estimator or None, default=None
+        One of scikit-learn's that has `predict`; None means `KMeans(5)`, or one cluster per row if
+        the rows are fewer. It gets a seed if it has none.
+    n_jobs : int or None, default=None
+        The number of members fitted at once.
+    corrected : bool, default=True
+        Handed to the `LabelPowerset` that stands for a `learner` of None.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> len(ClusteringBased(clusterer=KMeans(2)).build(pm.load("outings")).members_)
     2

@@ -34,15 +34,21 @@ class HMC(MultiLabelLearner):
     hierarchy, which `fit` takes as `hierarchy=`. Described in Tsoumakas, Katakis and Vlahavas,
     "Mining Multi-label Data" (2010).
 
-    Args:
-        learner: the member; None means `BinaryRelevance(J48())`.
-        corrected: False gives Mulan's confidences: those of `multiply=False`, but 0 for a rejected
-            label, which ranks it below its own descendants. Like Mulan, it accepts flat labels.
-        n_jobs: the number of members fitted at once.
-        multiply: False asks a member only about the rows that reach it, which is quicker. A label
-            then has its member's confidence, or that with which its ancestor was rejected. No
-            decision changes.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member; None means `BinaryRelevance(J48())`.
+    corrected : bool, default=True
+        False gives Mulan's confidences: those of `multiply=False`, but 0 for a rejected label,
+        which ranks it below its own descendants. Like Mulan, it accepts flat labels.
+    n_jobs : int or None, default=None
+        The number of members fitted at once.
+    multiply : bool, default=True
+        False asks a member only about the rows that reach it, which is quicker. A label then has
+        its member's confidence, or that with which its ancestor was rejected. No decision changes.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("instruments")
     >>> frame = HMC().build(data).make_prediction(data).to_frame()

@@ -49,18 +49,28 @@ class HOMER(MultiLabelLearner):
     declares is ignored. From Tsoumakas, Katakis and Vlahavas, "Effective and Efficient Multilabel
     Classification in Domains with Large Number of Labels" (2008).
 
-    Args:
-        learner: the member; None means `BinaryRelevance(J48())`.
-        k: the number of branches at a node; None means 3, or one per label if they are fewer.
-        method: `"balanced"` is k-means with groups of nearly equal size; `"clustering"` a Gaussian
-            mixture (scikit-learn's, where Mulan has Weka's); `"random"` deals the labels out,
-            which is also done wherever a clustering finds just one group.
-        corrected: mend the confidences as `HMC` does, and let the balanced k-means record each
-            label in the cluster that really holds it.
-        random_state: the seed for the grouping.
-        n_jobs: the number of members fitted at once.
-        multiply: as in `HMC`.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member; None means `BinaryRelevance(J48())`.
+    k : int or None, default=None
+        The number of branches at a node; None means 3, or one per label if they are fewer.
+    method : str, default="balanced"
+        `"balanced"` is k-means with groups of nearly equal size; `"clustering"` a Gaussian mixture
+        (scikit-learn's, where Mulan has Weka's); `"random"` deals the labels out, which is also
+        done wherever a clustering finds just one group.
+    corrected : bool, default=True
+        Mend the confidences as `HMC` does, and let the balanced k-means record each label in the
+        cluster that really holds it.
+    random_state : int or None, default=10
+        The seed for the grouping.
+    n_jobs : int or None, default=None
+        The number of members fitted at once.
+    multiply : bool, default=True
+        As in `HMC`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> homer = HOMER(k=2).build(pm.load("outings"))
     >>> homer.hierarchy_["hiking"].startswith("MetaLabel")

@@ -41,12 +41,19 @@ class MLCSSP(MultiLabelLearner):
     singular vectors, and predicts every label whose value is above 0 but not above 1. From Bi and
     Kwok, "Efficient Multi-label Classification with Many Labels" (2013).
 
-    Args:
-        learner: the member; None means `BinaryRelevance(J48())`.
-        k: the number of labels learnt; None means a tenth of them, and at least 2.
-        threshold: the least confidence of a predicted label.
-        random_state: the seed for the draw.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member; None means `BinaryRelevance(J48())`.
+    k : int or None, default=None
+        The number of labels learnt; None means a tenth of them, and at least 2.
+    threshold : float, default=0.5
+        The least confidence of a predicted label.
+    random_state : int or None, default=1
+        The seed for the draw.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> MLCSSP(k=3).build(pm.load("outings")).projection_.shape
     (3, 5)

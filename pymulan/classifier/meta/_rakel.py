@@ -35,16 +35,25 @@ class RAkEL(MultiLabelLearner):
     none does, and a label is predicted when that is at least `threshold`. From Tsoumakas, Katakis
     and Vlahavas, "Random k-Labelsets for Multi-Label Classification" (2011).
 
-    Args:
-        learner: the member. None means Mulan's `BinaryRelevance(J48())`, with which the subsets
-            gain nothing; the paper uses `LabelPowerset`.
-        n_estimators: the number of subsets; None means twice the number of labels, or all the
-            subsets if they are fewer.
-        k: the size of a subset; None means 3, or all the labels if they are fewer.
-        threshold: the least share of votes for a predicted label.
-        random_state: the seed for the subsets.
-        n_jobs: the number of members fitted at once.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member. None means Mulan's `BinaryRelevance(J48())`, with which the subsets gain
+        nothing; the paper uses `LabelPowerset`.
+    n_estimators : int or None, default=None
+        The number of subsets; None means twice the number of labels, or all the subsets if they are
+        fewer.
+    k : int or None, default=None
+        The size of a subset; None means 3, or all the labels if they are fewer.
+    threshold : float, default=0.5
+        The least share of votes for a predicted label.
+    random_state : int or None, default=0
+        The seed for the subsets.
+    n_jobs : int or None, default=None
+        The number of members fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> rakel = RAkEL(pm.LabelPowerset(pm.J48()), n_estimators=2).build(pm.load("outings"))
     >>> [member.labels.tolist() for member in rakel.members_]
@@ -89,13 +98,20 @@ class RAkELd(MultiLabelLearner):
     is set. From Tsoumakas, Katakis and Vlahavas, "Random k-Labelsets for Multi-Label
     Classification" (2011).
 
-    Args:
-        learner: the member. None means Mulan's `BinaryRelevance(J48())`, with which the subsets
-            gain nothing; the paper uses `LabelPowerset`.
-        k: the size of a subset; None means 3, or all the labels if they are fewer.
-        random_state: the seed for the subsets.
-        n_jobs: the number of members fitted at once.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member. None means Mulan's `BinaryRelevance(J48())`, with which the subsets gain
+        nothing; the paper uses `LabelPowerset`.
+    k : int or None, default=None
+        The size of a subset; None means 3, or all the labels if they are fewer.
+    random_state : int or None, default=0
+        The seed for the subsets.
+    n_jobs : int or None, default=None
+        The number of members fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> rakel = RAkELd(pm.LabelPowerset(pm.J48())).build(pm.load("outings"))
     >>> [len(member.labels) for member in rakel.members_]

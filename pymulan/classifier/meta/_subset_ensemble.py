@@ -45,21 +45,37 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
     least `threshold`. From Tenenboim-Chekina, Rokach and Shapira, "Identification of Label
     Dependencies for Multi-label Classification" (2010).
 
-    Args:
-        learner: the member for a group; None means `LabelPowerset(estimator)`, which Mulan uses
-            whatever it is given.
-        estimator: the base learner for a lone label and for the conditional test; None means
-            `J48()`.
-        n_estimators: the number of partitions that vote.
-        dependence, critical_value, folds: as in `SubsetLearner`.
-        diverse: choose among the 100 best partitions those unlike the ones already chosen,
-            instead of simply the best.
-        n_candidates: the number of random partitions scored.
-        threshold: the least share of votes for a predicted label.
-        random_state: the seed for the partitions.
-        n_jobs: the number of folds or members fitted at once.
-        corrected: handed to the `LabelPowerset` that stands for a `learner` of None.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member for a group; None means `LabelPowerset(estimator)`, which Mulan uses whatever it
+        is given.
+    estimator : estimator or None, default=None
+        The base learner for a lone label and for the conditional test; None means `J48()`.
+    n_estimators : int, default=10
+        The number of partitions that vote.
+    dependence : str, default="conditional"
+        As in `SubsetLearner`.
+    critical_value : float or None, default=None
+        As in `SubsetLearner`.
+    folds : int or None, default=None
+        As in `SubsetLearner`.
+    diverse : bool, default=True
+        Choose among the 100 best partitions those unlike the ones already chosen, instead of simply
+        the best.
+    n_candidates : int, default=50000
+        The number of random partitions scored.
+    threshold : float, default=0.5
+        The least share of votes for a predicted label.
+    random_state : int or None, default=1
+        The seed for the partitions.
+    n_jobs : int or None, default=None
+        The number of folds or members fitted at once.
+    corrected : bool, default=True
+        Handed to the `LabelPowerset` that stands for a `learner` of None.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> ensemble = EnsembleOfSubsetLearners(dependence="chi-squared", n_estimators=3)
     >>> len(ensemble.build(pm.load("outings")).partitions_)

@@ -67,22 +67,33 @@ class SubsetLearner(MultiLabelLearner):
     accuracy does not fall. From Tenenboim-Chekina, Rokach and Shapira, "Identification of Label
     Dependencies for Multi-label Classification" (2010).
 
-    Args:
-        learner: the member for a group. None means `LabelPowerset(estimator)` with `subsets`, and
-            otherwise Mulan's `BinaryRelevance(J48())`, with which the groups gain nothing.
-        estimator: the base learner for a lone label and for the conditional test; None means
-            `J48()`.
-        subsets: the groups, as lists of positions or names that hold every label once.
-        dependence: `"conditional"` is a t test of whether one label helps `estimator` to predict
-            the other, which fits folds x labels² models; `"chi-squared"` looks at the labels alone.
-        critical_value: the least statistic of a dependent pair; None means 3.25 for t and 6.635
-            for χ².
-        folds: for the test and the search; None means 10, or one per row if that is fewer.
-        patience: the search ends after more than this many rejected joins in a row.
-        random_state: the seed for the search's folds.
-        n_jobs: the number of folds or members fitted at once.
-        corrected: handed to the `LabelPowerset` that stands for a `learner` of None.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The member for a group. None means `LabelPowerset(estimator)` with `subsets`, and otherwise
+        Mulan's `BinaryRelevance(J48())`, with which the groups gain nothing.
+    estimator : estimator or None, default=None
+        The base learner for a lone label and for the conditional test; None means `J48()`.
+    subsets : Sequence[list of int or str] or None, default=None
+        The groups, as lists of positions or names that hold every label once.
+    dependence : str, default="conditional"
+        `"conditional"` is a t test of whether one label helps `estimator` to predict the other,
+        which fits folds x labels² models; `"chi-squared"` looks at the labels alone.
+    critical_value : float or None, default=None
+        The least statistic of a dependent pair; None means 3.25 for t and 6.635 for χ².
+    folds : int or None, default=None
+        For the test and the search; None means 10, or one per row if that is fewer.
+    patience : int, default=10
+        The search ends after more than this many rejected joins in a row.
+    random_state : int or None, default=1
+        The seed for the search's folds.
+    n_jobs : int or None, default=None
+        The number of folds or members fitted at once.
+    corrected : bool, default=True
+        Handed to the `LabelPowerset` that stands for a `learner` of None.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> learner = SubsetLearner(subsets=[["hiking", "cycling"], [1, 2], [4]])
     >>> learner.build(pm.load("outings")).subsets_

@@ -54,17 +54,27 @@ class BPMLL(MultiLabelLearner):
     Unlike Mulan's, it is always seeded, has at least one hidden unit, and replaces a missing
     feature by its mean. A missing label is in no pair.
 
-    Args:
-        hidden_layers: their sizes. None means one layer with a fifth as many units as inputs.
-        epochs: the number of passes over the rows.
-        learning_rate: the step size.
-        weight_decay: the share of every weight that is lost at each step.
-        normalize: scale each input's training range to [-0.8, 0.8].
-        corrected: propagate errors through the weights as they were before the step, and scale
-            a row's step by its weight over the mean weight. Mulan uses the updated weights, which
-            is not the gradient, and ignores row weights.
-        random_state: the seed of the first weights.
+    Parameters
+    ----------
+    hidden_layers : list of int or None, default=None
+        Their sizes. None means one layer with a fifth as many units as inputs.
+    epochs : int, default=100
+        The number of passes over the rows.
+    learning_rate : float, default=0.05
+        The step size.
+    weight_decay : float, default=1e-05
+        The share of every weight that is lost at each step.
+    normalize : bool, default=True
+        Scale each input's training range to [-0.8, 0.8].
+    corrected : bool, default=True
+        Propagate errors through the weights as they were before the step, and scale a row's step by
+        its weight over the mean weight. Mulan uses the updated weights, which is not the gradient,
+        and ignores row weights.
+    random_state : int or None, default=1
+        The seed of the first weights.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> BPMLL(hidden_layers=[4], epochs=5).build(pm.load("outings")).layer_sizes_[1:]
     (4, 5)

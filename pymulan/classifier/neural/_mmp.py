@@ -45,17 +45,24 @@ class MMPLearner(MultiLabelLearner):
     Unlike Mulan's, it is always seeded, starts afresh at each fit, makes the randomized shares
     sum to 1, and replaces a missing feature by its mean. A missing label is in no pair.
 
-    Args:
-        loss: the size of a correction: `"Ranking Loss"`, `"ErrorSetSize"`, `"IsError"` or
-            `"OneError"` of the row.
-        update: how it is shared among the wrongly ordered pairs of labels: `"uniform"`, all to
-            the worst pair (`"max"`), or `"randomized"`.
-        epochs: the number of passes over the rows, in their order.
-        random_state: the seed of the first weights and of the randomized shares.
-        corrected: scale a row's correction by its weight over the mean weight, and shuffle rows
-            that are sorted by a label, of which a perceptron remembers only the last. Mulan does
-            neither.
+    Parameters
+    ----------
+    loss : str, default="Ranking Loss"
+        The size of a correction: `"Ranking Loss"`, `"ErrorSetSize"`, `"IsError"` or `"OneError"` of
+        the row.
+    update : str, default="uniform"
+        How it is shared among the wrongly ordered pairs of labels: `"uniform"`, all to the worst
+        pair (`"max"`), or `"randomized"`.
+    epochs : int, default=1
+        The number of passes over the rows, in their order.
+    random_state : int or None, default=1
+        The seed of the first weights and of the randomized shares.
+    corrected : bool, default=True
+        Scale a row's correction by its weight over the mean weight, and shuffle rows that are
+        sorted by a label, of which a perceptron remembers only the last. Mulan does neither.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> sorted(MMPLearner().build(data).make_prediction(data).ranking[0].tolist())

@@ -31,11 +31,16 @@ class ExampleBasedFMeasureOptimizer(_ExpectedCut):
     The estimate is twice their summed confidence, over m plus the sum of all confidences. On
     a tie the fewest are predicted, and of equal confidences the later label wins.
 
-    Args:
-        learner: the source of probabilities; None means `BinaryRelevance(J48())`.
-        corrected: if some training row has no label, predict none where the chance of that beats
-            the best estimate. Mulan always predicts a label.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The source of probabilities; None means `BinaryRelevance(J48())`.
+    corrected : bool, default=True
+        If some training row has no label, predict none where the chance of that beats the best
+        estimate. Mulan always predicts a label.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> learner = ExampleBasedFMeasureOptimizer(pm.BinaryRelevance(pm.NaiveBayes())).build(data)
@@ -68,12 +73,18 @@ class MLPTO(_ExpectedCut):
     with the cube of the number of labels. From Quevedo, Luaces and Bahamonde, "Multilabel
     classifiers with a probabilistic thresholding strategy" (2012).
 
-    Args:
-        learner: the source of probabilities; None means `BinaryRelevance(J48())`.
-        measure: the name of an example-based measure of decisions.
-        corrected: let m be 0 if some training row has no label. Mulan always predicts a label, and
-            with it all that are as confident: every label, where all confidences are 0.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The source of probabilities; None means `BinaryRelevance(J48())`.
+    measure : str, default="Hamming Loss"
+        The name of an example-based measure of decisions.
+    corrected : bool, default=True
+        Let m be 0 if some training row has no label. Mulan always predicts a label, and with it all
+        that are as confident: every label, where all confidences are 0.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> learner = MLPTO(pm.BinaryRelevance(pm.NaiveBayes()), "Example-Based Accuracy").build(data)

@@ -20,14 +20,21 @@ class OneThreshold(ThresholdingLearner):
     lowest wins a tie, and the folds' choices are averaged. From Read, Pfahringer and Holmes,
     "Multi-label Classification Using Ensembles of Pruned Sets" (2008).
 
-    Args:
-        learner: the source of confidences; None means `BinaryRelevance(J48())`.
-        measure: the name of a measure of decisions.
-        folds: the number of inner folds; None tunes on the training rows.
-        corrected: shuffle the inner folds, and tune on the known cells of rows that have weight.
-            Also try all eleven values of the fine search: Mulan can lose the last one to rounding,
-            and under a micro or macro measure that untried value then wins.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The source of confidences; None means `BinaryRelevance(J48())`.
+    measure : str, default="Hamming Loss"
+        The name of a measure of decisions.
+    folds : int or None, default=3
+        The number of inner folds; None tunes on the training rows.
+    corrected : bool, default=True
+        Shuffle the inner folds, and tune on the known cells of rows that have weight. Also try all
+        eleven values of the fine search: Mulan can lose the last one to rounding, and under a micro
+        or macro measure that untried value then wins.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> learner = OneThreshold(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings"))
     >>> 0.3 < learner.threshold_ < 0.8

@@ -44,17 +44,25 @@ class MetaLabeler(ThresholdingLearner):
     Of equal confidences the later label wins. From Tang, Rajan and Narayanan, "Large scale
     multi-label classification via metalabeler" (2009).
 
-    Args:
-        learner: the source of rankings; None means `BinaryRelevance(J48())`.
-        estimator: what predicts the number: a classifier of the numbers seen in training, or a
-            regressor, whose output is rounded. None means `J48()`.
-        inputs: what it predicts from: the features (`"content"`), the confidences (`"scores"`)
-            or the confidences in descending order (`"ranks"`).
-        folds: the number of inner folds that give those confidences for training;
-            None takes the member's confidences on its own training rows.
-        corrected: shuffle the inner folds, and let the second model learn from every row that has
-            weight and a known label, with the member filling in the others.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The source of rankings; None means `BinaryRelevance(J48())`.
+    estimator : estimator or None, default=None
+        What predicts the number: a classifier of the numbers seen in training, or a regressor,
+        whose output is rounded. None means `J48()`.
+    inputs : str, default="content"
+        What it predicts from: the features (`"content"`), the confidences (`"scores"`) or the
+        confidences in descending order (`"ranks"`).
+    folds : int or None, default=3
+        The number of inner folds that give those confidences for training; None takes the member's
+        confidences on its own training rows.
+    corrected : bool, default=True
+        Shuffle the inner folds, and let the second model learn from every row that has weight and a
+        known label, with the member filling in the others.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> learner = MetaLabeler(pm.MLkNN(), pm.NaiveBayes(), inputs="ranks")
     >>> learner.build(pm.load("outings")).sizes_[:3].tolist()
@@ -105,18 +113,24 @@ class ThresholdPrediction(ThresholdingLearner):
 
     Mulan's default, J48, cannot regress and always fails; here the default is least squares.
 
-    Args:
-        learner: the source of confidences; None means `BinaryRelevance(J48())`.
-        estimator: the regressor; None means least squares, on confidences with a slight ridge if
-            `corrected`.
-        inputs: what it predicts from: the features (`"content"`), the confidences (`"scores"`)
-            or the confidences in descending order (`"ranks"`).
-        folds: the number of inner folds that give the confidences for training;
-            None takes the member's confidences on its own training rows.
-        corrected: as in `MetaLabeler`. Also let a training row's target lie above all its
-            confidences, as that of a row without labels should, and never predict a label of
-            probability 0.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The source of confidences; None means `BinaryRelevance(J48())`.
+    estimator : estimator or None, default=None
+        The regressor; None means least squares, on confidences with a slight ridge if `corrected`.
+    inputs : str, default="scores"
+        What it predicts from: the features (`"content"`), the confidences (`"scores"`) or the
+        confidences in descending order (`"ranks"`).
+    folds : int or None, default=3
+        The number of inner folds that give the confidences for training; None takes the member's
+        confidences on its own training rows.
+    corrected : bool, default=True
+        As in `MetaLabeler`. Also let a training row's target lie above all its confidences, as that
+        of a row without labels should, and never predict a label of probability 0.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> ThresholdPrediction(pm.MLkNN()).build(data).predict(data).shape[1]

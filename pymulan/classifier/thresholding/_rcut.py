@@ -20,13 +20,20 @@ class RCut(ThresholdingLearner):
     Of equally good numbers the least is chosen, and of equal confidences the later label. From
     Yang, "A study of thresholding strategies for text categorization" (2001).
 
-    Args:
-        learner: the source of rankings; None means `BinaryRelevance(J48())`.
-        measure: the name of a measure of decisions to tune the number for. None takes the
-            training rows' mean number of labels, rounded.
-        folds: the number of inner folds for tuning; None tunes on the training rows.
-        corrected: shuffle the inner folds, and tune on the known cells of rows that have weight.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The source of rankings; None means `BinaryRelevance(J48())`.
+    measure : str or None, default=None
+        The name of a measure of decisions to tune the number for. None takes the training rows'
+        mean number of labels, rounded.
+    folds : int or None, default=None
+        The number of inner folds for tuning; None tunes on the training rows.
+    corrected : bool, default=True
+        Shuffle the inner folds, and tune on the known cells of rows that have weight.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> RCut(pm.MMPLearner()).build(pm.load("outings")).n_predicted_
     2

@@ -25,14 +25,21 @@ class SCut(ThresholdingLearner):
     (Mulan's can go on for ever), and the folds' thresholds are averaged. From Yang, "A study of
     thresholding strategies for text categorization" (2001).
 
-    Args:
-        learner: the source of confidences; None means `BinaryRelevance(J48())`.
-        measure: the name of a measure of decisions.
-        folds: the number of inner folds; None tunes on the training rows.
-        corrected: shuffle the inner folds, and tune on the known cells of rows that have weight.
-            Also try a threshold that no row reaches: in Mulan, a label whose confidence is 0 in
-            every row is predicted for all of them.
+    Parameters
+    ----------
+    learner : MultiLabelLearner or None, default=None
+        The source of confidences; None means `BinaryRelevance(J48())`.
+    measure : str, default="Hamming Loss"
+        The name of a measure of decisions.
+    folds : int or None, default=3
+        The number of inner folds; None tunes on the training rows.
+    corrected : bool, default=True
+        Shuffle the inner folds, and tune on the known cells of rows that have weight. Also try a
+        threshold that no row reaches: in Mulan, a label whose confidence is 0 in every row is
+        predicted for all of them.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> SCut(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings")).thresholds_.shape
     (5,)

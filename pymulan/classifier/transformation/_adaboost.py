@@ -22,13 +22,18 @@ class AdaBoostMH(MultiLabelLearner):
     From Schapire and Singer, "Improved Boosting Algorithms Using Confidence-rated Predictions"
     (1999).
 
-    Args:
-        n_estimators: the number of stumps.
-        corrected: False gives Mulan's class of this name, which is `IncludeLabelsClassifier` over
-            AdaBoost.M1. Its stumps test a feature or the label's name but never both, so the labels
-            rank in the same order for every row. It stops early at a stump that is perfect or no
-            better than chance, and a tie between 0 and 1 predicts the label.
+    Parameters
+    ----------
+    n_estimators : int, default=10
+        The number of stumps.
+    corrected : bool, default=True
+        False gives Mulan's class of this name, which is `IncludeLabelsClassifier` over AdaBoost.M1.
+        Its stumps test a feature or the label's name but never both, so the labels rank in the same
+        order for every row. It stops early at a stump that is perfect or no better than chance, and
+        a tie between 0 and 1 predicts the label.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> len(AdaBoostMH(n_estimators=3).build(pm.load("outings")).splits_)
     3

@@ -15,10 +15,15 @@ class BinaryRelevance(MultiLabelLearner):
     has a threshold of its own. A row whose label is missing is left out of that label's model
     alone. Described in Tsoumakas, Katakis and Vlahavas, "Mining Multi-label Data" (2010).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        n_jobs: the number of threads that share the labels.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    n_jobs : int or None, default=None
+        The number of threads that share the labels.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> train, test = pm.load("outings", split="train"), pm.load("outings", split="test")
     >>> BinaryRelevance(pm.NaiveBayes()).build(train).make_prediction(test).confidences.shape[1]

@@ -27,10 +27,14 @@ class ChainLayout:
 
     The place matters because base learners settle ties between columns by position.
 
-    Attributes:
-        targets: each target as an input: nominal for a label, numeric for regression.
-        is_reversed: which labels are declared `{1,0}`.
-        feature_places, target_places: the columns' positions in the file.
+    Attributes
+    ----------
+    targets : Schema
+        Each target as an input: nominal for a label, numeric for regression.
+    is_reversed : ndarray
+        Which labels are declared `{1,0}`.
+    feature_places, target_places
+        The columns' positions in the file.
     """
 
     targets: Schema

@@ -42,11 +42,17 @@ class ClassifierChain(MultiLabelLearner):
     Output columns keep the data's order whatever the chain's. From Read, Pfahringer, Holmes and
     Frank, "Classifier Chains for Multi-label Classification" (2011).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        order: every label once, by position or name; None means column order.
-        n_jobs: the number of links fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    order : list of int or str or None, default=None
+        Every label once, by position or name; None means column order.
+    n_jobs : int or None, default=None
+        The number of links fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> chain = ClassifierChain(pm.NaiveBayes(), order=[4, 3, 2, 1, 0]).build(pm.load("outings"))
     >>> chain.make_prediction(pm.load("outings")).label_names[0]
@@ -81,16 +87,27 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
     drawn in proportion to it, as in Mulan but not with Mulan's draws. From Read, Pfahringer,
     Holmes and Frank, "Classifier Chains for Multi-label Classification" (2011).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        n_estimators: the number of chains.
-        soft: average the chains' confidences; otherwise count their decisions.
-        bootstrap: draw rows with replacement.
-        percentage: the size of each sample; None means 100 with replacement and 67 without.
-        threshold: the least confidence of a predicted label.
-        random_state: the seed for the samples and the orders.
-        n_jobs: the number of chains fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    n_estimators : int, default=10
+        The number of chains.
+    soft : bool, default=True
+        Average the chains' confidences; otherwise count their decisions.
+    bootstrap : bool, default=True
+        Draw rows with replacement.
+    percentage : float or None, default=None
+        The size of each sample; None means 100 with replacement and 67 without.
+    threshold : float, default=0.5
+        The least confidence of a predicted label.
+    random_state : int or None, default=1
+        The seed for the samples and the orders.
+    n_jobs : int or None, default=None
+        The number of chains fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> ensemble = EnsembleOfClassifierChains(pm.NaiveBayes(), n_estimators=3)
     >>> len(ensemble.build(pm.load("outings")).members_)

@@ -17,9 +17,13 @@ class IncludeLabelsClassifier(MultiLabelLearner):
     Mulan reads it as 0. The training table is as many times larger as there are labels. Described
     in Tsoumakas, Katakis and Vlahavas, "Mining Multi-label Data" (2010).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> IncludeLabelsClassifier().build(pm.load("outings")).label_column_.values[:2]
     ('hiking', 'swimming')

@@ -33,17 +33,25 @@ class LabelPowerset(MultiLabelLearner):
     in by binary relevance. From Boutell, Luo, Shen and Brown, "Learning multi-label scene
     classification" (2004).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        confidence: `"sum"` (Mulan's method 2) gives each label the total probability of the
-            labelsets that hold it; `"indicator"` (method 0) gives 1 and 0; with p the winning
-            class's probability, `"winner"` (method 1) gives its labels p and the others 1 - p, so
-            it ranks them last when p < 0.5. None means `"sum"` if `corrected`, and else `"winner"`.
-        threshold: if given, predict the labels whose confidence is above it instead.
-        random_state: the seed for ties.
-        corrected: False also settles ties as Mulan does, by a generator that serves the rows in
-            turn, so that a row's answer depends on its batch.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    confidence : str or None, default=None
+        `"sum"` (Mulan's method 2) gives each label the total probability of the labelsets that hold
+        it; `"indicator"` (method 0) gives 1 and 0; with p the winning class's probability,
+        `"winner"` (method 1) gives its labels p and the others 1 - p, so it ranks them last when p
+        < 0.5. None means `"sum"` if `corrected`, and else `"winner"`.
+    threshold : float or None, default=None
+        If given, predict the labels whose confidence is above it instead.
+    random_state : int or None, default=1
+        The seed for ties.
+    corrected : bool, default=True
+        False also settles ties as Mulan does, by a generator that serves the rows in turn, so that
+        a row's answer depends on its batch.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> learner = LabelPowerset(pm.NaiveBayes()).build(pm.load("outings"))
     >>> learner.labelsets_.shape[1]

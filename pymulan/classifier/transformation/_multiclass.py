@@ -29,17 +29,23 @@ class MultiClassLearner(MultiLabelLearner):
     Of equally probable labels the later ranks better. Missing labels are first filled in by binary
     relevance. The transformations are from Boutell and others (2004) and Chen and others (2007).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        transformation: how a row gets one class. `"copy"` makes a row for each of its labels,
-            and `"copy-weight"` weights those by 1 / their number; `"ignore"` keeps only rows
-            with one label; `"select-max"` and `"select-min"` take its most or least frequent
-            label; `"select-random"` draws one.
-        random_state: the seed of `"select-random"`, which Mulan leaves unseeded.
-        corrected: select by frequency among a row's own labels, dropping rows without any, and
-            let row weights enter the frequencies and `"copy-weight"`. Mulan can give the first
-            label to a row that lacks it.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    transformation : str, default="copy"
+        How a row gets one class. `"copy"` makes a row for each of its labels, and `"copy-weight"`
+        weights those by 1 / their number; `"ignore"` keeps only rows with one label; `"select-max"`
+        and `"select-min"` take its most or least frequent label; `"select-random"` draws one.
+    random_state : int or None, default=1
+        The seed of `"select-random"`, which Mulan leaves unseeded.
+    corrected : bool, default=True
+        Select by frequency among a row's own labels, dropping rows without any, and let row weights
+        enter the frequencies and `"copy-weight"`. Mulan can give the first label to a row that
+        lacks it.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> output = MultiClassLearner(pm.J48(), "copy-weight").build(data).make_prediction(data)

@@ -30,13 +30,20 @@ class Pairwise(_PairwiseVoting):
     Hüllermeier, Fürnkranz, Cheng and Brinker, "Label ranking by learning pairwise preferences"
     (2008).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        soft: split each vote by the model's probabilities.
-        corrected: skip only the pairs without training rows. In Mulan the first such pair
-            silences every later one.
-        n_jobs: the number of pairs fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    soft : bool, default=False
+        Split each vote by the model's probabilities.
+    corrected : bool, default=True
+        Skip only the pairs without training rows. In Mulan the first such pair silences every later
+        one.
+    n_jobs : int or None, default=None
+        The number of pairs fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> output = Pairwise(pm.NaiveBayes()).build(data).make_prediction(data)
@@ -59,13 +66,20 @@ class CalibratedLabelRanking(_PairwiseVoting):
     Hüllermeier, Loza Mencía and Brinker, "Multilabel classification via calibrated label ranking"
     (2008).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        soft: split each vote by the model's probabilities.
-        corrected: skip only the pairs without training rows. In Mulan the first such pair
-            silences every later one.
-        n_jobs: the number of models fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    soft : bool, default=False
+        Split each vote by the model's probabilities.
+    corrected : bool, default=True
+        Skip only the pairs without training rows. In Mulan the first such pair silences every later
+        one.
+    n_jobs : int or None, default=None
+        The number of models fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> len(CalibratedLabelRanking(pm.NaiveBayes()).build(pm.load("outings")).pairs_.models)
     10

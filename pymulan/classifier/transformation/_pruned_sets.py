@@ -40,16 +40,25 @@ class PrunedSets(MultiLabelLearner):
     it warns and prunes nothing. From Read, Pfahringer and Holmes, "Multi-Label Classification
     using Ensembles of Pruned Sets" (2008).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        p: a labelset is frequent if more than this many rows have it.
-        strategy: `"a"` copies a rare row for its `b` largest frequent subsets (the more frequent
-            first; all if `b` is 0); `"b"` for all those of more than `b` labels.
-        b: see `strategy`.
-        random_state: the seed for ties.
-        corrected: False draws among ties as Mulan's `LabelPowerset` does, and gives a relabelled
-            row a weight of 1 in place of its own.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    p : int, default=3
+        A labelset is frequent if more than this many rows have it.
+    strategy : str, default="a"
+        `"a"` copies a rare row for its `b` largest frequent subsets (the more frequent first; all
+        if `b` is 0); `"b"` for all those of more than `b` labels.
+    b : int, default=2
+        See `strategy`.
+    random_state : int or None, default=1
+        The seed for ties.
+    corrected : bool, default=True
+        False draws among ties as Mulan's `LabelPowerset` does, and gives a relabelled row a weight
+        of 1 in place of its own.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> pruned = PrunedSets(pm.NaiveBayes(), p=10).build(pm.load("outings"))
     >>> whole = pm.LabelPowerset(pm.NaiveBayes()).build(pm.load("outings"))
@@ -86,14 +95,22 @@ class PPT(MultiLabelLearner):
     nothing. From Read, "A Pruned Problem Transformation Method for Multi-label classification"
     (2008).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        p: a labelset is frequent if more than this many rows have it.
-        information_loss: drop the rows of rare labelsets instead of splitting them.
-        threshold: the confidence that a predicted label exceeds.
-        corrected: split into the largest subsets first, each with its row's weight. Mulan starts
-            with the smallest, which leaves mostly single labels, and gives each a weight of 1.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    p : int, default=3
+        A labelset is frequent if more than this many rows have it.
+    information_loss : bool, default=False
+        Drop the rows of rare labelsets instead of splitting them.
+    threshold : float, default=0.21
+        The confidence that a predicted label exceeds.
+    corrected : bool, default=True
+        Split into the largest subsets first, each with its row's weight. Mulan starts with the
+        smallest, which leaves mostly single labels, and gives each a weight of 1.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> PPT(pm.NaiveBayes()).build(pm.load("outings")).predict(pm.load("outings")).shape
     (360, 5)
@@ -127,15 +144,31 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
     `threshold`. Members settle tied labelsets as `LabelPowerset` does. From Read, Pfahringer
     and Holmes, "Multi-Label Classification using Ensembles of Pruned Sets" (2008).
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        n_estimators: the number of members.
-        percentage: how much of the rows each member learns from.
-        threshold: the least share of votes for a predicted label.
-        p, strategy, b, corrected: as in `PrunedSets`.
-        random_state: the seed for the samples.
-        n_jobs: the number of members fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    n_estimators : int, default=10
+        The number of members.
+    percentage : float, default=66
+        How much of the rows each member learns from.
+    threshold : float, default=0.5
+        The least share of votes for a predicted label.
+    p : int, default=2
+        As in `PrunedSets`.
+    strategy : str, default="a"
+        As in `PrunedSets`.
+    b : int, default=3
+        As in `PrunedSets`.
+    corrected : bool, default=True
+        As in `PrunedSets`.
+    random_state : int or None, default=1
+        The seed for the samples.
+    n_jobs : int or None, default=None
+        The number of members fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> ensemble = EnsembleOfPrunedSets(pm.NaiveBayes(), n_estimators=2).build(pm.load("outings"))
     >>> np.unique(ensemble.predict_proba(pm.load("outings"))).tolist()

@@ -14,10 +14,14 @@ from ...data import MultiLabelInstances, distinct_labelsets
 class Candidates:
     """The frequent, non-empty labelsets in the order of their bit strings, and where they fit.
 
-    Attributes:
-        labelsets: candidates x labels.
-        counts: each candidate's number of rows.
-        fits: rare labelsets x candidates: whether the candidate is a subset.
+    Attributes
+    ----------
+    labelsets : ndarray
+        Candidates x labels.
+    counts : ndarray
+        Each candidate's number of rows.
+    fits : ndarray
+        Rare labelsets x candidates: whether the candidate is a subset.
     """
 
     labelsets: Bools

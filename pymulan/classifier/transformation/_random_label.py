@@ -53,16 +53,24 @@ class RandomLabel(MultiLabelLearner):
     first C members of a larger ensemble are the ensemble of C. From Gama, Bernardini and Zadrozny;
     Mulan does not have it.
 
-    Args:
-        estimator: the base learner; None means `J48()`.
-        n_models: the number of members, or a multiple of the number of labels such as `"10L"`.
-            None means one for each label.
-        threshold: a number, or `"cardinality"` to choose, by three inner folds, the one at which
-            held-out rows get as many labels as training rows have. A row's confidences sum to 1,
-            so with many labels a fixed threshold may predict nothing; that is warned of.
-        random_state: the seed of the draws.
-        n_jobs: the number of threads that share the members.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    n_models : int or str or None, default=None
+        The number of members, or a multiple of the number of labels such as `"10L"`. None means one
+        for each label.
+    threshold : float or str, default="cardinality"
+        A number, or `"cardinality"` to choose, by three inner folds, the one at which held-out rows
+        get as many labels as training rows have. A row's confidences sum to 1, so with many labels
+        a fixed threshold may predict nothing; that is warned of.
+    random_state : int or None, default=1
+        The seed of the draws.
+    n_jobs : int or None, default=None
+        The number of threads that share the members.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> learner = RandomLabel(pm.NaiveBayes()).build(pm.load("outings"))
     >>> learner.n_models_, 0 < learner.threshold_ < 0.5
@@ -136,6 +144,8 @@ class RandomLabel(MultiLabelLearner):
 class SelectRandom(RandomLabel):
     """`RandomLabel` with a single member: one multiclass model on one drawn label per row.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> SelectRandom(pm.NaiveBayes(), threshold=0.2).build(pm.load("outings")).n_models_
     1

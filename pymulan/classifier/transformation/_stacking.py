@@ -46,19 +46,31 @@ class MultiLabelStacking(MultiLabelLearner):
     Spyromitros-Xioufis, Mezaris, Kompatsiaris and Vlahavas, "Correlation-Based Pruning of Stacked
     Binary Relevance Models for Multi-Label Learning" (2009).
 
-    Args:
-        estimator: the first level's base learner; None means `J48()`.
-        final_estimator: the second level's; None means `J48()`.
-        folds: the number of stratified folds; None means 10, or one per row if that is fewer.
-        include_features: whether the second level also sees the features.
-        label_share: the share of the labels whose confidences a second-level model sees: its own
-            and those most correlated with it.
-        normalize: stretch each label's out-of-fold confidences to reach from 0 to 1.
-        corrected: declare the confidences numeric, and keep the row weights at the second level.
-            Mulan declares them `{0,1}`, so `J48` and `NaiveBayes` read anything below 1 as 0.
-        random_state: the seed for the folds.
-        n_jobs: the number of labels fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The first level's base learner; None means `J48()`.
+    final_estimator : estimator or None, default=None
+        The second level's; None means `J48()`.
+    folds : int or None, default=None
+        The number of stratified folds; None means 10, or one per row if that is fewer.
+    include_features : bool, default=True
+        Whether the second level also sees the features.
+    label_share : float, default=1.0
+        The share of the labels whose confidences a second-level model sees: its own and those most
+        correlated with it.
+    normalize : bool, default=False
+        Stretch each label's out-of-fold confidences to reach from 0 to 1.
+    corrected : bool, default=True
+        Declare the confidences numeric, and keep the row weights at the second level. Mulan
+        declares them `{0,1}`, so `J48` and `NaiveBayes` read anything below 1 as 0.
+    random_state : int or None, default=1
+        The seed for the folds.
+    n_jobs : int or None, default=None
+        The number of labels fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> stack = MultiLabelStacking(pm.NaiveBayes(), pm.J48(), folds=3)
     >>> stack.build(pm.load("outings")).predict(pm.load("outings")).shape

@@ -26,9 +26,12 @@ _CELLS_AT_ONCE = 1 << 21
 class Split:
     """Sends a cell to branch 0 if it passes, 1 if it fails and 2 if the value is missing.
 
-    Attributes:
-        column: a feature, or one past the last feature for the label's name.
-        value: what a nominal column must equal, or a numeric one not exceed.
+    Attributes
+    ----------
+    column : int
+        A feature, or one past the last feature for the label's name.
+    value : float
+        What a nominal column must equal, or a numeric one not exceed.
     """
 
     column: int

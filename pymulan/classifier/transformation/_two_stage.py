@@ -46,11 +46,17 @@ class TwoStageVotingArchitecture(_TwoStage):
     confidence; the others get their first-stage confidence over the number of labels. From
     Madjarov, Gjorgjevikj and Džeroski, "Two stage architecture for multi-label learning" (2012).
 
-    Args:
-        estimator: the base learner of both stages; None means `J48()`.
-        threshold: the first-stage confidence that a label must exceed to pass.
-        n_jobs: the number of models fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner of both stages; None means `J48()`.
+    threshold : float, default=0.2
+        The first-stage confidence that a label must exceed to pass.
+    n_jobs : int or None, default=None
+        The number of models fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> TwoStageVotingArchitecture(pm.NaiveBayes()).build(data).predict(data).shape
@@ -66,11 +72,17 @@ class TwoStageClassifierChainArchitecture(_TwoStage):
     In training those are the first stage's predictions for its own training rows. From Madjarov,
     Gjorgjevikj and Džeroski, "Two stage architecture for multi-label learning" (2012).
 
-    Args:
-        estimator: the base learner of both stages; None means `J48()`.
-        threshold: the first-stage confidence that a label must exceed to pass.
-        n_jobs: the number of models fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner of both stages; None means `J48()`.
+    threshold : float, default=0.2
+        The first-stage confidence that a label must exceed to pass.
+    n_jobs : int or None, default=None
+        The number of models fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> TwoStageClassifierChainArchitecture(pm.NaiveBayes()).build(data).predict(data).shape
@@ -86,11 +98,17 @@ class TwoStagePrunedClassifierChainArchitecture(_TwoStage):
     In training those are the first stage's predictions for its own training rows. From Madjarov,
     Gjorgjevikj and Džeroski, "Two stage architecture for multi-label learning" (2012).
 
-    Args:
-        estimator: the base learner of both stages; None means `J48()`.
-        threshold: the first-stage confidence that a label must exceed to pass.
-        n_jobs: the number of models fitted at once.
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner of both stages; None means `J48()`.
+    threshold : float, default=0.2
+        The first-stage confidence that a label must exceed to pass.
+    n_jobs : int or None, default=None
+        The number of models fitted at once.
 
+    Examples
+    --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
     >>> TwoStagePrunedClassifierChainArchitecture(pm.NaiveBayes()).build(data).predict(data).shape

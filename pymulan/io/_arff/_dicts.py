@@ -36,6 +36,8 @@ def from_arff_dict(
     `xml`, `labels`, `task`, `ignore` and `keep` are as in `load`. `encode_nominal` must be what
     `arff.load` was given: it says that nominal cells hold positions, not values.
 
+    Examples
+    --------
     >>> declared = [("size", "NUMERIC"), ("red", ["0", "1"]), ("ripe", ["1", "0"])]
     >>> from_arff_dict({"attributes": declared, "data": [[2.5, "0", "1"]]}, labels=2).Y.tolist()
     [[0, 1]]
@@ -69,6 +71,8 @@ def from_arff_dict(
 def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
     """A data set as `arff.dump` takes it; sparse rows are dictionaries, and dates are numbers.
 
+    Examples
+    --------
     >>> data = MultiLabelInstances.from_arrays([[2.5]], [[0, 1]])
     >>> to_arff_dict(data)["data"]
     [[2.5, '0', '1']]

@@ -14,9 +14,11 @@ _FILTER_BYTES_PER_CELL = 4
 class Cells(NamedTuple):
     """Rows in which any cell can be looked up.
 
-    Attributes:
-        occupied: for sparse rows, a bit for each column, modulo its width. A clear bit shows that
-            the cell is 0, which spares most searches.
+    Attributes
+    ----------
+    occupied : ndarray
+        For sparse rows, a bit for each column, modulo its width. A clear bit shows that the cell is
+        0, which spares most searches.
     """
 
     rows: Rows

@@ -35,13 +35,20 @@ class CountedColumns(NamedTuple):
 class Columns(NamedTuple):
     """Every column is either counted or sorted.
 
-    Attributes:
-        lists: the sorted lists of all the rows.
-        header_places: where each column's list is, or -1 for a counted column.
-        is_mostly_zero: whether one entry of its list stands for all the zeros.
-        other_values: for a binary column, its value other than 0.
-        is_averaged: whether the column's gain counts towards the average gain.
-        x_log_x: that function of every possible number of rows.
+    Attributes
+    ----------
+    lists : ndarray
+        The sorted lists of all the rows.
+    header_places : ndarray
+        Where each column's list is, or -1 for a counted column.
+    is_mostly_zero : ndarray
+        Whether one entry of its list stands for all the zeros.
+    other_values : ndarray
+        For a binary column, its value other than 0.
+    is_averaged : ndarray
+        Whether the column's gain counts towards the average gain.
+    x_log_x : ndarray
+        That function of every possible number of rows.
     """
 
     counted: CountedColumns

@@ -31,18 +31,30 @@ class J48(WekaLearner):
     first column, the lowest cut and the first class. From Quinlan, "C4.5: Programs for Machine
     Learning" (1993). Weka's binary splits (-B) and reduced-error pruning (-R) are not offered.
 
-    Args:
-        confidence: the confidence level for pruning; smaller prunes more (-C).
-        min_branch_weight: the weight of rows that two branches of a test must each have (-M).
-        pruned: whether to prune (False is -U).
-        subtree_raising: whether pruning may put a node's heaviest subtree in its place (-S).
-        collapse: whether to drop subtrees that do not lower the training errors (-O).
-        mdl_correction: whether a numeric column's gain pays for its choice of cuts (-J).
-        laplace: whether to add one to each class's weight in a leaf (True is -A).
-        actual_thresholds: whether a threshold is a training value, rather than the middle
-            between two (-doNotMakeSplitPointActualValue).
-        categorical_features: the nominal columns of a plain array or frame.
+    Parameters
+    ----------
+    confidence : float, default=0.25
+        The confidence level for pruning; smaller prunes more (-C).
+    min_branch_weight : int, default=2
+        The weight of rows that two branches of a test must each have (-M).
+    pruned : bool, default=True
+        Whether to prune (False is -U).
+    subtree_raising : bool, default=True
+        Whether pruning may put a node's heaviest subtree in its place (-S).
+    collapse : bool, default=True
+        Whether to drop subtrees that do not lower the training errors (-O).
+    mdl_correction : bool, default=True
+        Whether a numeric column's gain pays for its choice of cuts (-J).
+    laplace : bool, default=False
+        Whether to add one to each class's weight in a leaf (True is -A).
+    actual_thresholds : bool, default=True
+        Whether a threshold is a training value, rather than the middle between two
+        (-doNotMakeSplitPointActualValue).
+    categorical_features : object, default=None
+        The nominal columns of a plain array or frame.
 
+    Examples
+    --------
     >>> tree = J48().fit([[1], [2], [3], [7], [8], [9]], ["low"] * 3 + ["high"] * 3)
     >>> tree.predict([[2.5], [6]]).tolist()
     ['low', 'high']
@@ -82,9 +94,12 @@ class J48(WekaLearner):
     def trees_to_text(models: ClassModels, class_names: Sequence[str] | None = None) -> list[str]:
         """The trees within a multi-label learner, one text for each target.
 
-        Args:
-            models: such as `BinaryRelevance.models_` or `LabelPowerset.model_`.
-            class_names: what to call the classes; by default their numbers.
+        Parameters
+        ----------
+        models : ClassModels
+            Such as `BinaryRelevance.models_` or `LabelPowerset.model_`.
+        class_names : list of str or None, default=None
+            What to call the classes; by default their numbers.
         """
         if isinstance(models, JoinedModels):
             return [text for part in models.parts for text in J48.trees_to_text(part, class_names)]

@@ -34,10 +34,14 @@ _NONE = -1
 class Growth(NamedTuple):
     """Scratch for growing.
 
-    Attributes:
-        lists: a stack of the sorted lists of nodes.
-        fates: by row, where its entries go; the last is for the entries that stand for zeros.
-        ratios, places: by column, the gain ratio (0 between uses) and the place in `candidates`.
+    Attributes
+    ----------
+    lists : ndarray
+        A stack of the sorted lists of nodes.
+    fates : ndarray
+        By row, where its entries go; the last is for the entries that stand for zeros.
+    ratios, places
+        By column, the gain ratio (0 between uses) and the place in `candidates`.
     """
 
     classes: Classes

@@ -37,11 +37,16 @@ class Pessimism(NamedTuple):
 class Raising(NamedTuple):
     """Scratch for trying a raise.
 
-    Attributes:
-        has_missing: whether a row may miss a value, and so lie in several leaves.
-        leaf_of, trial_leaf_of: by row, its leaf now and after the raise.
-        trials: by node.
-        reached: the leaves that the raise would add rows to.
+    Attributes
+    ----------
+    has_missing : bool
+        Whether a row may miss a value, and so lie in several leaves.
+    leaf_of, trial_leaf_of
+        By row, its leaf now and after the raise.
+    trials : ndarray
+        By node.
+    reached : ndarray
+        The leaves that the raise would add rows to.
     """
 
     is_allowed: bool

@@ -44,12 +44,17 @@ class Summary(NamedTuple):
 class Classes(NamedTuple):
     """The classes present in the node in hand, renumbered from 0.
 
-    Attributes:
-        labels, weights: each one's declared number and its weight.
-        class_of, weight_of: by row.
-        terms: with unit weights, `terms[starts[c] + j]` is what class c adds to the information
-            of a two-way split that puts j of its rows on one side.
-        split_terms: with unit weights, the split information of j rows against the rest.
+    Attributes
+    ----------
+    labels, weights
+        Each one's declared number and its weight.
+    class_of, weight_of
+        By row.
+    terms : ndarray
+        With unit weights, `terms[starts[c] + j]` is what class c adds to the information of a
+        two-way split that puts j of its rows on one side.
+    split_terms : ndarray
+        With unit weights, the split information of j rows against the rest.
     """
 
     labels: Ints

@@ -50,13 +50,19 @@ NODES, MEMBERS, ENTRIES, TALLIES = range(4)
 class Tree(NamedTuple):
     """The nodes (the root first) and the rows that reach them.
 
-    Attributes:
-        notes: what is needed about each node only while fitting.
-        members: a stack of the rows of nodes, with their class (`label`) and their weight there.
-            Those of one node are always in order of class.
-        pending: a stack of nodes to visit.
-        branches: the branch of each member of the node being divided.
-        is_short: which of NODES, MEMBERS, ENTRIES and TALLIES ran out.
+    Attributes
+    ----------
+    notes : ndarray
+        What is needed about each node only while fitting.
+    members : ndarray
+        A stack of the rows of nodes, with their class (`label`) and their weight there. Those of
+        one node are always in order of class.
+    pending : ndarray
+        A stack of nodes to visit.
+    branches : ndarray
+        The branch of each member of the node being divided.
+    is_short : ndarray
+        Which of NODES, MEMBERS, ENTRIES and TALLIES ran out.
     """
 
     nodes: Array

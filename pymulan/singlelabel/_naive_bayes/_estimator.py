@@ -22,9 +22,13 @@ class NaiveBayes(WekaLearner):
     Of equally probable classes the first is predicted. Where Weka's product of densities
     overflows and gives NaN, this one gives the probabilities. Weka's -K and -D are not offered.
 
-    Args:
-        categorical_features: the nominal columns of a plain array, as positions, names or a mask.
+    Parameters
+    ----------
+    categorical_features : object, default=None
+        The nominal columns of a plain array, as positions, names or a mask.
 
+    Examples
+    --------
     >>> model = NaiveBayes(categorical_features=[0]).fit([[0], [0], [1]], ["no", "no", "yes"])
     >>> model.predict_proba([[1]]).round(2).tolist()
     [[0.36, 0.64]]

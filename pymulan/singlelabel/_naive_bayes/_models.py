@@ -20,11 +20,16 @@ _SCORES_IN_BLOCK = 4096
 class Tables:
     """The parameters of each target's model.
 
-    Attributes:
-        priors: targets x classes.
-        probabilities: targets x the values of all nominal columns x classes.
-        precisions: targets x numeric columns.
-        means, deviations: targets x numeric columns x classes.
+    Attributes
+    ----------
+    priors : ndarray
+        Targets x classes.
+    probabilities : ndarray
+        Targets x the values of all nominal columns x classes.
+    precisions : ndarray
+        Targets x numeric columns.
+    means, deviations
+        Targets x numeric columns x classes.
     """
 
     priors: Floats

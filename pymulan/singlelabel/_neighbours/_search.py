@@ -34,10 +34,13 @@ _DENSE_SHARE = 0.2
 class Neighbours(NamedTuple):
     """The result for a block of queries.
 
-    Attributes:
-        rows: queries x k, in no useful order.
-        distances: queries x training rows, squared. Up to the k-th smallest they are exact;
-            of the others it is only known that they are greater.
+    Attributes
+    ----------
+    rows : ndarray
+        Queries x k, in no useful order.
+    distances : ndarray
+        Queries x training rows, squared. Up to the k-th smallest they are exact; of the others it
+        is only known that they are greater.
     """
 
     rows: Ints

@@ -42,21 +42,36 @@ class SMO(WekaLearner):
     class with most votes is predicted. The RBF kernel and exponents above 2 or with a fraction
     depend on the last bit of exp and pow, so with them a few votes can differ from Weka's.
 
-    Args:
-        C: the cost of a margin violation, multiplied by the row's weight (-C).
-        kernel: `"polynomial"`, which is linear by default, or `"rbf"` (-K).
-        exponent: the power of the polynomial kernel (its -E).
-        lower_order: whether the polynomial kernel adds 1 to the dot product (its -L).
-        gamma: the RBF kernel's factor on the squared distance (its -G).
-        scaling: `"normalize"` to [0, 1], `"standardize"` or `"none"` (-N 0, 1 or 2).
-        calibrate: give probabilities from logistic curves instead of shares of the votes (-M).
-        tol: the tolerance of the optimality conditions (-L).
-        epsilon: the least relative step (-P).
-        random_state: the seed that shuffles each machine's rows (-W).
-        cache_size: the megabytes that the Gram matrix may take, and the solver's own tables. It
-            changes speed, never results.
-        categorical_features: the nominal columns of a plain array or frame.
+    Parameters
+    ----------
+    C : float, default=1.0
+        The cost of a margin violation, multiplied by the row's weight (-C).
+    kernel : str, default="polynomial"
+        `"polynomial"`, which is linear by default, or `"rbf"` (-K).
+    exponent : float, default=1.0
+        The power of the polynomial kernel (its -E).
+    lower_order : bool, default=False
+        Whether the polynomial kernel adds 1 to the dot product (its -L).
+    gamma : float, default=0.01
+        The RBF kernel's factor on the squared distance (its -G).
+    scaling : str, default="normalize"
+        `"normalize"` to [0, 1], `"standardize"` or `"none"` (-N 0, 1 or 2).
+    calibrate : bool, default=False
+        Give probabilities from logistic curves instead of shares of the votes (-M).
+    tol : float, default=0.001
+        The tolerance of the optimality conditions (-L).
+    epsilon : float, default=1e-12
+        The least relative step (-P).
+    random_state : int or None, default=1
+        The seed that shuffles each machine's rows (-W).
+    cache_size : float, default=512
+        The megabytes that the Gram matrix may take, and the solver's own tables. It changes speed,
+        never results.
+    categorical_features : object, default=None
+        The nominal columns of a plain array or frame.
 
+    Examples
+    --------
     >>> X, y = [[0.0], [0.1], [0.5], [0.6], [0.9], [1.0]], list("aabbcc")
     >>> SMO(C=100).fit(X, y).predict_proba([[0.45]]).round(2)
     array([[0.33, 0.67, 0.  ]])

@@ -42,19 +42,30 @@ _MOST_OVERLAP = np.iinfo(np.uint16).max
 class FreeSet(NamedTuple):
     """Rows are numbered within their pair of classes; sources number them in the training set.
 
-    Attributes:
-        sizes: a record of the `count` of slots in use, the `stride` and number of the lines that
-            are kept, and a `clock` that advances by `span`, a power of two, at each admission.
-        slots: for each row its slot, or `NO_SLOT`.
-        bits: for each row whether it has a slot.
-        sources: for each slot its source.
-        stamps: for each slot the clock at its admission plus its row, so the newest is greatest.
-        errors: for each slot its row's error; NaN beyond the last.
-        lines: the kept lines, then two spare ones for slots that are beyond them.
-        panels: if there is no Gram matrix, the rows in the first slots, for `kernel_values`.
-        marks: in place of panels where a kernel value is a count of shared columns: columns x
-            slots, a byte each, with room for the counts in `overlaps`.
-        probe: zeros for `kernel_values`.
+    Attributes
+    ----------
+    sizes : ndarray
+        A record of the `count` of slots in use, the `stride` and number of the lines that are kept,
+        and a `clock` that advances by `span`, a power of two, at each admission.
+    slots : ndarray
+        For each row its slot, or `NO_SLOT`.
+    bits : ndarray
+        For each row whether it has a slot.
+    sources : ndarray
+        For each slot its source.
+    stamps : ndarray
+        For each slot the clock at its admission plus its row, so the newest is greatest.
+    errors : ndarray
+        For each slot its row's error; NaN beyond the last.
+    lines : ndarray
+        The kept lines, then two spare ones for slots that are beyond them.
+    panels : ndarray
+        If there is no Gram matrix, the rows in the first slots, for `kernel_values`.
+    marks : ndarray
+        In place of panels where a kernel value is a count of shared columns: columns x slots, a
+        byte each, with room for the counts in `overlaps`.
+    probe : ndarray
+        Zeros for `kernel_values`.
     """
 
     sizes: Array

@@ -23,11 +23,15 @@ from ._solver import ROUNDING, Settings, Solver, make_solver, solve
 class Pairs:
     """What each machine trains on. The rows of one class of one target form a *group*.
 
-    Attributes:
-        members: the rows of each group in turn; `starts` says where each group begins.
-        groups: for each machine, its negative and its positive group.
-        seeds: for each machine, the generator's state before its rows are shuffled. With these,
-            any machine can be fitted again on its own.
+    Attributes
+    ----------
+    members : ndarray
+        The rows of each group in turn; `starts` says where each group begins.
+    groups : ndarray
+        For each machine, its negative and its positive group.
+    seeds : ndarray
+        For each machine, the generator's state before its rows are shuffled. With these, any
+        machine can be fitted again on its own.
     """
 
     members: Ints
@@ -75,12 +79,16 @@ def _advance_seeds(sizes: Ints, random: Ints, seeds: Ints) -> None:
 class Solutions(NamedTuple):
     """The fitted machines, either as `normals` or as support rows; the other form is empty.
 
-    Attributes:
-        biases: each machine's bias.
-        slacks: for a linear kernel, how far rounding can part a machine's two forms, for a row
-            of length 1.
-        normals: machines x columns.
-        starts, sources, coefficients: machines x training rows, in compressed rows.
+    Attributes
+    ----------
+    biases : ndarray
+        Each machine's bias.
+    slacks : ndarray
+        For a linear kernel, how far rounding can part a machine's two forms, for a row of length 1.
+    normals : ndarray
+        Machines x columns.
+    starts, sources, coefficients
+        Machines x training rows, in compressed rows.
     """
 
     biases: Floats

@@ -21,9 +21,12 @@ _BATCH_CELLS = 1 << 23
 class PairwiseModels:
     """The machines of several targets that train on the same rows.
 
-    Attributes:
-        has_rows: targets x classes.
-        calibration: how decisions become probabilities, or None to count votes.
+    Attributes
+    ----------
+    has_rows : ndarray
+        Targets x classes.
+    calibration : Calibration or None
+        How decisions become probabilities, or None to count votes.
     """
 
     preparation: Preparation

@@ -48,13 +48,18 @@ class Settings(NamedTuple):
 class Solver(NamedTuple):
     """Working memory, which serves one machine after another.
 
-    Attributes:
-        state: a record of counts and witnesses, with `mass`, the sum of the multipliers, and
-            `drift`, its sum over all steps, from which rounding errors are bounded.
-        rows: a record for each row. The error of a free row is kept in `free`.
-        normal: for a linear kernel, the weight of each column.
-        support: for other kernels, the rows with a positive multiplier, oldest first, with
-            their `support_sources` and room for their kernel values in `support_values`.
+    Attributes
+    ----------
+    state : ndarray
+        A record of counts and witnesses, with `mass`, the sum of the multipliers, and `drift`, its
+        sum over all steps, from which rounding errors are bounded.
+    rows : ndarray
+        A record for each row. The error of a free row is kept in `free`.
+    normal : ndarray
+        For a linear kernel, the weight of each column.
+    support : ndarray
+        For other kernels, the rows with a positive multiplier, oldest first, with their
+        `support_sources` and room for their kernel values in `support_values`.
     """
 
     settings: Settings
