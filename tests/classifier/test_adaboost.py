@@ -1,5 +1,7 @@
 """The stump search against trying every split, and boosting against Weka's."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
@@ -46,12 +48,9 @@ def test_a_perfect_stump_ends_the_boosting():
 @pytest.mark.java
 def test_equals_wekas_boosting_of_the_copied_rows():
     data = load("outings", "train")
-    data = pm.MultiLabelInstances(
-        data.features,
-        np.where(np.arange(data.Y.size).reshape(data.Y.shape) % 11 == 0, -1, data.Y),
-        data.labels,
-        np.linspace(0.5, 3, len(data)),
-    )
+    hidden = np.arange(data.Y.size).reshape(data.Y.shape) % 11 == 0
+    data = data.with_labels(np.where(hidden, -1, data.Y))
+    data = replace(data, weights=np.linspace(0.5, 3, len(data)))
     weka = pm.IncludeLabelsClassifier(pm.WekaClassifier("weka.classifiers.meta.AdaBoostM1"))
     ours, java = (
         x.build(data).predict_proba(load("outings")) for x in (pm.AdaBoostMH(corrected=False), weka)

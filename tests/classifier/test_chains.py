@@ -18,7 +18,8 @@ from tests.reference import load
 
 
 def declared_backwards(data):
-    return replace(data, labels=tuple(replace(a, values=("1", "0")) for a in data.labels))
+    labels = tuple(replace(label, values=("1", "0")) for label in data.labels)
+    return replace(data, targets=replace(data.targets, labels=labels))
 
 
 @settings(max_examples=5)

@@ -97,6 +97,7 @@ def test_a_base_learners_own_threshold_decides(base, n_jobs):
 )
 def test_it_decides_in_other_learners_too_however_the_labels_are_declared(learner, values):
     data = pm.MultiLabelInstances.from_arrays(X, Y)
-    data = replace(data, labels=tuple(replace(label, values=values) for label in data.labels))
+    labels = tuple(replace(label, values=values) for label in data.labels)
+    data = replace(data, targets=replace(data.targets, labels=labels))
     output = learner.build(data).make_prediction(data)
     np.testing.assert_array_equal(output.bipartition, output.confidences >= 0.1)

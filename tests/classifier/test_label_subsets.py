@@ -47,7 +47,8 @@ def test_a_label_that_no_member_covers_has_confidence_zero():
 @pytest.mark.parametrize("name", ["RAkEL", "PPT", "EnsembleOfPrunedSets", "MLCSSP"])
 def test_one_fit_gives_every_threshold(name):
     data, make = load("topics", "train"), getattr(pm, name)
-    decided = make(threshold=0.3)._decide(make(threshold=0.9).build(data).predict_proba(data))
+    confidences = make(threshold=0.9).build(data).predict_proba(data)
+    decided = make(threshold=0.3)._thresholded(confidences).bipartition
     np.testing.assert_array_equal(decided, make(threshold=0.3).build(data).predict(data))
 
 

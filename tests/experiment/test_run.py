@@ -102,7 +102,7 @@ def test_every_learner_that_offers_to_share_thresholds_may():
     data = pm.load("outings")
     train, test = data.take(slice(0, 80)), data.take(slice(80, 140))
     measures = [find_measure(name) for name in ("Hamming Loss", "Micro-averaged AUC")]
-    kinds = [kind for kind in own_estimators().values() if hasattr(kind, "_decide")]
+    kinds = [kind for kind in own_estimators().values() if getattr(kind, "_cut_rule", None)]
     assert pm.RAkEL in kinds
     for kind in kinds:
         learners = [kind(threshold=0.25), kind(threshold=0.5)]

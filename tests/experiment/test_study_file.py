@@ -22,9 +22,12 @@ GRID = DATA + BR + 'learners.RL = { learner = "RandomLabel()", grid.threshold = 
         (DATA + BR + "folds = 1", "folds must be a whole number >= 2"),
         (DATA + BR + "folds = 9999", "'outings'.*not 9999"),
         (DATA + BR + "folds = ", "not valid TOML"),
-        (DATA + BR + "folds = 3\nholdout = 0.2", "choose one of folds and holdout"),
-        (DATA + BR + "repeats = 3", "repeats has no effect without holdout"),
-        (DATA + BR + "holdout = 0.2\nstratify = 'iterative'", "stratify goes with folds"),
+        (DATA + BR + "folds = 3\nholdout = 0.2", "folds and holdout cannot be combined"),
+        (DATA + BR + "repeats = 3", "repeats goes with holdout"),
+        (
+            DATA + BR + "holdout = 0.2\nstratify = 'iterative'",
+            "stratify and holdout cannot be combined",
+        ),
         (DATA + BR + "stratify = 'iterate'", "did you mean 'iterative'"),
         (DATA + BR + "measures = ['Haming Loss']", "did you mean 'Hamming Loss'"),
         (DATA + BR + "measures = ['Macro RMSE']", "Macro RMSE applies to no learner"),
@@ -64,18 +67,12 @@ def test_a_mistake_is_named_before_anything_is_written(tmp_path, text, message):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_windows_saves_them(tmp_path, encoding):
     plain = read_study(written(tmp_path, 'title = "été"' + TWO_LEARNERS)).plan
     path = tmp_path / "study.toml"
     path.write_text('title = "été"' + dedent(TWO_LEARNERS), encoding=encoding, newline="\r\n")
     assert read_study(path).plan == plain
-
-
-def test_another_encoding_is_refused_with_its_line(tmp_path):
-    (tmp_path / "study.toml").write_text('folds = 3\ntitle = "été"', encoding="latin-1")
-    with pytest.raises(ValueError, match="line 2: this is not UTF-8"):
-        read_study(tmp_path / "study.toml")
 
 
 def test_paths_are_relative_to_the_file(tmp_path):

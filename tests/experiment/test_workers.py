@@ -5,11 +5,8 @@ import subprocess
 import sys
 import time
 import warnings
-from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from itertools import chain, repeat
-from types import SimpleNamespace
 
 import pytest
 
@@ -49,19 +46,17 @@ def test_two_runs_on_one_folder(serial, study, tmp_path):
 
 
 # The pause after each fold gives the kill time to arrive, however fast the machine.
-ON_PROCESSES_AT_ONCE = """
+WITH_PAUSES = """
 import time
 from pymulan.cli import _study, main
-from pymulan.experiment import _cores
 _study._ProgressLines.__call__ = lambda *_: time.sleep(0.2)
-_cores._TRIAL_SECONDS, _cores._SECONDS_WORTH_PROCESSES, _cores._BUSY_ENOUGH = 0, 0, 9
 main()
 """
 
 
 def test_a_killed_run_leaves_no_workers_and_resumes(serial, study, tmp_path):
     psutil, out = pytest.importorskip("psutil"), tmp_path / "out"
-    command = [sys.executable, "-c", ON_PROCESSES_AT_ONCE, "study", "run", study, "--out", out]
+    command = [sys.executable, "-c", WITH_PAUSES, "study", "run", study, "--out", out]
     with subprocess.Popen([*command, "--jobs", "2"], stdout=subprocess.PIPE) as process:
         stored = 0
         while stored < 6 and process.poll() is None:
@@ -76,22 +71,6 @@ def test_a_killed_run_leaves_no_workers_and_resumes(serial, study, tmp_path):
     assert 6 <= stored < FOLDS
     assert counts(pm.run_study(study, out, n_jobs=2)) == (FOLDS - stored, stored)
     assert measures(tmp_path) == measures(serial)
-
-
-@pytest.mark.parametrize(
-    ("workers", "cpu_seconds", "n_jobs", "on_threads"),
-    [(2, 10, 100, 1), (2, 19, 100, 100), (2, 10, 2, 2), (1, 1, 100, 100)],
-    ids=["long and idle", "busy", "nearly done", "one core"],
-)
-def test_when_threads_give_way_to_processes(monkeypatch, workers, cpu_seconds, n_jobs, on_threads):
-    clock = SimpleNamespace(
-        perf_counter=chain([0], repeat(10)).__next__,
-        process_time=chain([0], repeat(cpu_seconds)).__next__,
-    )
-    monkeypatch.setattr(_cores, "time", clock)
-    waiting = deque(range(n_jobs))
-    taken = list(_cores._while_threads_suffice(waiting, workers))
-    assert (taken, list(waiting)) == (list(range(on_threads)), list(range(on_threads, n_jobs)))
 
 
 def test_a_worker_process_hands_its_warnings_back(study, monkeypatch):

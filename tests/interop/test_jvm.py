@@ -40,7 +40,8 @@ def test_importing_pymulan_imports_neither_the_bridge_nor_java():
 def test_the_public_names_are_the_bridges():
     import pymulan_interop
 
-    assert sorted(pm.interop.__all__) == sorted(pymulan_interop.__all__)
+    for name in pymulan_interop.__all__:
+        assert getattr(pm, name) is getattr(pymulan_interop, name)
 
 
 @pytest.mark.java

@@ -19,7 +19,7 @@ def learners_with_default_members():
     for name, kind in own_estimators().items():
         if issubclass(kind, pm.MultiLabelLearner) and name != "ScikitLearner":
             has_members = repr(with_base_learners(kind(), lambda base: base)) != repr(kind())
-            if has_members and kind._examples != "bags":
+            if has_members and kind().offers.rows:
                 yield name
 
 

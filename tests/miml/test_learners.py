@@ -23,7 +23,7 @@ TRAIN, Y = labelled_bags(60)
 TEST, _ = labelled_bags(40, seed=1)
 
 QUICK = {"n_landmarks": 30, "n_rounds": 3, "Cs": [10], "gamma_factors": [1]}
-PUBLIC = [getattr(pm, name) for name in pm.miml.__all__]
+PUBLIC = [getattr(pm, name) for name in pm.__all__]
 CLASSES = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, BagLearner)]
 
 
