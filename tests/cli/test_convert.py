@@ -4,7 +4,7 @@ import pytest
 
 import pymulan as pm
 from pymulan.cli import main
-from tests.data.files import assert_same_cells
+from tests.io.files import assert_same_cells
 
 
 @pytest.fixture

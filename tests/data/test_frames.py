@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import pymulan as pm
-from tests.data.files import write
+from tests.io.files import write
 
 ROWS = np.arange(40)
 X = {"heat": ROWS * 1.0, "torque": ROWS * 7 % 40, "sky": ["rain", "sun", None, "fog"] * 10}

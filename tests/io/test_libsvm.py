@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 import pymulan as pm
-from tests.data.files import assert_same_cells, write
+from tests.io.files import assert_same_cells, write
 
 
 def test_rows_with_comments_and_without_labels(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import given, strategies as st
 
 import pymulan as pm
 from pymulan.data import read_dates, written_dates
-from tests.data.files import assert_same, write
+from tests.io.files import assert_same, write
 
 SERIAL = np.arange(200)
 SCATTERED = np.random.default_rng(1).choice(9000, 200, replace=False)

@@ -15,7 +15,7 @@ from pymulan import Features
 from pymulan.data import Targets
 from pymulan.io._arff import _rows as _arff_rows
 from pymulan.io._arff._plain import PlainRows
-from tests.data.files import SAMPLES, assert_same, write
+from tests.io.files import SAMPLES, assert_same, write
 
 HEADER = """@relation r
 @attribute x numeric

@@ -5,7 +5,7 @@ import pytest
 
 import pymulan as pm
 from pymulan.data import written_dates
-from tests.data.files import CASES, assert_same
+from tests.io.files import CASES, assert_same
 
 EXPECTED = {
     path.parent.name: json.loads(path.read_text(encoding="utf-8"))

@@ -11,7 +11,7 @@ import pytest
 
 import pymulan as pm
 from pymulan.io._named import named_sets
-from tests.data.files import SAMPLES, assert_same, assert_same_cells
+from tests.io.files import SAMPLES, assert_same, assert_same_cells
 
 PUBLIC = [named for named in named_sets().values() if named.url]
 

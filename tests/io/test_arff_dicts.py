@@ -2,7 +2,7 @@ import arff
 import pytest
 
 import pymulan as pm
-from tests.data.files import CASES, SAMPLES, assert_same, assert_same_cells
+from tests.io.files import CASES, SAMPLES, assert_same, assert_same_cells
 
 
 @pytest.mark.parametrize("encode_nominal", [False, True])

@@ -7,7 +7,7 @@ import pytest
 import pymulan as pm
 from pymulan.data import Schema, concatenate
 from pymulan.io import load_given_split, load_unlabelled
-from tests.data.files import SAMPLES, assert_same, assert_same_cells, write
+from tests.io.files import SAMPLES, assert_same, assert_same_cells, write
 
 OUTINGS = SAMPLES / "outings"
 SCHEMA = Schema.of((pm.Attribute("size"), pm.Attribute("zone", "nominal", ("1", "01", "NA"))))

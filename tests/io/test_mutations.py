@@ -5,7 +5,7 @@ import random
 import pytest
 
 import pymulan as pm
-from tests.data.files import CASES, write
+from tests.io.files import CASES, write
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::pymulan.DataWarning")
 

@@ -8,7 +8,7 @@ import pytest
 
 import pymulan as pm
 from pymulan.io import _limits
-from tests.data.files import CASES, write
+from tests.io.files import CASES, write
 
 PLAIN = CASES / "plain-dense" / "data.arff"
 LOAD_UNDER_A_CAP = """

@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 import pymulan as pm
 from pymulan._util import csv_text, unguarded
-from tests.data.files import assert_same_cells, write
+from tests.io.files import assert_same_cells, write
 
 PLAIN = "size,colour,p,q\n1234.5,red,1,0\n-0.25,NA,0,1\n,red,1,1\n"
 SPELLINGS = {
