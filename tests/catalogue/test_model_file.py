@@ -2,9 +2,11 @@ import io
 import json
 import os
 import pickle
+import re
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 import skops.io
 from hypothesis import given, strategies as st
@@ -15,6 +17,7 @@ from sklearn.preprocessing import FunctionTransformer
 import pymulan as pm
 from pymulan._util._files import write_text
 from pymulan.catalogue import _model_file
+from tests import learners
 
 
 @pytest.fixture(scope="module")
@@ -146,3 +149,38 @@ def test_the_unpacked_size_is_limited(saved, tmp_path, monkeypatch):
     monkeypatch.setattr(_model_file, "MAX_UNPACKED_BYTES", 1_000_000)
     with pytest.raises(pm.ModelFileError, match="unpacks to 2,000,000 bytes"):
         pm.load_model(rewritten(saved[0], tmp_path / "model", model=inner.getvalue()))
+
+
+def members_of(path):
+    with zipfile.ZipFile(path) as outer, zipfile.ZipFile(outer.open("model.skops")) as inner:
+        return {name: inner.read(name) for name in inner.namelist()}
+
+
+def test_a_file_names_no_module_of_ours(tmp_path):
+    learner = pm.make_learner("make_pipeline(LabelPowersetSelector(k=4), HOMER(ClassifierChain()))")
+    pm.save(learner.fit(*pm.load("outings").to_frames()), tmp_path / "model")
+    text = members_of(tmp_path / "model")["schema.json"].decode()
+    assert set(re.findall(r'"__module__": "(pymulan[^"]*)"', text)) == {"pymulan"}
+
+
+@pytest.mark.parametrize(
+    "expression",
+    ["RAkEL(BinaryRelevance(NaiveBayes()), 8)", "EnsembleOfClassifierChains()", "RAkEL(MLkNN())"],
+)
+def test_a_column_is_declared_once_for_all_members(expression, tmp_path):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.normal(size=(40, 200))).add_prefix("x").assign(never_tested=0.0)
+    data = pm.MultiLabelInstances.from_arrays(X, random.integers(0, 2, (40, 6)))
+    learner = pm.make_learner(expression).build(data)
+    learner.save(tmp_path / "model")
+    content = b"".join(members_of(tmp_path / "model").values())
+    assert content.count(b"never_tested") == 1
+    assert len(content) < 2_000_000
+    np.testing.assert_array_equal(pm.load_model(tmp_path / "model").predict(X), learner.predict(X))
+
+
+@pytest.mark.parametrize("name", [name for name in learners.NAMES if name != "ScikitLearner"])
+def test_a_default_learner_holds_nothing_of_scikit_learns(name, tmp_path):
+    learner = learners.make(name)
+    learner.build(learners.data_for(learner)).save(tmp_path / "model")
+    assert b'"__module__": "sklearn' not in members_of(tmp_path / "model")["schema.json"]
