@@ -1,6 +1,7 @@
 """The commands, and how their failures reach the user.
 
-Command modules import what is heavy inside their functions, so that `--help` stays quick.
+Command modules import packages, not the names in them. Those load on first use, so that `--help`
+stays quick.
 """
 
 import io

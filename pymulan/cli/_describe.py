@@ -1,33 +1,25 @@
 """`pymulan describe`: a data set's statistics, its likely faults, and a picture of its labels."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from .. import _util, data as datasets, sampling
+from . import _options as options
 from ._console import print_json, print_table, say
-from ._options import AsMulan, Data, Labels, Read, Xml, load_parts, protocol_of
-
-if TYPE_CHECKING:
-    from ..data import MultiLabelInstances, Statistics
+from ._inputs import load_parts
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _CAPTIONS = {"mean_ir": "MeanIR", "max_ir": "MaxIR", "scumble": "SCUMBLE"}
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    MULAN = "mulan"
-
-
 def describe(
-    source: Data,
-    xml: Xml = None,
-    labels: Labels = None,
-    read: Read = None,
+    source: options.Data,
+    xml: options.Xml = None,
+    labels: options.Labels = None,
+    read: options.Read = None,
     folds: Annotated[
         int, typer.Option(min=2, help="Warn of labels too rare for this many folds.")
     ] = 10,
@@ -44,30 +36,23 @@ def describe(
             metavar="FILE", help="Draw label frequencies and co-occurrence: png, svg, pdf."
         ),
     ] = None,
-    as_mulan: AsMulan = False,
-    output_format: Annotated[
-        Format, typer.Option("--format", help="'mulan' is Mulan's layout, and implies --as-mulan.")
-    ] = Format.TABLE,
+    as_mulan: options.AsMulan = False,
+    output_format: Annotated[Literal["table", "json", "mulan"], options.MULAN_FORMAT] = "table",
 ) -> None:
     """Show a data set's statistics, and warn of its faults."""
-    protocol_of(test=test, given_split=given_split)
+    options.protocol_of(test=test, given_split=given_split)
     if plot is not None and plot.suffix.lower() not in _PICTURE_SUFFIXES:
         raise ValueError(f"--plot needs a file that ends in {' or '.join(_PICTURE_SUFFIXES)}")
-
-    from ..data import diagnose, statistics
-    from ._mends import each_as_mulan
-
-    data, held_out = load_parts(source, test, given_split, xml, labels, read)
-    if as_mulan or output_format is Format.MULAN:
-        data, held_out = each_as_mulan(data, held_out)
+    as_mulan = as_mulan or output_format == "mulan"
+    data, held_out = load_parts(source, xml, labels, read, test, given_split, as_mulan)
     if plot is not None:
         _save_plot(data, Path(source).name, plot)
-    found, warnings = statistics(data), diagnose(data, folds, held_out)
+    found, warnings = datasets.statistics(data), datasets.diagnose(data, folds, held_out)
     figures = found.summary() | _imbalance(data) | {"encoding": str(data.encoding)}
-    if output_format is Format.JSON:
+    if output_format == "json":
         details = {"per_label": found.per_label().to_dict("index"), "hierarchy": data.hierarchy}
         print_json({"data": source, **figures, **details, "warnings": warnings})
-    elif output_format is Format.MULAN:
+    elif output_format == "mulan":
         sys.stdout.write(str(found))
     else:
         rows = ([_CAPTIONS.get(k, k.replace("_", " ")), _figure(v)] for k, v in figures.items())
@@ -78,16 +63,14 @@ def describe(
         say(f"warning: {warning}")
 
 
-def _imbalance(data: "MultiLabelInstances") -> dict[str, float]:
-    from ..sampling import imbalance
-
+def _imbalance(data: "datasets.MultiLabelInstances") -> dict[str, float]:
     if data.task == "regression" or not (data.Y == 1).any():
         return {}
-    found = imbalance(data)
+    found = sampling.imbalance(data)
     return {"mean_ir": found.mean_ir, "max_ir": found.max_ir, "scumble": found.scumble}
 
 
-def _print_labels(data: "MultiLabelInstances", found: "Statistics") -> None:
+def _print_labels(data: "datasets.MultiLabelInstances", found: "datasets.Statistics") -> None:
     per_label, parents = found.per_label(), data.hierarchy
     heads = ["label" if data.task == "classification" else "target", *["parent"] * bool(parents)]
     rows = (
@@ -101,11 +84,8 @@ def _figure(value: float | str) -> str:
     return str(value) if isinstance(value, int | str) else f"{value:.4f}"
 
 
-def _save_plot(data: "MultiLabelInstances", title: str, destination: Path) -> None:
-    from .._util import atomic_path
-    from ..data import label_figure
-
+def _save_plot(data: "datasets.MultiLabelInstances", title: str, destination: Path) -> None:
     if data.task == "regression":
         raise ValueError("--plot draws labels, but this data has numeric targets")
-    with atomic_path(destination) as path:
-        label_figure(data, title).savefig(path, dpi=130)
+    with _util.atomic_path(destination) as path:
+        datasets.label_figure(data, title).savefig(path, dpi=130)

@@ -1,33 +1,27 @@
 """`pymulan list`: learners, measures and data sets."""
 
 import sys
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from .. import catalogue, io, measures
 from ._console import print_table
 
-
-class Kind(StrEnum):
-    LEARNERS = "learners"
-    MEASURES = "measures"
-    DATASETS = "datasets"
+Kind = Literal["learners", "measures", "datasets"]
 
 
 def list_things(kind: Annotated[Kind | None, typer.Argument(help="Only this.")] = None) -> None:
     """List the learners, measures and named data sets."""
-    tables = {Kind.LEARNERS: _learners, Kind.MEASURES: _measures, Kind.DATASETS: _datasets}
-    for place, each in enumerate([kind] if kind else Kind):
+    tables = {"learners": _learners, "measures": _measures, "datasets": _datasets}
+    for place, each in enumerate([kind] if kind else tables):
         sys.stdout.write("\n" if place else "")
         tables[each]()
 
 
 def _learners() -> None:
-    from ..catalogue import own_estimators
-
     rows = []
-    for name, estimator in own_estimators().items():
+    for name, estimator in catalogue.own_estimators().items():
         homes = [part for part in estimator.__module__.split(".")[1:] if not part.startswith("_")]
         family = homes[-1] if homes else "java"
         idea = (estimator.__doc__ or "").partition("\n")[0]
@@ -37,8 +31,6 @@ def _learners() -> None:
 
 
 def _measures() -> None:
-    from ..measures import AT_K, MEASURES
-
     rows = [
         [
             measure.name,
@@ -46,17 +38,15 @@ def _measures() -> None:
             "higher" if measure.greater_is_better else "lower",
             "by default" if measure.is_default else "on request",
         ]
-        for measure in MEASURES.values()
+        for measure in measures.MEASURES.values()
     ]
-    rows += [[f"{title}@k", "ranking", "higher", "on request"] for title in AT_K]
+    rows += [[f"{title}@k", "ranking", "higher", "on request"] for title in measures.AT_K]
     print_table(["measure", "needs", "better", "reported"], rows, text_columns=4)
 
 
 def _datasets() -> None:
-    from ..io import list_datasets
-
     rows = (
         [row.name, "bundled" if row.bundled else "download", "yes" * row.given_split, row.about]
-        for row in list_datasets().itertuples()
+        for row in io.list_datasets().itertuples()
     )
     print_table(["data set", "source", "given split", "about"], rows, text_columns=4)

@@ -6,55 +6,41 @@ from typing import Annotated
 
 import typer
 
+from .. import _util, catalogue, classifier, data as datasets, io
+from . import _options as options
 from ._console import say
-from ._options import (
-    AsMulan,
-    Data,
-    Labels,
-    LearnerSpec,
-    Read,
-    Xml,
-    check_output,
-    load_data,
-    read_options,
-)
+from ._inputs import load_parts, say_mends
 
 
 def train(
-    source: Data,
-    learner: LearnerSpec,
+    source: options.Data,
+    learner: options.LearnerSpec,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
-    xml: Xml = None,
-    labels: Labels = None,
-    read: Read = None,
-    as_mulan: AsMulan = False,
+    xml: options.Xml = None,
+    labels: options.Labels = None,
+    read: options.Read = None,
+    as_mulan: options.AsMulan = False,
 ) -> None:
     """Fit a learner on all of DATA and save it."""
-    from ..catalogue import expression_of, make_learner
-    from ..classifier import as_learner
-    from ..data import diagnose
-    from ..io import source_files
-    from ._mends import each_as_mulan, say_mends
-
-    check_output(out, *source_files(source, xml))
-    model = make_learner(learner)
-    data = load_data(source, xml, labels, read)
+    options.check_output(out, *io.source_files(source, xml))
+    model = catalogue.make_learner(learner)
+    data, _ = load_parts(source, xml, labels, read, as_mulan=as_mulan)
     if as_mulan:
-        model, data = each_as_mulan(model, data)
+        model = catalogue.as_mulan(model)
     say_mends(model, data)
-    for warning in diagnose(data):
+    for warning in datasets.diagnose(data):
         say(f"warning: {warning}")
-    as_learner(model).build(data).save(out)
-    say(f"saved {expression_of(model)}, fitted on {len(data)} examples, to {out}")
+    classifier.as_learner(model).build(data).save(out)
+    say(f"saved {catalogue.expression_of(model)}, fitted on {len(data)} examples, to {out}")
 
 
 def predict(
     model_file: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`.")],
-    source: Data,
+    source: options.Data,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The CSV to write, if not standard output.")
     ] = None,
-    read: Read = None,
+    read: options.Read = None,
     trust: Annotated[
         list[str] | None,
         typer.Option(metavar="TYPE", help="Load this further type from MODEL (repeatable)."),
@@ -66,29 +52,24 @@ def predict(
     by name, and DATA needs no label columns.
     """
     if out is not None:
-        check_output(out, source, model_file)
+        options.check_output(out, source, model_file)
         if out.suffix.lower() in (".arff", ".json", ".xlsx", ".xml", ".gz"):
             raise ValueError(f"predictions are written as CSV, so name the file {out.stem}.csv")
 
     import pandas as pd
 
-    from .._util import csv_text, write_csv
-    from ..catalogue import load_model
-    from ..classifier import Learner
-    from ..io import load_unlabelled
-
-    model = load_model(model_file, trusted=trust or ())
-    if not isinstance(model, Learner):
+    model = catalogue.load_model(model_file, trusted=trust or ())
+    if not isinstance(model, classifier.Learner):
         raise ValueError(
             f"{model_file} holds a {type(model).__name__}, which keeps no column and label names; "
             "use it from Python, or fit and save it as ScikitLearner(...)"
         )
-    features, row_names = load_unlabelled(
-        source, model.attributes_, model.label_names_, **read_options(read)
+    features, row_names = io.load_unlabelled(
+        source, model.attributes_, model.label_names_, **options.read_options(read)
     )
     table = pd.concat([row_names, model.make_prediction(features).to_frame()], axis=1)
     if out is None:
-        sys.stdout.write(csv_text(table))
+        sys.stdout.write(_util.csv_text(table))
     else:
-        write_csv(table, out)
+        _util.write_csv(table, out)
         say(f"wrote {len(table)} predictions to {out}")

@@ -1,19 +1,11 @@
 """The arguments that several commands share."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
-if TYPE_CHECKING:
-    from ..data import MultiLabelInstances, Protocol
-
-
-class Stratification(StrEnum):
-    ITERATIVE = "iterative"
-    POWERSET = "powerset"
-
+from .. import data
 
 Data = Annotated[
     str,
@@ -58,6 +50,7 @@ LearnerSpec = Annotated[
 AsMulan = Annotated[
     bool, typer.Option("--as-mulan", help="Give Java Mulan's numbers, its faults included.")
 ]
+MULAN_FORMAT = typer.Option("--format", help="'mulan' is Mulan's layout, and implies --as-mulan.")
 Seed = Annotated[int, typer.Option("--seed", help="The seed of the shuffle that makes the folds.")]
 Folds = Annotated[
     int | None, typer.Option(help="Cross-validate on Mulan's folds. The default, with 10.")
@@ -69,7 +62,9 @@ GivenSplit = Annotated[
     bool, typer.Option("--given-split", help="Use the set's own training and test files.")
 ]
 Repeats = Annotated[int | None, typer.Option(help="The number of holdout splits.")]
-Stratify = Annotated[Stratification | None, typer.Option("--stratify", help="Stratify the folds.")]
+Stratify = Annotated[
+    Literal["iterative", "powerset"] | None, typer.Option("--stratify", help="Stratify the folds.")
+]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", help="The cores to use; -1 for all.")]
 
 
@@ -100,19 +95,6 @@ def label_option(labels: str | None) -> int | list[str] | None:
     return [name.strip() for name in labels.split(",")]
 
 
-def load_options(xml: Path | None, labels: str | None, read: list[str] | None) -> dict[str, Any]:
-    """All the keywords for `load`."""
-    return {"xml": xml, "labels": label_option(labels), **read_options(read)}
-
-
-def load_data(
-    source: str, xml: Path | None = None, labels: str | None = None, read: list[str] | None = None
-) -> "MultiLabelInstances":
-    from ..io import load
-
-    return load(source, **load_options(xml, labels, read))
-
-
 def check_output(out: Path, *inputs: str | Path | None) -> None:
     """Refuse, before any work is done, a destination that is an input or cannot be written."""
     if not out.resolve().parent.is_dir():
@@ -124,27 +106,6 @@ def check_output(out: Path, *inputs: str | Path | None) -> None:
             raise ValueError(f"{out} is an input of this command; write to another file")
 
 
-def protocol_of(**options: Any) -> "Protocol":
+def protocol_of(**options: Any) -> "data.Protocol":
     """The one way to split the data that a command's options ask for."""
-    from ..data import Protocol
-
-    return Protocol.chosen(lambda key: "--" + key.replace("_", "-"), **options)
-
-
-def load_parts(
-    source: str,
-    test: Path | None,
-    given_split: bool,
-    xml: Path | None,
-    labels: str | None,
-    read: list[str] | None,
-) -> tuple["MultiLabelInstances", "MultiLabelInstances | None"]:
-    """The data, and its test part if `--test` or `--given-split` asks for one."""
-    from ..io import load, load_given_split
-
-    if given_split:
-        return load_given_split(source, **load_options(xml, labels, read))
-    data = load_data(source, xml, labels, read)
-    if test is None:
-        return data, None
-    return data, load(test, like=data, **load_options(xml, labels, read))
+    return data.Protocol.chosen(lambda key: "--" + key.replace("_", "-"), **options)

@@ -1,52 +1,32 @@
 """`pymulan parity`: the same run on our base learners and on Java's."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
+from .. import catalogue, checks
+from . import _options as options
 from ._console import print_json, print_table, progress_bar
-from ._options import (
-    Data,
-    Folds,
-    GivenSplit,
-    Jobs,
-    Labels,
-    LearnerSpec,
-    Read,
-    Seed,
-    Test,
-    Xml,
-    load_parts,
-    protocol_of,
-)
-
-if TYPE_CHECKING:
-    from ..checks import ParityReport
+from ._inputs import load_parts
 
 SIDES_DIFFER = 1
 
 _MOST_DIFFERENCES_SHOWN = 20
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-
-
 def parity(
-    source: Data,
-    learner: LearnerSpec,
-    xml: Xml = None,
-    labels: Labels = None,
-    read: Read = None,
-    folds: Folds = None,
-    test: Test = None,
-    given_split: GivenSplit = False,
-    seed: Seed = 1,
-    jobs: Jobs = 1,
+    source: options.Data,
+    learner: options.LearnerSpec,
+    xml: options.Xml = None,
+    labels: options.Labels = None,
+    read: options.Read = None,
+    folds: options.Folds = None,
+    test: options.Test = None,
+    given_split: options.GivenSplit = False,
+    seed: options.Seed = 1,
+    jobs: options.Jobs = 1,
     tolerance: Annotated[
         float, typer.Option(help="The largest gap between confidences that counts as agreement.")
     ] = 1e-8,
@@ -54,16 +34,12 @@ def parity(
         Path | None,
         typer.Option(metavar="FILE", help="Compare with what your Mulan run printed, not Weka."),
     ] = None,
-    output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
+    output_format: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
 ) -> None:
     """Check a learner's results, as Mulan's, against Java's. Exit status 1 if they differ."""
-    protocol_of(folds=folds, test=test, given_split=given_split)
-
-    from .. import checks
-    from ..catalogue import expression_of, make_learner
-
-    model = make_learner(learner)
-    data, held_out = load_parts(source, test, given_split, xml, labels, read)
+    options.protocol_of(folds=folds, test=test, given_split=given_split)
+    model = catalogue.make_learner(learner)
+    data, held_out = load_parts(source, xml, labels, read, test, given_split)
     with progress_bar("comparing") as progress:
         report = checks.parity(
             model,
@@ -76,8 +52,8 @@ def parity(
             n_jobs=jobs,
             progress=progress,
         )
-    run = {"learner": expression_of(model), "data": source}
-    if output_format is Format.JSON:
+    run = {"learner": catalogue.expression_of(model), "data": source}
+    if output_format == "json":
         print_json(run | _as_json(report))
     else:
         _print_tables(report, "{learner} on {data}".format(**run))
@@ -85,7 +61,7 @@ def parity(
         raise typer.Exit(SIDES_DIFFER)
 
 
-def _as_json(report: "ParityReport") -> dict[str, Any]:
+def _as_json(report: "checks.ParityReport") -> dict[str, Any]:
     differences = report.differences
     return {
         "agrees": report.agrees,
@@ -100,7 +76,7 @@ def _as_json(report: "ParityReport") -> dict[str, Any]:
     }
 
 
-def _print_tables(report: "ParityReport", title: str) -> None:
+def _print_tables(report: "checks.ParityReport", title: str) -> None:
     measures = report._side_by_side().reset_index()
     print_table(list(measures.columns), measures.to_numpy().tolist(), title)
     if report.differences is not None and len(report.differences):

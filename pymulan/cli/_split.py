@@ -2,69 +2,45 @@
 
 import re
 import tempfile
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from .. import _util, io
+from . import _options as options
 from ._console import print_table
-from ._options import (
-    AsMulan,
-    Data,
-    Labels,
-    Read,
-    Repeats,
-    Seed,
-    Stratify,
-    Write,
-    Xml,
-    load_data,
-    protocol_of,
-    write_options,
-)
-
-
-class FileFormat(StrEnum):
-    ARFF = "arff"
-    CSV = "csv"
+from ._inputs import load_parts
 
 
 def split(
-    source: Data,
+    source: options.Data,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder to write; NAME-folds by default.")
     ] = None,
-    xml: Xml = None,
-    labels: Labels = None,
-    read: Read = None,
+    xml: options.Xml = None,
+    labels: options.Labels = None,
+    read: options.Read = None,
     folds: Annotated[int | None, typer.Option(help="The number of folds; 10 by default.")] = None,
-    stratify: Stratify = None,
+    stratify: options.Stratify = None,
     holdout: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Hold out a random share instead.")
     ] = None,
-    repeats: Repeats = None,
-    seed: Seed = 1,
-    file_format: Annotated[FileFormat, typer.Option("--format")] = FileFormat.ARFF,
-    write: Write = None,
-    as_mulan: AsMulan = False,
+    repeats: options.Repeats = None,
+    seed: options.Seed = 1,
+    file_format: Annotated[Literal["arff", "csv"], typer.Option("--format")] = "arff",
+    write: options.Write = None,
+    as_mulan: options.AsMulan = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace all folds of an earlier split.")
     ] = False,
 ) -> None:
     """Write the folds that `evaluate` uses as files."""
-    protocol = protocol_of(
+    protocol = options.protocol_of(
         folds=folds, stratify=stratify, holdout=holdout, repeats=repeats, seed=seed
     )
-
-    writing = write_options(write)
-    from .._util import protect_inputs
-    from ..io import source_files
-    from ._mends import each_as_mulan
-
-    data = load_data(source, xml, labels, read)
-    if as_mulan:
-        [data] = each_as_mulan(data)
+    writing = options.write_options(write)
+    data, _ = load_parts(source, xml, labels, read, as_mulan=as_mulan)
     splits = protocol.splits(data)
 
     name = Path(Path(source).name.removesuffix(".gz")).stem
@@ -78,7 +54,7 @@ def split(
     earlier = _folds_in(folder, name)
     if earlier and not overwrite:
         raise FileExistsError(f"{earlier[0]} exists; choose another --out, or add --overwrite")
-    protect_inputs(source_files(source, xml), earlier)
+    _util.protect_inputs(io.source_files(source, xml), earlier)
     folder.mkdir(parents=True, exist_ok=True)
     # The earlier folds go only once all the new ones are whole.
     with tempfile.TemporaryDirectory(prefix=".", dir=folder) as staging:

@@ -6,15 +6,13 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from .. import experiment
+from . import _options as options
 from ._console import console, progress_bar, say
-from ._options import AsMulan, Jobs
-
-if TYPE_CHECKING:
-    from ..experiment import StudyResults
 
 SOME_FOLDS_FAILED = 1
 
@@ -27,18 +25,16 @@ app = typer.Typer(no_args_is_help=True, help="Run many learners on many data set
 def run(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for results and report.")],
-    jobs: Jobs = 1,
+    jobs: options.Jobs = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
-    as_mulan: AsMulan = False,
+    as_mulan: options.AsMulan = False,
 ) -> None:
     """Compute the folds that DIR lacks, then write the report. Exit status 1 if any failed."""
-    from ..experiment import run_study
-
     try:
         with _progress() as progress:
-            results = run_study(
+            results = experiment.run_study(
                 file, out, n_jobs=jobs, scheduler=scheduler, progress=progress, as_mulan=as_mulan
             )
     except KeyboardInterrupt:
@@ -55,12 +51,10 @@ def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a study.")],
 ) -> None:
     """Write the report, tables and figures again, from the folder alone."""
-    from ..experiment import report_study
-
-    _say_outcome(report_study(folder), folder)
+    _say_outcome(experiment.report_study(folder), folder)
 
 
-def _say_outcome(results: "StudyResults", folder: Path) -> None:
+def _say_outcome(results: "experiment.StudyResults", folder: Path) -> None:
     failures = results.failures.groupby(["dataset", "learner", "error"], sort=False).size()
     for (dataset, learner, error), count in failures.items():
         cause = error.splitlines()[0]

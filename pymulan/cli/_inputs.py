@@ -1,0 +1,45 @@
+"""A command's data, and what `--as-mulan` does to it."""
+
+from pathlib import Path
+from typing import Any
+
+from .. import catalogue, data as datasets, evaluation, io
+from ._console import say
+from ._options import label_option, read_options
+
+
+def load_parts(
+    source: str,
+    xml: Path | None,
+    labels: str | None,
+    read: list[str] | None,
+    test: Path | None = None,
+    given_split: bool = False,
+    as_mulan: bool = False,
+) -> tuple["datasets.MultiLabelInstances", "datasets.MultiLabelInstances | None"]:
+    """The data, and its test part if `--test` or `--given-split` asks for one."""
+    options: dict[str, Any] = {"xml": xml, "labels": label_option(labels), **read_options(read)}
+    held_out: datasets.MultiLabelInstances | None
+    if given_split:
+        data, held_out = io.load_given_split(source, **options)
+    else:
+        data = io.load(source, **options)
+        held_out = None if test is None else io.load(test, like=data, **options)
+    if as_mulan:
+        return catalogue.as_mulan(data), None if held_out is None else catalogue.as_mulan(held_out)
+    return data, held_out
+
+
+def say_mends(
+    learner: Any,
+    data: "datasets.MultiLabelInstances",
+    evaluator: "evaluation.Evaluator | None" = None,
+    test: "datasets.MultiLabelInstances | None" = None,
+) -> None:
+    """Name the mends that `--as-mulan` would undo, if any can matter."""
+    training = catalogue.Situation.of(data)
+    measured = training if test is None else catalogue.Situation.of(test)
+    mended = catalogue.identifier_mends(data)
+    mended += [*catalogue.mends(learner, training), *catalogue.mends(evaluator, measured)]
+    if notice := catalogue.mend_notice(mended, "--as-mulan"):
+        say(notice)
