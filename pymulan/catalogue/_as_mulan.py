@@ -20,6 +20,16 @@ def as_mulan(item: _Item) -> _Item:
     default members included. An `Evaluator` or a scorer measures as Mulan does. A data set gets
     its ARFF file's identifiers back as features.
 
+    Parameters
+    ----------
+    item : estimator, Evaluator, scorer or MultiLabelInstances
+        It is left unchanged.
+
+    Returns
+    -------
+    estimator, Evaluator, scorer or MultiLabelInstances
+        The copy, of the same kind as `item`.
+
     Examples
     --------
     >>> import pymulan as pm

@@ -73,16 +73,16 @@ def _settles_ties(powerset: Any, data: Situation) -> bool:
     return powerset.threshold is None or powerset.confidence != "sum"
 
 
+def _selects(learner: Any) -> bool:
+    return learner.transformation in ("select-max", "select-min")
+
+
 def _counts_weights(learner: Any, data: Situation) -> bool:
-    return data.is_weighted and learner.transformation in (
-        "copy-weight",
-        "select-max",
-        "select-min",
-    )
+    return data.is_weighted and (_selects(learner) or learner.transformation == "copy-weight")
 
 
 def _selects_or_counts_weights(learner: Any, data: Situation) -> bool:
-    return learner.transformation in ("select-max", "select-min") or _counts_weights(learner, data)
+    return _selects(learner) or _counts_weights(learner, data)
 
 
 def _fills_gaps(wrapper: Any, data: Situation) -> bool:

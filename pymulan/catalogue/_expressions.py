@@ -22,6 +22,21 @@ def make_learner(expression: str) -> Estimator:
     An expression calls pymulan's or scikit-learn's estimators by name, or `make_pipeline`. Its
     arguments are other such calls, numbers, strings, True, False, None, lists and dictionaries.
 
+    Parameters
+    ----------
+    expression : str
+        Such as `"RandomLabel(SMO(C=2), threshold=0.2)"`. It is parsed, never evaluated.
+
+    Returns
+    -------
+    estimator
+        The unfitted learner.
+
+    Raises
+    ------
+    ValueError
+        The expression cannot be read, or has an unknown name or a wrong parameter.
+
     Examples
     --------
     >>> make_learner("BinaryRelevance(LogisticRegression(C=10))")

@@ -47,6 +47,13 @@ class ModelFileError(ValueError):
 def save(model: Estimator, path: PathLike) -> None:
     """Write a fitted learner, base learner or pipeline to a file, atomically.
 
+    Parameters
+    ----------
+    model : estimator
+        The fitted model.
+    path : str or path
+        The file to write. One that exists is replaced.
+
     Examples
     --------
     >>> import pathlib, tempfile, pymulan as pm
@@ -78,6 +85,23 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
 
     Only pymulan's and scikit-learn's own types are accepted. If the file holds others, such as a
     Java model or a class of yours, the error names them; list those you trust in `trusted`.
+
+    Parameters
+    ----------
+    path : str or path
+        The model file.
+    trusted : str or list of str, default=()
+        Further types to accept, by their full names. They may run code.
+
+    Returns
+    -------
+    estimator
+        The fitted model.
+
+    Raises
+    ------
+    ModelFileError
+        The file is damaged, is no model file, has a newer format or holds untrusted types.
     """
     allowed = {trusted} if isinstance(trusted, str) else set(trusted)
     allowed |= set(map(_stable_name, allowed))
@@ -125,13 +149,12 @@ def _rebuilt(content: bytes, types: list[str], version: int) -> Any:
     if version == 1:
         upgrade(_objects_in(model))
     for item in _objects_in(model):
-        is_estimator = isinstance(item, BaseEstimator)
-        if is_estimator:
+        has_state = hasattr(type(item), "_check_state")
+        if isinstance(item, BaseEstimator):
             add_missing_parameters(item)
-        # An estimator that is only another's parameter has no state.
-        if hasattr(type(item), "_check_state") and (
-            not is_estimator or "attributes_" in vars(item)
-        ):
+            # An estimator that is only another's parameter has none.
+            has_state = has_state and "attributes_" in vars(item)
+        if has_state:
             item._check_state()
     return model
 
@@ -160,14 +183,12 @@ def _read_archive(path: PathLike) -> tuple[int, bytes]:
         is_zip = file.read(2) == b"PK"
         try:
             with zipfile.ZipFile(file) as archive:
-                version = _version(
-                    path, json.loads(_unpack(archive, _MANIFEST, _MAX_MANIFEST_BYTES))
-                )
+                manifest = json.loads(_unpack(archive, _MANIFEST, _MAX_MANIFEST_BYTES))
+                version = _version(path, manifest)
                 content = _unpack(archive, _MODEL, MAX_UNPACKED_BYTES)
             with zipfile.ZipFile(io.BytesIO(content)) as inner:
-                _check_size(
-                    path, sum(item.file_size for item in inner.infolist()), MAX_UNPACKED_BYTES
-                )
+                size = sum(item.file_size for item in inner.infolist())
+                _check_size(path, size, MAX_UNPACKED_BYTES)
         except ModelFileError:
             raise
         except KeyError:

@@ -8,15 +8,19 @@ from . import _lifecycle as lifecycle, _meaning as meaning
 from ._trial import Trial
 
 _IN_ORDER = (
-    *(
-        lifecycle.sound_output,
-        meaning.beats_chance,
-        meaning.constant_labels,
-        meaning.missing_labels,
-    ),
-    *(lifecycle.predicting_changes_nothing, lifecycle.refitting, lifecycle.both_faces),
-    *(lifecycle.batches, lifecycle.inputs_are_left_alone, lifecycle.sparse_rows),
-    *(lifecycle.mixed_frames, lifecycle.n_jobs, lifecycle.saving),
+    lifecycle.sound_output,
+    meaning.beats_chance,
+    meaning.constant_labels,
+    meaning.missing_labels,
+    lifecycle.predicting_changes_nothing,
+    lifecycle.refitting,
+    lifecycle.both_faces,
+    lifecycle.batches,
+    lifecycle.inputs_are_left_alone,
+    lifecycle.sparse_rows,
+    lifecycle.mixed_frames,
+    lifecycle.n_jobs,
+    lifecycle.saving,
 )
 CHECKS = {check.__name__: check for check in _IN_ORDER}
 
@@ -24,16 +28,28 @@ CHECKS = {check.__name__: check for check in _IN_ORDER}
 def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
     """Check that a learner keeps the promises of pymulan's own, on small generated data.
 
-    It must beat chance, predict a constant label as such, and read a missing label as neither 0
-    nor 1. The other checks are of its output, both faces, refitting, batches, sparse rows, frames,
-    `n_jobs` and saving.
+    The checks, in their order:
+
+    - `sound_output`: the output is rows x labels, in range, and as `offers` declares.
+    - `beats_chance`: on easy data, every part of the output is better than guessing.
+    - `constant_labels`: a label that is never or always true is predicted as such.
+    - `missing_labels`: a missing label is read neither as 0 nor as 1.
+    - `predicting_changes_nothing`: the model is the same after predicting.
+    - `refitting`: a second fit starts afresh, gives the same model and changes no parameter.
+    - `both_faces`: `fit` and `predict` agree with `build` and `make_prediction`.
+    - `batches`: an example's answer does not depend on the others that are predicted with it.
+    - `inputs_are_left_alone`: `fit` neither changes its arrays nor goes on using them.
+    - `sparse_rows`: sparse and dense rows give the same answers.
+    - `mixed_frames`: a frame may have nominal columns and missing values, and is matched by name.
+    - `n_jobs`: no answer depends on `n_jobs`.
+    - `saving`: a copy, and a model that was saved and loaded, give the same answers.
 
     Parameters
     ----------
-    learner : Learner
+    learner : estimator
         A classifier or regressor of rows or bags. It is left unchanged.
-    skip : list of str, default=()
-        The names of checks to leave out, as the error gives them.
+    skip : str or list of str, default=()
+        The names of checks to leave out.
 
     Raises
     ------
@@ -48,22 +64,18 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
     skipped = {skip} if isinstance(skip, str) else set(skip)
     if strays := skipped - CHECKS.keys():
         raise ValueError(unknown("check", min(strays), CHECKS))
-    learner, failures = as_learner(learner), {}
+    learner = as_learner(learner)
     try:
         trial = Trial(learner)
     except Exception as error:
         raise AssertionError(f"{learner!r} cannot fit and predict: {error!r}") from error
+    errors, message = [], f"{learner!r} fails:"
     for name, check in CHECKS.items():
         try:
             if name not in skipped:
                 check(trial)
         except Exception as error:
-            failures[name] = error
-    if failures:
-        lines = [
-            f"\n- {name}: {error if isinstance(error, AssertionError) else repr(error)}"
-            for name, error in failures.items()
-        ]
-        raise AssertionError(f"{learner!r} fails:{''.join(lines)}") from next(
-            iter(failures.values())
-        )
+            errors.append(error)
+            message += f"\n- {name}: {error if isinstance(error, AssertionError) else repr(error)}"
+    if errors:
+        raise AssertionError(message) from errors[0]

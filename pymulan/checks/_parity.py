@@ -20,7 +20,7 @@ from .._util import (
 )
 from ..catalogue import as_mulan
 from ..classifier import MultiLabelOutput, as_learner
-from ..data import DataError, Features, MultiLabelInstances, shuffled_folds
+from ..data import DataError, Features, MultiLabelInstances, Protocol
 from ..evaluation import DEFAULTS, Evaluator, MultipleEvaluation
 from ..measures import MEASURES
 from ..singlelabel import fit_targets
@@ -52,21 +52,30 @@ def parity(
 
     Parameters
     ----------
+    learner : estimator
+        The learner to check. It is left unchanged.
+    data : MultiLabelInstances
+        The data to cross-validate on, or with `test` to train on.
     test : MultiLabelInstances or None, default=None
         Train on `data` and test on this, instead of cross-validating.
     folds : int or None, default=None
         The number of Mulan's folds; None means 10.
     seed : int, default=1
         The seed of the shuffle that makes the folds.
-    tolerance : float, default=1e-08
+    tolerance : float, default=1e-8
         The largest gap between two confidences that still counts as agreement.
-    mulan_output : str or path or None, default=None
+    mulan_output : str, path or None, default=None
         A file of what a Mulan program printed for the same experiment, as text or CSV, to compare
         with instead. Of several results in it, the nearest is taken.
     n_jobs : int or None, default=None
         The number of folds run at once.
     progress : callable or None, default=None
         Called with the number of folds done and their total.
+
+    Returns
+    -------
+    ParityReport
+        The two sides' results, and whether they agree.
     """
     check_value("parity", "tolerance", tolerance, number(0))
     check_value("parity", "folds", folds, integer(2) | NONE)
@@ -94,9 +103,7 @@ def parity(
     _warm_up(replaced, data.features)
     ours = run(learner, [DEFAULTS], 0, 2 * n_folds)
     java = run(as_mulan(twin), [DEFAULTS], n_folds, 2 * n_folds)
-    if test is not None:
-        return _against_java(ours, java, [np.arange(len(test))], tolerance)
-    tested = [rows for _, rows in shuffled_folds(len(data), n_folds, seed)]
+    tested = [rows for _, rows in Protocol(folds=n_folds, seed=seed).splits(data, test)]
     return _against_java(ours, java, tested, tolerance)
 
 
@@ -190,7 +197,7 @@ def _against_printed(
     ours: MultipleEvaluation, results: list[PrintedResult], tolerance: float
 ) -> ParityReport:
     defaults = [name for name in MEASURES if name in ours.mean and MEASURES[name].is_default]
-    reports = []
+    reports, seconds = [], _seconds(ours)
     for result in results:
         names = result.named(defaults)
         if names and set(names) <= set(ours.mean):
@@ -199,9 +206,7 @@ def _against_printed(
                 columns["pymulan_std"] = [ours.std[name] for name in names]
                 columns["java_std"] = result.deviations
             measures = pd.DataFrame(columns, index=pd.Index(names, name="measure"))
-            reports.append(
-                ParityReport(measures, tolerance, _seconds(ours), printed_at=result.line)
-            )
+            reports.append(ParityReport(measures, tolerance, seconds, printed_at=result.line))
     if not reports:
         raise _misfit(results[0], defaults)
     # A stray line that names one measure must not outvote a whole result.

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from .._util import Bools
 from ..evaluation import four_decimals
 
 # Mulan prints four decimals.
@@ -18,20 +17,28 @@ class ParityReport:
 
     Attributes
     ----------
+    agrees : bool
+        No prediction differs and no gap passes the tolerance; for a file, no measure differs.
+    differing_predictions : int or None
+        The number of rows of `differences`.
+    differing_measures : list of str
+        The measures whose mean or deviation differs by more than rounding to four decimals.
     measures : pandas.DataFrame
         A row for each measure, with the columns `pymulan` and `java`, and after cross-validation
         `pymulan_std` and `java_std`.
     tolerance : float
         The largest gap between two confidences that still counts as agreement.
-    our_seconds, java_seconds
-        Wall time to fit and predict, summed over the folds.
+    our_seconds : float
+        Our wall time to fit and predict, summed over the folds.
+    java_seconds : float or None
+        The same for Java.
     n_predictions : int or None
         The number of predictions compared: test rows times labels.
     differences : pandas.DataFrame or None
         A row for each prediction that differs: its `fold` (from 1), `row` (from 0), `label`, what
         `pymulan` and `java` predicted, and their confidences.
     largest_confidence_gap : float or None
-        For a regressor, the largest gap between predicted values.
+        The largest gap between the sides' confidences; for a regressor, between predicted values.
     printed_at : int or None
         The line of Mulan's output at which the compared result starts.
     """
@@ -53,9 +60,7 @@ class ParityReport:
     def differing_measures(self) -> list[str]:
         """The measures whose mean or deviation differs by more than rounding to four decimals."""
         ours, java = (self.measures.filter(like=side).to_numpy() for side in ("pymulan", "java"))
-        same: Bools = np.isclose(
-            ours, java, rtol=0, atol=_ROUNDING + self.tolerance, equal_nan=True
-        )
+        same = np.isclose(ours, java, rtol=0, atol=_ROUNDING + self.tolerance, equal_nan=True)
         return self.measures.index[~same.all(axis=1)].tolist()
 
     @property

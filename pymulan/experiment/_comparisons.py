@@ -109,17 +109,15 @@ def _more_groups(
         friedman = friedman_test(table, greater_is_better=greater_is_better)
         nemenyi = nemenyi_test(table, greater_is_better=greater_is_better, alpha=alpha)
         rankings[measure] = nemenyi
-        rows.append(
-            row
-            | {
-                "statistic": friedman.statistic,
-                "p_value": friedman.p_value,
-                "iman_davenport": friedman.iman_davenport,
-                "iman_davenport_p_value": friedman.iman_davenport_p_value,
-                "critical_difference": nemenyi.critical_difference,
-                "verdict": "they differ" if friedman.p_value < alpha else "no difference shown",
-            }
-        )
+        row |= {
+            "statistic": friedman.statistic,
+            "p_value": friedman.p_value,
+            "iman_davenport": friedman.iman_davenport,
+            "iman_davenport_p_value": friedman.iman_davenport_p_value,
+            "critical_difference": nemenyi.critical_difference,
+            "verdict": "they differ" if friedman.p_value < alpha else "no difference shown",
+        }
+        rows.append(row)
         if table.shape[1] <= MOST_GROUPS_PAIRED:
             pairs.append(_pairs(measure, table, nemenyi, greater_is_better))
     paired = pd.concat(pairs, ignore_index=True) if pairs else pd.DataFrame()

@@ -76,25 +76,20 @@ def _load(name: str, section: Section, folder: Path, protocol: Protocol, as_mula
         "task": section.get("task", one_of("classification", "regression"), None),
         **section.get("read", TABLE, {}),
     }
+    test: MultiLabelInstances | None
     with errors_at(section.place):
-        if not protocol.given_split:
-            data, test = load(source, **options), None
-        elif test_file is not None:
-            data = load(source, **options)
-            test = load(test_file, like=data, **options)
-        else:
+        if protocol.given_split and test_file is None:
             data, test = load_given_split(source, **options)
+        else:
+            data = load(source, **options)
+            test = None if test_file is None else load(test_file, like=data, **options)
         if as_mulan:
             data = with_identifiers_as_features(data)
             test = None if test is None else with_identifiers_as_features(test)
         checksum = data_checksum(data)
         if test is not None:
-            _check_alike(data, test)
+            if test.label_names != data.label_names or test.task != data.task:
+                raise ValueError("the training and test files have different labels")
+            Conformer(data.features.attributes, "the training file").conform(test)
             checksum = digest([checksum, data_checksum(test)])
         return Dataset(name, data, test, protocol.splits(data, test), checksum)
-
-
-def _check_alike(train: MultiLabelInstances, test: MultiLabelInstances) -> None:
-    if test.label_names != train.label_names or test.task != train.task:
-        raise ValueError("the training and test files have different labels")
-    Conformer(train.features.attributes, "the training file").conform(test)

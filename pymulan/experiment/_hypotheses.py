@@ -9,6 +9,8 @@ from ._section import TABLE, TEXT, Section, errors_at
 
 _KEYS = ("statement", "compare", "measures")
 
+_Block = tuple[tuple[str, str], ...]
+
 
 def read_hypotheses(study: Section, variants: Sequence[VariantFacts]) -> list[Hypothesis]:
     hypotheses = []
@@ -21,10 +23,9 @@ def read_hypotheses(study: Section, variants: Sequence[VariantFacts]) -> list[Hy
         blocks = {}
         for group, selector in selectors.items():
             check_value(f"{section.place}: compare", group, selector, TEXT | TABLE)
+            wanted = {"learner": selector} if isinstance(selector, str) else selector
             with errors_at(f"{section.place}: {group!r}"):
-                blocks[group] = _blocks(
-                    {"learner": selector} if isinstance(selector, str) else selector, variants
-                )
+                blocks[group] = _blocks(wanted, variants)
         with errors_at(section.place):
             groups, per = _aligned(blocks)
         statement = section.get("statement", TEXT, "")
@@ -32,20 +33,16 @@ def read_hypotheses(study: Section, variants: Sequence[VariantFacts]) -> list[Hy
     return hypotheses
 
 
-_Block = tuple[tuple[str, str], ...]
-
-
 def _blocks(selector: Mapping[str, Any], variants: Sequence[VariantFacts]) -> dict[_Block, str]:
     """The variants selected, by the values of the factors that the selector leaves free."""
     for factor, wanted in sorted(selector.items(), key=lambda item: item[0] != "learner"):
         variants = _having(factor, wanted if isinstance(wanted, list) else [wanted], variants)
     fixed = {factor for factor, wanted in selector.items() if not isinstance(wanted, list)}
-    return {
-        tuple(
-            sorted((f, str(v)) for f, v in variant.factors.items() if f not in fixed)
-        ): variant.name
-        for variant in variants
-    }
+    blocks = {}
+    for variant in variants:
+        free = sorted((f, str(value)) for f, value in variant.factors.items() if f not in fixed)
+        blocks[tuple(free)] = variant.name
+    return blocks
 
 
 def _having(factor: str, wanted: list[Any], variants: Sequence[VariantFacts]) -> list[VariantFacts]:

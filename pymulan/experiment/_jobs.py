@@ -13,15 +13,16 @@ import numpy as np
 
 from .. import __version__
 from ..data import MultiLabelInstances
-from ..measures import Measure, find_measure
+from ..measures import AT_K, MEASURES, Measure, find_measure
 from ._datasets import Dataset
-from ._measures import ALWAYS_STORED
 from ._sharing import Outcome, clock, evaluate_family, family_of
 from ._significance import is_best
 from ._store import Cell
 from ._study_file import Study
 from ._variants import Method, Tuning
 
+# Stored for each fold wherever they apply, so that showing another costs no new fit.
+_ALWAYS_STORED = (*MEASURES, *(f"{title}@{k}" for title in AT_K for k in (1, 3, 5)))
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 
@@ -38,7 +39,7 @@ class Job:
 def missing_jobs(study: Study, stored: Mapping[str, Cell]) -> list[Job]:
     """The work that is left, fold by fold, so that the first folds foretell the time of all."""
     requested = [find_measure(name) for name in study.plan.requested_measures()]
-    measures = tuple(dict.fromkeys([*ALWAYS_STORED, *(measure.name for measure in requested)]))
+    measures = tuple(dict.fromkeys([*_ALWAYS_STORED, *(measure.name for measure in requested)]))
     jobs: dict[tuple[str, int, str], Job] = {}
     taken: set[str] = set()
     for variant, dataset in product(study.variants, study.datasets):

@@ -34,7 +34,18 @@ _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationD
 
 
 def report_study(folder: PathLike) -> StudyResults:
-    """Write the report, tables and figures afresh from a study's folder, finished or not."""
+    """Write the report, tables and figures afresh from a study's folder, finished or not.
+
+    Parameters
+    ----------
+    folder : str or path
+        A folder that `run_study` wrote.
+
+    Returns
+    -------
+    StudyResults
+        The folds that it holds of the study that was last run there.
+    """
     results = load_study(folder)
     write_report(results, Path(folder))
     return results
@@ -115,10 +126,9 @@ def _draw_figures(
 
     from ._figures import STYLE, labels_figure, threshold_figure
 
-    wanted = {
-        *results._plan.requested_measures(),
-        *(() if results._plan.measures else _USUALLY_DRAWN),
-    }
+    wanted = set(results._plan.requested_measures())
+    if not results._plan.measures:
+        wanted.update(_USUALLY_DRAWN)
     drawn = [measure for measure in results.measures if measure in wanted]
     with matplotlib.rc_context(STYLE):
         ranks = [

@@ -48,7 +48,8 @@ def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
         for temporary, content in zip(temporaries, files.values(), strict=True):
             temporary.write_bytes(content)
     # Only what a report can be called, whatever the store says.
-    outdated = {*_FIXED_NAMES, *_figure_names(folder)} - files.keys()
+    figures = [f"figures/{path.name}" for path in folder.glob("figures/*") if path.is_file()]
+    outdated = {*_FIXED_NAMES, *figures} - files.keys()
     for name, _ in _checksums(folder, outdated) & own:
         (folder / name).unlink(missing_ok=True)
 
@@ -72,10 +73,6 @@ def _unnoted_report(folder: Path) -> set[tuple[str, str]]:
         for suffix in ("svg", "pdf")
     ]
     return _checksums(folder, [*_FIXED_NAMES, *figures])
-
-
-def _figure_names(folder: Path) -> list[str]:
-    return [f"figures/{path.name}" for path in folder.glob("figures/*") if path.is_file()]
 
 
 def _checksums(folder: Path, names: Iterable[str]) -> set[tuple[str, str]]:

@@ -24,7 +24,15 @@ class StudyResults:
     Attributes
     ----------
     computed : int
-        The folds that this call computed.
+        The number of folds that this call computed.
+    reused : int
+        The number of finished folds that this call did not have to compute.
+    pending : int
+        The number of folds not tried yet, because a run was stopped or is under way.
+    failures : pandas.DataFrame
+        A row for each fold that failed: `dataset`, `learner`, `fold` and `error`.
+    measures : list of str
+        Those that the study file names, or else those that Mulan would report.
     """
 
     _plan: Plan
@@ -78,7 +86,13 @@ class StudyResults:
         return [name for name in MEASURES if MEASURES[name].is_default and name in stored]
 
     def to_frame(self) -> pd.DataFrame:
-        """The rows of results.csv: `dataset`, `learner`, `fold`, `measure` and `value`."""
+        """Every finished fold's measures, as in results.csv.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are `dataset`, `learner`, `fold`, `measure` and `value`.
+        """
         rows = [
             (*place, name, cell.measures[name])
             for place, cell in self._finished.items()
@@ -88,19 +102,45 @@ class StudyResults:
         return pd.DataFrame(rows, columns=[*_PLACE, "measure", "value"])
 
     def mean(self, measure: str) -> pd.DataFrame:
-        """Data sets x learners: the mean over folds, ready for the significance tests.
+        """A measure's mean over the folds, ready for the significance tests.
 
-        It is NaN unless every fold is finished and has the measure.
+        Parameters
+        ----------
+        measure : str
+            The name of a measure, such as `"Hamming Loss"`.
+
+        Returns
+        -------
+        pandas.DataFrame of shape (n_datasets, n_learners)
+            A mean is NaN unless every fold is finished and has the measure.
         """
         return self._table(self._values(measure).mean(axis=2))
 
     def std(self, measure: str) -> pd.DataFrame:
-        """Data sets x learners: the deviation over folds. It divides by n, as Mulan does."""
+        """A measure's standard deviation over the folds. It divides by n, as Mulan does.
+
+        Parameters
+        ----------
+        measure : str
+            The name of a measure, such as `"Hamming Loss"`.
+
+        Returns
+        -------
+        pandas.DataFrame of shape (n_datasets, n_learners)
+            A deviation is NaN unless every fold is finished and has the measure.
+        """
         with np.errstate(invalid="ignore"):
             return self._table(self._values(measure).std(axis=2))
 
     def times(self) -> pd.DataFrame:
-        """Wall and CPU seconds of each fold. Learners that share a fit share its time."""
+        """Wall and CPU seconds of each fold. Learners that share a fit share its time.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are `dataset`, `learner`, `fold`, `fit_seconds`, `predict_seconds`,
+            `fit_cpu_seconds` and `predict_cpu_seconds`.
+        """
         rows = [
             (*place, *(getattr(cell, name) for name in TIMES))
             for place, cell in self._finished.items()
@@ -108,7 +148,13 @@ class StudyResults:
         return pd.DataFrame(rows, columns=[*_PLACE, *TIMES])
 
     def choices(self) -> pd.DataFrame:
-        """What the inner folds chose: `dataset`, `learner`, `fold`, `parameter` and `value`."""
+        """What the inner folds chose for the learners that are tuned.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are `dataset`, `learner`, `fold`, `parameter` and `value`.
+        """
         rows = [(*at, *item) for at, cell in self._finished.items() for item in cell.chosen.items()]
         return pd.DataFrame(rows, columns=[*_PLACE, "parameter", "value"], dtype=object)
 
@@ -125,6 +171,17 @@ class StudyResults:
 
 
 def load_study(folder: PathLike) -> StudyResults:
-    """The results in a study's folder, finished or not. Nothing is written."""
+    """The results in a study's folder, finished or not. Nothing is written.
+
+    Parameters
+    ----------
+    folder : str or path
+        A folder that `run_study` wrote.
+
+    Returns
+    -------
+    StudyResults
+        The folds that it holds of the study that was last run there.
+    """
     store = Store(Path(folder))
     return StudyResults._read(store, store.plan())

@@ -40,13 +40,18 @@ def run_study(
         The folder, which is made if need be. It is refused if the report would replace a file that
         the study did not write.
     n_jobs : int or None, default=None
-        The number of local cores; -1 for all. It changes no result.
+        The number of local cores; None for one, -1 for all. It changes no result.
     scheduler : str or None, default=None
         The address of a Dask scheduler, whose workers then do the work.
     progress : callable or None, default=None
         Called with the number of folds done in this run and their total.
     as_mulan : bool, default=False
         Run it as if the file said `as_mulan = true`.
+
+    Returns
+    -------
+    StudyResults
+        Every fold of the study, computed or reused.
     """
     check_value("a study", "n_jobs", n_jobs, JOBS)
     if scheduler is not None and n_jobs not in (None, 1):

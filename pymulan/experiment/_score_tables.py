@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -24,9 +25,7 @@ def with_arrow(measure: str) -> str:
 def summary_frame(results: StudyResults) -> pd.DataFrame:
     """A row for each data set and learner, with each measure's mean and deviation."""
     plan = results._plan
-    places = [
-        (dataset.name, variant.name) for dataset in plan.datasets for variant in plan.variants
-    ]
+    places = product([d.name for d in plan.datasets], [v.name for v in plan.variants])
     columns = {}
     for measure in results.measures:
         columns[measure] = results.mean(measure).to_numpy().ravel()

@@ -1,15 +1,24 @@
-"""How a study measures: its choices among `Evaluator`'s options."""
+"""How a study measures: which measures apply, and its choices among `Evaluator`'s options."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
 from .._util import FLAG
 from ..catalogue import Situation, as_released
+from ..classifier import Learner, MultiLabelLearner
+from ..data import MultiLabelInstances
 from ..evaluation import Evaluator
-from ..measures import ZERO_DIVISION
+from ..measures import ZERO_DIVISION, Measure
 from ._section import Section
 
-SCORING_KEYS: tuple[str, ...] = ("as_mulan", "zero_division")
+
+def applies(measure: Measure, learner: Learner, data: MultiLabelInstances) -> bool:
+    """Whether a learner can be given this measure, as known before it is fitted."""
+    if not isinstance(learner, MultiLabelLearner):
+        return measure.needs == "values"
+    if measure.needs == "values" or (measure.context == "parents" and not data.parents):
+        return False
+    return learner.offers.gives("probabilities" if measure.needs_probabilities else measure.needs)
 
 
 @dataclass(frozen=True)

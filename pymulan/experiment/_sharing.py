@@ -25,8 +25,7 @@ from ..data import MultiLabelInstances
 from ..evaluation import Evaluator
 from ..measures import Measure
 from ._fingerprints import digest
-from ._measures import applies
-from ._scoring import Scoring
+from ._scoring import Scoring, applies
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +91,8 @@ def evaluate_family(
     for learner, size in zip(learners, sizes, strict=True):
         output, share = outputs[size], size / sum(sizes)
         if _has_fixed_threshold(learner):
-            output = replace(
-                output, bipartition=learner._thresholded(output.confidences).bipartition
-            )
+            decisions = learner._thresholded(output.confidences).bipartition
+            output = replace(output, bipartition=decisions)
         values = measured(output, of_decisions=True) | common[size]
         outcomes.append(Outcome(values, share * (fitted - started), share * (finished - fitted)))
     return outcomes

@@ -32,10 +32,10 @@ class FriedmanResult:
 
     Attributes
     ----------
-    statistic, p_value
-        Friedman's χ², corrected for ties.
-    iman_davenport, iman_davenport_p_value
-        Its less conservative F form.
+    statistic, p_value : float
+        Friedman's χ², corrected for ties, and its p-value.
+    iman_davenport, iman_davenport_p_value : float
+        Its less conservative F form, and the p-value of that.
     mean_ranks : pandas.Series
         By method; 1 is best.
     n_blocks : int
@@ -58,14 +58,16 @@ class NemenyiResult:
     ----------
     critical_difference : float
         Methods whose mean ranks are further apart differ at level `alpha`.
-    p_values : pandas.DataFrame
-        Methods x methods.
-    groups : tuple[tuple of object, ...]
+    p_values : pandas.DataFrame of shape (n_methods, n_methods)
+        The p-value of each pair of methods.
+    groups : tuple of tuples
         The longest runs of methods, best first, within which no two differ.
     mean_ranks : pandas.Series
         By method; 1 is best.
     n_blocks : int
         The complete rows, on which the test rests.
+    alpha : float
+        The significance level.
     """
 
     critical_difference: float
@@ -76,7 +78,18 @@ class NemenyiResult:
     alpha: float
 
     def plot(self, title: str = "") -> "Figure":
-        """The critical-difference diagram, in which a bar joins methods that do not differ."""
+        """The critical-difference diagram, in which a bar joins methods that do not differ.
+
+        Parameters
+        ----------
+        title : str, default=""
+            The text above the diagram.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The diagram, with the best mean rank on the left.
+        """
         from ._rank_diagram import rank_diagram
 
         return rank_diagram(self.mean_ranks, self.groups, self.critical_difference, title)
@@ -84,6 +97,18 @@ class NemenyiResult:
 
 def mean_ranks(table: Any, *, greater_is_better: bool) -> pd.Series:
     """Each method's mean rank, 1 being best. Ties share a rank; rows with NaN are left out.
+
+    Parameters
+    ----------
+    table : DataFrame, dict of columns or array-like of shape (n_blocks, n_methods)
+        A row of scores for each block, usually a data set, and a column for each method.
+    greater_is_better : bool
+        True for scores such as accuracy, and False for losses.
+
+    Returns
+    -------
+    pandas.Series
+        The mean ranks, by method.
 
     Examples
     --------
@@ -96,6 +121,18 @@ def mean_ranks(table: Any, *, greater_is_better: bool) -> pd.Series:
 
 def friedman_test(table: Any, *, greater_is_better: bool) -> FriedmanResult:
     """Test whether all methods rank alike. Rows with NaN are left out.
+
+    Parameters
+    ----------
+    table : DataFrame, dict of columns or array-like of shape (n_blocks, n_methods)
+        A row of scores for each block, usually a data set, and a column for each method.
+    greater_is_better : bool
+        True for scores such as accuracy, and False for losses.
+
+    Returns
+    -------
+    FriedmanResult
+        The statistics, their p-values and the mean ranks.
 
     Examples
     --------
@@ -126,6 +163,20 @@ def friedman_test(table: Any, *, greater_is_better: bool) -> FriedmanResult:
 def nemenyi_test(table: Any, *, greater_is_better: bool, alpha: float = 0.05) -> NemenyiResult:
     """Compare all pairs of methods by mean rank, after Friedman's test. Rows with NaN are left out.
 
+    Parameters
+    ----------
+    table : DataFrame, dict of columns or array-like of shape (n_blocks, n_methods)
+        A row of scores for each block, usually a data set, and a column for each method.
+    greater_is_better : bool
+        True for scores such as accuracy, and False for losses.
+    alpha : float, default=0.05
+        The significance level, between 0 and 1.
+
+    Returns
+    -------
+    NemenyiResult
+        The critical difference, each pair's p-value, and the groups that do not differ.
+
     Examples
     --------
     >>> scores = {"a": [9, 8, 7, 9], "b": [5, 6, 6, 5], "c": [1, 2, 3, 4]}
@@ -151,9 +202,19 @@ def wilcoxon_test(table: Any, *, greater_is_better: bool) -> pd.DataFrame:
     dropped, as scipy does. The p-value is exact for up to 200 rows, ties included; beyond that
     it is the normal approximation.
 
-    Returns a row for each pair: `first`, `second`, `n_blocks`, the `wins`, `ties` and `losses`
-    of the first, `statistic` (the smaller rank sum), `p_value`, `holm_p_value`, and `favoured`,
-    the method with the larger rank sum (missing if they are equal).
+    Parameters
+    ----------
+    table : DataFrame, dict of columns or array-like of shape (n_blocks, n_methods)
+        A row of scores for each block, usually a data set, and a column for each method.
+    greater_is_better : bool
+        True for scores such as accuracy, and False for losses.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each pair: `first`, `second`, `n_blocks`, the `wins`, `ties` and `losses` of the
+        first, `statistic` (the smaller rank sum), `p_value`, `holm_p_value`, and `favoured`, the
+        method with the larger rank sum (missing if they are equal).
 
     Examples
     --------
@@ -170,7 +231,17 @@ def wilcoxon_test(table: Any, *, greater_is_better: bool) -> pd.DataFrame:
 
 
 def holm_correction(p_values: Any) -> Floats:
-    """Adjust p-values for being tested together, by Holm's step-down rule. NaN is no test.
+    """Adjust p-values for being tested together, by Holm's step-down rule.
+
+    Parameters
+    ----------
+    p_values : array-like of shape (n_tests,)
+        Numbers from 0 to 1. NaN is no test, and stays NaN.
+
+    Returns
+    -------
+    ndarray of shape (n_tests,)
+        The adjusted p-values, in the order given.
 
     Examples
     --------

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
@@ -124,7 +124,7 @@ class Store:
     def add(self, cells: Iterable[Cell], run: int, seconds: float) -> None:
         """Store cells, `seconds` into a run. A failure never replaces a finished fold."""
         names = [column.name for column in fields(Cell)]
-        rows = [_encoded(cell) for cell in cells]
+        rows = [_with_json(asdict(cell), json.dumps) for cell in cells]
         with self._transaction(write=True) as database:
             database.executemany(
                 "DELETE FROM cells WHERE key = :key AND (error IS NOT NULL OR :error IS NULL)", rows
@@ -141,7 +141,8 @@ class Store:
 
     def cells(self) -> dict[str, Cell]:
         with self._transaction() as database:
-            return {row["key"]: _decoded(row) for row in database.execute("SELECT * FROM cells")}
+            rows = database.execute("SELECT * FROM cells")
+            return {row["key"]: Cell(**_with_json(row, json.loads)) for row in rows}
 
     def runs(self) -> list[Run]:
         """The runs that stored something."""
@@ -171,10 +172,5 @@ class Store:
         return Plan.from_json(row[0])
 
 
-def _encoded(cell: Cell) -> dict[str, Any]:
-    row = asdict(cell)
-    return row | {name: json.dumps(row[name]) for name in _JSON_COLUMNS}
-
-
-def _decoded(row: Mapping[str, Any]) -> Cell:
-    return Cell(**dict(row) | {name: json.loads(row[name]) for name in _JSON_COLUMNS})
+def _with_json(row: Mapping[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+    return dict(row) | {name: convert(row[name]) for name in _JSON_COLUMNS}

@@ -14,7 +14,7 @@ from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
 from ._hypotheses import read_hypotheses
 from ._plan import Plan
-from ._scoring import SCORING_KEYS, Scoring
+from ._scoring import Scoring
 from ._section import TABLE, TEXT, Section, errors_at
 from ._significance import ALPHA
 from ._variants import Method, Variant, read_variants
@@ -30,7 +30,7 @@ _PROTOCOL_KEYS = {
 _KEYS = (
     *("title", "datasets", "learners", "base_learners", "measures", "hypotheses", "alpha"),
     *_PROTOCOL_KEYS,
-    *SCORING_KEYS,
+    *("as_mulan", "zero_division"),
 )
 
 

@@ -14,9 +14,8 @@ from ..classifier import Learner, as_learner
 from ..data import MultiLabelInstances, Protocol
 from ..measures import Measure, find_measure
 from ._fingerprints import digest
-from ._measures import applies
 from ._plan import VariantFacts, variant_name
-from ._scoring import Scoring
+from ._scoring import Scoring, applies
 from ._section import LIST, TABLE, TEXT, Section, errors_at
 
 _KEYS = ("learner", "grid", "tune", "tune_by", "inner_folds", "per_dataset")
@@ -121,7 +120,8 @@ def _spread(
             usual = _with_settings(written, point)
             special = {dataset: _with_settings(usual, s) for dataset, s in exceptions.items()}
             factors = {"learner": name} | ({} if base is None else {"base": base})
-            factors |= {_factor_name(key): value for key, value in point.items()}
+            # A meta-learner's parameter `learner` must not pass for the learner's name.
+            factors |= {"member" if key == "learner" else key: point[key] for key in point}
             expression = expression_of(usual) + "".join(
                 f"; on {dataset}: {expression_of(each)}" for dataset, each in special.items()
             )
@@ -135,11 +135,6 @@ def _read_exceptions(section: Section) -> dict[str, dict[str, Any]]:
         check_value(f"{section.place}: per_dataset", dataset, settings, TABLE)
         exceptions[dataset] = dict(_flattened(settings))
     return exceptions
-
-
-def _factor_name(parameter: str) -> str:
-    """Meta-learners have a parameter `learner`, which must not pass for the learner's name."""
-    return "member" if parameter == "learner" else parameter
 
 
 def _read_grid(section: Section, key: str) -> dict[str, list[Any]]:
