@@ -1,5 +1,4 @@
-from ._evaluator import Evaluator as Evaluator
-from ._measuring import DEFAULTS as DEFAULTS
+from ._evaluator import DEFAULTS as DEFAULTS, Evaluator as Evaluator
 from ._results import (
     Evaluation as Evaluation,
     MultipleEvaluation as MultipleEvaluation,

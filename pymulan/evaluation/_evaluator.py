@@ -22,9 +22,12 @@ from .._util import (
 )
 from ..classifier import Learner, MultiLabelOutput, as_learner, output_of, plain_inputs
 from ..data import DataError, MultiLabelInstances, Split, holdout_splits, make_folds
-from ..measures import ZERO_DIVISION, find_measure
-from ._measuring import DEFAULTS, measure_output
+from ..measures import MEASURES, ZERO_DIVISION, Measure, find_measure, ranks_from_confidences
+from ._notes import FLATTERED_BY_ABSENCE, absence_note, why_nan
 from ._results import Evaluation, MultipleEvaluation
+
+DEFAULTS = "default"
+"""In a list of measures, stands for all that Mulan reports unasked."""
 
 
 class Evaluator:
@@ -46,7 +49,7 @@ class Evaluator:
         1e-6 ranks near-equal confidences as Weka did up to version 3.9.2.
     progress : callable or None, default=None
         Called with the number of folds done and their total.
-    zero_division : float or None, default=None
+    zero_division : {0, 1, nan} or None, default=None
         The value of 0 / 0 in a measure of decisions, as in scikit-learn; NaN leaves it out of the
         mean. None is Mulan's rule: 1 if nothing was wrong, and else 0.
     corrected : bool, default=True
@@ -93,7 +96,23 @@ class Evaluator:
         test: MultiLabelInstances,
         train: MultiLabelInstances | None = None,
     ) -> Evaluation:
-        """Measure a fitted learner. `train` only gives relative regression errors their means."""
+        """Measure a fitted learner.
+
+        Parameters
+        ----------
+        learner : estimator
+            A fitted learner.
+        test : MultiLabelInstances
+            The test rows.
+        train : MultiLabelInstances or None, default=None
+            The training rows, which only give relative regression errors their means. None means
+            those that the learner keeps.
+
+        Returns
+        -------
+        Evaluation
+            The measures, with the predictions.
+        """
         started = perf_counter()
         output = self.predict(learner, test)
         seconds = perf_counter() - started
@@ -103,7 +122,22 @@ class Evaluator:
     def train_test(
         self, learner: Estimator, train: MultiLabelInstances, test: MultiLabelInstances
     ) -> Evaluation:
-        """Fit a copy of the learner on `train`, and measure it on `test`."""
+        """Fit a copy of the learner on `train`, and measure it on `test`.
+
+        Parameters
+        ----------
+        learner : estimator
+            The learner. It is copied, and stays as it is.
+        train : MultiLabelInstances
+            The training rows.
+        test : MultiLabelInstances
+            The test rows.
+
+        Returns
+        -------
+        Evaluation
+            The measures, with the predictions.
+        """
         started = perf_counter()
         fitted = clone(as_learner(learner)).build(train)
         seconds = perf_counter() - started
@@ -112,9 +146,24 @@ class Evaluator:
     def cross_validate(
         self, learner: Estimator, data: MultiLabelInstances, folds: Any = 10, *, groups: Any = None
     ) -> MultipleEvaluation:
-        """Mulan's unstratified folds, or those of a splitter such as `IterativeStratification`.
+        """Measure a learner on each fold, fitted on all the others.
 
-        Rows that have the same value in `groups` stay in one fold.
+        Parameters
+        ----------
+        learner : estimator
+            The learner. It is copied, and stays as it is.
+        data : MultiLabelInstances
+            The rows to split.
+        folds : int or splitter, default=10
+            The number of Mulan's unstratified folds, or a splitter such as
+            `IterativeStratification`.
+        groups : array-like of shape (n_rows,) or None, default=None
+            Rows that have the same value stay in one fold.
+
+        Returns
+        -------
+        MultipleEvaluation
+            The measures of each fold, with their means and deviations.
         """
         return self.run_splits(learner, data, make_folds(data, folds, self.seed, groups))
 
@@ -125,14 +174,46 @@ class Evaluator:
         test_share: float = 0.25,
         repeats: int = 1,
     ) -> MultipleEvaluation:
-        """Random splits. Repeat r shuffles with `seed` + r and tests on the last rows."""
+        """Random splits. Repeat r shuffles with `seed` + r and tests on the last rows.
+
+        Parameters
+        ----------
+        learner : estimator
+            The learner. It is copied, and stays as it is.
+        data : MultiLabelInstances
+            The rows to split.
+        test_share : float, default=0.25
+            The share of the rows to test on.
+        repeats : int, default=1
+            The number of splits.
+
+        Returns
+        -------
+        MultipleEvaluation
+            The measures of each repeat, with their means and deviations.
+        """
         splits = holdout_splits(len(data), test_share, repeats, self.seed)
         return self.run_splits(learner, data, splits)
 
     def run_splits(
         self, learner: Estimator, data: MultiLabelInstances, splits: Iterable[Split]
     ) -> MultipleEvaluation:
-        """Fit and measure a copy of the learner on each pair of training and test rows."""
+        """Fit and measure a copy of the learner on each pair of training and test rows.
+
+        Parameters
+        ----------
+        learner : estimator
+            The learner. It is copied, and stays as it is.
+        data : MultiLabelInstances
+            The rows to split.
+        splits : iterable of (array-like, array-like)
+            For each split, the positions of its training rows and of its test rows.
+
+        Returns
+        -------
+        MultipleEvaluation
+            The measures of each split, with their means and deviations.
+        """
         learner, pairs = as_learner(learner), list(splits)
         check_parameters(learner)
         if not pairs:
@@ -157,6 +238,18 @@ class Evaluator:
 
         Mulan predicts the first row once more beforehand, which under `as_mulan` can use up a
         tie-breaking draw.
+
+        Parameters
+        ----------
+        learner : estimator
+            A fitted learner.
+        test : MultiLabelInstances
+            The test rows.
+
+        Returns
+        -------
+        MultiLabelOutput
+            The predictions for the test rows.
         """
         if not isinstance(test, MultiLabelInstances):
             raise TypeError("the test data must be MultiLabelInstances; see its from_arrays")
@@ -175,7 +268,22 @@ class Evaluator:
         test: MultiLabelInstances,
         train: MultiLabelInstances | None = None,
     ) -> Evaluation:
-        """Measure predictions that were already made for `test`."""
+        """Measure predictions that were already made for `test`.
+
+        Parameters
+        ----------
+        output : MultiLabelOutput
+            The predictions.
+        test : MultiLabelInstances
+            The test rows.
+        train : MultiLabelInstances or None, default=None
+            The training rows, which only give relative regression errors their means.
+
+        Returns
+        -------
+        Evaluation
+            The measures, with the predictions.
+        """
         return self._measure(output, test, None if train is None else train.target_means)
 
     def _measure(
@@ -184,15 +292,43 @@ class Evaluator:
         test = _with_labels_as_predicted(test, output)
         if not test.known.any():
             raise DataError(f"every label of {test.relation!r} is missing: nothing can be measured")
-        return measure_output(
-            output,
-            test,
-            self.measures,
-            means,
-            self.ranking_tolerance,
-            self.zero_division,
-            self.corrected,
-        )
+        ranked, tolerance = output, self.ranking_tolerance
+        if tolerance and output.explicit_ranking is None and output.confidences is not None:
+            ranks = ranks_from_confidences(output.confidences, tolerance)
+            ranked = replace(output, explicit_ranking=ranks)
+        options = {
+            "parents": test.parents,
+            "means": np.full(test.n_labels, np.nan) if means is None else means,
+            "zero_division": self.zero_division,
+            "corrected": self.corrected,
+        }
+        rows = np.full(len(test), True) if self.corrected else test.is_complete
+        values, per_label, notes = {}, {}, {}
+        for measure in _chosen(self.measures, output, test):
+            values[measure.name] = measure.of(test.Y, ranked, **options)
+            if measure.has_per_label:
+                each = measure.of(test.Y, ranked, **options, average=None).tolist()
+                per_label[measure.name] = dict(zip(test.label_names, each, strict=True))
+            if np.isnan(values[measure.name]):
+                of_labels = per_label.get(measure.name, {})
+                notes[measure.name] = why_nan(measure, test.Y[rows], of_labels, means)
+            elif self.zero_division is None and measure.name in FLATTERED_BY_ABSENCE:
+                notes |= absence_note(measure, test.Y[rows], np.asarray(output.bipartition)[rows])
+        return Evaluation(values, per_label, notes, output)
+
+
+def _chosen(
+    names: Sequence[str], output: MultiLabelOutput, test: MultiLabelInstances
+) -> list[Measure]:
+    defaults = [
+        measure
+        for measure in MEASURES.values()
+        if measure.is_default
+        and not measure.lack(output)
+        and (measure.context != "parents" or test.parents)
+    ]
+    chosen = (m for name in names for m in (defaults if name == DEFAULTS else [find_measure(name)]))
+    return list({measure.name: measure for measure in chosen}.values())
 
 
 def _with_labels_as_predicted(

@@ -41,7 +41,7 @@ class Evaluation:
         Under a measure's name, why it is NaN or how many labels score 1 by 0 / 0.
     output : MultiLabelOutput
         The predictions that were measured.
-    fit_seconds, predict_seconds
+    fit_seconds, predict_seconds : float
         Wall time; 0 for what the Evaluator did not do itself.
     """
 
@@ -53,20 +53,27 @@ class Evaluation:
     predict_seconds: float = 0.0
 
     def __str__(self) -> str:
-        return _mulan_text(
-            {name: four_decimals(value) for name, value in self.measures.items()},
-            {
-                name: {label: four_decimals(value) for label, value in values.items()}
-                for name, values in self.per_label.items()
-            },
-        )
+        per_label = {name: _rounded(values) for name, values in self.per_label.items()}
+        return _mulan_text(_rounded(self.measures), per_label)
 
     def to_mulan_csv(self) -> str:
-        """The line that Mulan's `toCSV` gives."""
+        """The line that Mulan's `toCSV` gives.
+
+        Returns
+        -------
+        str
+            Each measure's value to four decimals, followed by a semicolon.
+        """
         return "".join(f"{four_decimals(value)};" for value in self.measures.values())
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each measure, with its `value`."""
+        """The measures as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each measure, with its `value`.
+        """
         import pandas as pd
 
         return pd.DataFrame({"value": self.measures}).rename_axis("measure")
@@ -78,6 +85,19 @@ class MultipleEvaluation:
 
     Means are unweighted and deviations divide by the number of folds, as in Mulan. A measure
     that is NaN in one fold has a NaN mean.
+
+    Attributes
+    ----------
+    evaluations : list of Evaluation
+        The result of each fold.
+    per_fold : list of dict
+        Each fold's measures.
+    mean, std : dict
+        Each measure's mean and deviation over the folds.
+    per_label, per_label_std : dict
+        The same for each label, of the measures that average over labels.
+    notes : dict
+        Under a measure's name, the first fold's note on it and how many folds have one.
     """
 
     evaluations: list[Evaluation]
@@ -86,14 +106,9 @@ class MultipleEvaluation:
         return f"MultipleEvaluation(folds={len(self.evaluations)}, mean={self.mean})"
 
     def __str__(self) -> str:
-        deviations = self.per_label_std
-        return _mulan_text(
-            _with_deviations(self.mean, self.std),
-            {
-                name: _with_deviations(means, deviations[name])
-                for name, means in self.per_label.items()
-            },
-        )
+        means, deviations = self.per_label, self.per_label_std
+        per_label = {name: _with_deviations(means[name], deviations[name]) for name in means}
+        return _mulan_text(_with_deviations(self.mean, self.std), per_label)
 
     @property
     def per_fold(self) -> list[dict[str, float]]:
@@ -135,11 +150,23 @@ class MultipleEvaluation:
         return notes
 
     def to_mulan_csv(self) -> str:
-        """The line that Mulan's `toCSV` gives."""
+        """The line that Mulan's `toCSV` gives.
+
+        Returns
+        -------
+        str
+            Each measure's mean±deviation to four decimals, followed by a semicolon.
+        """
         return "".join(f"{text};" for text in _with_deviations(self.mean, self.std).values())
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each measure: `mean`, `std`, then `fold 1`, `fold 2` and so on."""
+        """The measures as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each measure: `mean`, `std`, then `fold 1`, `fold 2` and so on.
+        """
         import pandas as pd
 
         folds = {f"fold {f}": values for f, values in enumerate(self.per_fold, start=1)}
@@ -156,6 +183,10 @@ def _summarise(folds: list[dict[str, float]], statistic: Any) -> dict[str, float
     table: Floats = np.array([list(fold.values()) for fold in folds])
     with np.errstate(invalid="ignore"):
         return dict(zip(folds[0], statistic(table, axis=0).tolist(), strict=True))
+
+
+def _rounded(values: dict[str, float]) -> dict[str, str]:
+    return {key: four_decimals(value) for key, value in values.items()}
 
 
 def _with_deviations(means: dict[str, float], deviations: dict[str, float]) -> dict[str, str]:

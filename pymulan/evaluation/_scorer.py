@@ -49,7 +49,17 @@ class Scorer:
 def scorer(name: str, *, zero_division: float | None = None) -> Scorer:
     """A measure as scikit-learn's `scoring=`. Losses are negated, so that greater is better.
 
-    `zero_division` is as in `Evaluator`.
+    Parameters
+    ----------
+    name : str
+        A measure's name, as `pymulan list measures` shows it.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+
+    Returns
+    -------
+    callable
+        Takes a fitted estimator, X and y, and gives the score.
 
     Examples
     --------

@@ -1,8 +1,4 @@
-"""Measures of 0/1 decisions. Each takes true and predicted labels, rows x labels.
-
-Every known cell is scored; `corrected=False` leaves out the rows with a missing label, as Mulan
-does. `zero_division`, as in scikit-learn, is the value of 0 / 0, and NaN leaves it out of the mean.
-"""
+"""Measures of 0/1 decisions. Each takes true and predicted labels, rows x labels."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .._util import NONE, Constraint, Matrix, check_value
+from .._util import NONE, Constraint, check_value
 from ..data import MISSING_LABEL
 from . import _counts as counts
 from ._inputs import as_decisions, label_tables, mean, scored_cells
@@ -24,10 +20,25 @@ ZERO_DIVISION = NONE | Constraint(
 )
 
 _AXES = {"example": 1, "micro": None, "macro": 0, None: 0}
+_ALWAYS_ON_KNOWN_CELLS = (counts.g_mean, counts.balanced_accuracy)
 
 
 def hamming_loss(truth: Any, predicted: Any, *, corrected: bool = True) -> float:
     """The mean share of a row's labels that are decided wrongly.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; lower is better.
 
     Examples
     --------
@@ -38,14 +49,46 @@ def hamming_loss(truth: Any, predicted: Any, *, corrected: bool = True) -> float
 
 
 def subset_accuracy(truth: Any, predicted: Any, *, corrected: bool = True) -> float:
-    """The share of rows whose whole labelset is right."""
+    """The share of rows whose whole labelset is right.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; higher is better.
+    """
     return _averaged(counts.exact_match, truth, predicted, "example", None, corrected)
 
 
 def example_accuracy(
     truth: Any, predicted: Any, *, zero_division: float | None = None, corrected: bool = True
 ) -> float:
-    """The mean Jaccard index of true and predicted sets; 1 for a row where both are empty."""
+    """The mean Jaccard index of true and predicted sets; 1 for a row where both are empty.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; higher is better.
+    """
     return _averaged(counts.jaccard, truth, predicted, "example", zero_division, corrected)
 
 
@@ -57,7 +100,26 @@ def precision(
     zero_division: float | None = None,
     corrected: bool = True,
 ) -> Any:
-    """tp / (tp + fp). With nothing predicted it is 1 if nothing was true, else 0."""
+    """tp / (tp + fp). With nothing predicted it is 1 if nothing was true, else 0.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    average : {"example", "micro", "macro"} or None, default="example"
+        Count within rows, over all cells, or within labels; None gives each label's value.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
+    """
     return _averaged(counts.precision, truth, predicted, average, zero_division, corrected)
 
 
@@ -69,7 +131,26 @@ def recall(
     zero_division: float | None = None,
     corrected: bool = True,
 ) -> Any:
-    """tp / (tp + fn). With nothing true it is 1 if nothing was predicted, else 0."""
+    """tp / (tp + fn). With nothing true it is 1 if nothing was predicted, else 0.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    average : {"example", "micro", "macro"} or None, default="example"
+        Count within rows, over all cells, or within labels; None gives each label's value.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
+    """
     return _averaged(counts.recall, truth, predicted, average, zero_division, corrected)
 
 
@@ -83,6 +164,26 @@ def f_measure(
     corrected: bool = True,
 ) -> Any:
     """The weighted harmonic mean of precision and recall; 1 if nothing is true or predicted.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    average : {"example", "micro", "macro"} or None, default="example"
+        Count within rows, over all cells, or within labels; None gives each label's value.
+    beta : float, default=1.0
+        How many times as much recall counts as precision.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
 
     Examples
     --------
@@ -101,7 +202,26 @@ def specificity(
     zero_division: float | None = None,
     corrected: bool = True,
 ) -> Any:
-    """tn / (tn + fp). With nothing false it is 1 if nothing was missed, else 0."""
+    """tn / (tn + fp). With nothing false it is 1 if nothing was missed, else 0.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    average : {"example", "micro", "macro"} or None, default="example"
+        Count within rows, over all cells, or within labels; None gives each label's value.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
+    """
     return _averaged(counts.specificity, truth, predicted, average, zero_division, corrected)
 
 
@@ -113,10 +233,29 @@ def g_mean(
     zero_division: float | None = None,
     corrected: bool = True,
 ) -> Any:
-    """The geometric mean of recall and specificity. Mulan too scores every known cell."""
-    return _of_tables(
-        counts.g_mean, *label_tables(truth, predicted), average, zero_division, corrected
-    )
+    """The geometric mean of recall and specificity.
+
+    Each has its own rule for 0 / 0. Mulan too scores every known cell.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    average : {"example", "micro", "macro"} or None, default="macro"
+        Count within rows, over all cells, or within labels; None gives each label's value.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    corrected : bool, default=True
+        Leave out of the mean what has no known cell. Either way every known cell is scored.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
+    """
+    return _averaged(counts.g_mean, truth, predicted, average, zero_division, corrected)
 
 
 def balanced_accuracy(
@@ -127,10 +266,29 @@ def balanced_accuracy(
     zero_division: float | None = None,
     corrected: bool = True,
 ) -> Any:
-    """The mean of recall and specificity. Mulan too scores every known cell."""
-    return _of_tables(
-        counts.balanced_accuracy, *label_tables(truth, predicted), average, zero_division, corrected
-    )
+    """The mean of recall and specificity.
+
+    Each has its own rule for 0 / 0. Mulan too scores every known cell.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    average : {"example", "micro", "macro"} or None, default="macro"
+        Count within rows, over all cells, or within labels; None gives each label's value.
+    zero_division : {0, 1, nan} or None, default=None
+        The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    corrected : bool, default=True
+        Leave out of the mean what has no known cell. Either way every known cell is scored.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
+    """
+    return _averaged(counts.balanced_accuracy, truth, predicted, average, zero_division, corrected)
 
 
 def hierarchical_loss(
@@ -138,7 +296,21 @@ def hierarchical_loss(
 ) -> float:
     """The mean number of wrong labels whose ancestors are all right.
 
-    `parents` holds each label's parent index, or -1, as `MultiLabelInstances.parents` does.
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    predicted : array-like of shape (n_rows, n_labels)
+        The decisions, 0 or 1.
+    parents : list of int
+        Each label's parent index, or -1, as in `MultiLabelInstances.parents`.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        At least 0; lower is better.
     """
     present, known, other = scored_cells(truth, predicted, corrected)
     wrong = known & (present != as_decisions(other))
@@ -160,20 +332,9 @@ def _averaged(
     corrected: bool,
 ) -> Any:
     truth, predicted = label_tables(truth, predicted)
-    if not corrected:
+    if not corrected and formula not in _ALWAYS_ON_KNOWN_CELLS:
         complete = np.flatnonzero((truth == MISSING_LABEL).sum(axis=1) == 0)
         truth, predicted = truth[complete], predicted[complete]
-    return _of_tables(formula, truth, predicted, average, zero_division, corrected)
-
-
-def _of_tables(
-    formula: counts.Formula,
-    truth: Matrix,
-    predicted: Matrix,
-    average: Average,
-    zero_division: float | None,
-    corrected: bool,
-) -> Any:
     if average not in _AXES:
         raise ValueError(f"average must be 'example', 'micro', 'macro' or None, not {average!r}")
     check_value("the measure", "zero_division", zero_division, ZERO_DIVISION)

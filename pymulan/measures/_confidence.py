@@ -1,8 +1,4 @@
-"""Measures of confidences. Each takes true labels and confidences, rows x labels.
-
-Every known cell is scored, and a label that is never known is NaN and leaves the mean.
-`corrected=False` leaves out the rows with a missing label, as Mulan does.
-"""
+"""Measures of confidences. Each takes true labels and confidences, rows x labels."""
 
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
@@ -25,6 +21,22 @@ def mean_average_precision(
 
     A label that is never true has NaN: the arithmetic mean omits it, the geometric one is NaN.
     Unless `corrected`, the geometric mean over many hundreds of labels underflows to 0.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    confidences : array-like of shape (n_rows, n_labels)
+        Higher for a label that is more likely.
+    average : {"arithmetic", "geometric"} or None, default="arithmetic"
+        How the labels' values are combined; None gives them all.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
     """
     cells = scored_cells(truth, confidences, corrected)
     hits, precisions = _precision_curves(cells)
@@ -43,6 +55,24 @@ def mean_interpolated_precision(
     """For each label, the best precision at or beyond each recall level from 0 to 1, averaged.
 
     The labels' values are combined as in `mean_average_precision`.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    confidences : array-like of shape (n_rows, n_labels)
+        Higher for a label that is more likely.
+    average : {"arithmetic", "geometric"} or None, default="arithmetic"
+        How the labels' values are combined; None gives them all.
+    recall_levels : int, default=10
+        The number of evenly spaced recall levels, at least 2.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
     """
     check_value("mean_interpolated_precision", "recall_levels", recall_levels, integer(2))
     cells = scored_cells(truth, confidences, corrected)
@@ -63,7 +93,24 @@ def auc(
 ) -> Any:
     """The share of (true, false) pairs in the right order, a tie counting a half.
 
-    It is NaN for a label that is constant, and so then is the macro average.
+    It is NaN for a label that is constant, and so then is the macro average. A label that is never
+    known is NaN too, but leaves the mean.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    confidences : array-like of shape (n_rows, n_labels)
+        Higher for a label that is more likely.
+    average : {"micro", "macro"} or None, default="macro"
+        Pair all cells, or those within each label; None gives each label's value.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
 
     Examples
     --------
@@ -87,13 +134,44 @@ def auc_pr(
     """For each label, the area under its precision-recall steps; 0 if it is never true.
 
     Mulan too scores every known cell.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    confidences : array-like of shape (n_rows, n_labels)
+        Higher for a label that is more likely.
+    average : {"macro"} or None, default="macro"
+        Take the mean over labels; None gives each label's value.
+    corrected : bool, default=True
+        Give NaN for a label that is never known, and leave it out of the mean.
+
+    Returns
+    -------
+    float, or ndarray of shape (n_labels,)
+        From 0 to 1; higher is better. With `average=None`, each label's value.
     """
     check_value("auc_pr", "average", average, one_of("macro") | NONE)
     return _by_label(_auc_pr, label_cells(truth, confidences), average, corrected)
 
 
 def log_loss(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
-    """The mean over rows of the labels' summed cross-entropy, with confidences clipped at 1e-8."""
+    """The mean over rows of the labels' summed cross-entropy, with confidences clipped at 1e-8.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    confidences : array-like of shape (n_rows, n_labels)
+        The probability of each label.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        At least 0; lower is better.
+    """
     present, known, scores = scored_cells(truth, confidences, corrected)
     clipped = np.clip(scores, _CLIP, 1 - _CLIP)
     losses = -np.log(np.where(present, clipped, 1 - clipped))
@@ -101,13 +179,43 @@ def log_loss(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
 
 
 def mean_squared_error(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
-    """The mean over rows of the labels' summed squared errors."""
+    """The mean over rows of the labels' summed squared errors.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    confidences : array-like of shape (n_rows, n_labels)
+        The probability of each label.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        At least 0; lower is better.
+    """
     present, known, scores = scored_cells(truth, confidences, corrected)
     return mean(np.where(known, (scores - present) ** 2, 0).sum(axis=1))
 
 
 def root_mean_squared_error(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
-    """The root of `mean_squared_error`."""
+    """The root of `mean_squared_error`.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    confidences : array-like of shape (n_rows, n_labels)
+        The probability of each label.
+    corrected : bool, default=True
+        Score every known cell. False leaves out the rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        At least 0; lower is better.
+    """
     return float(np.sqrt(mean_squared_error(truth, confidences, corrected=corrected)))
 
 

@@ -1,9 +1,4 @@
-"""Measures of how each row's labels are ordered.
-
-Each takes true labels and scores, rows x labels. A higher score ranks better, and of equal scores
-the later label does; for ranks, pass their negatives. A row's known labels are ranked among
-themselves; `corrected=False` leaves out the rows with a missing label, as Mulan does.
-"""
+"""Measures of how each row's labels are ordered."""
 
 from typing import Any
 
@@ -19,6 +14,20 @@ def average_precision(truth: Any, scores: Any, *, corrected: bool = True) -> flo
 
     Rows without a true label are skipped.
 
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; higher is better.
+
     Examples
     --------
     >>> average_precision([[1, 0, 1]], [[0.9, 0.5, 0.1]])
@@ -31,28 +40,103 @@ def average_precision(truth: Any, scores: Any, *, corrected: bool = True) -> flo
 
 
 def coverage(truth: Any, scores: Any, *, corrected: bool = True) -> float:
-    """The mean rank, less one, of the worst-ranked true label; 0 for a row without any."""
+    """The mean rank, less one, of the worst-ranked true label; 0 for a row without any.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        At least 0; lower is better.
+    """
     hits = _hits(truth, scores, corrected)
     return mean((hits * (_ranks(hits) - 1)).max(axis=1))
 
 
 def one_error(truth: Any, scores: Any, *, corrected: bool = True) -> float:
-    """The share of rows whose best-ranked label is not true."""
+    """The share of rows whose best-ranked label is not true.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; lower is better.
+    """
     return mean(~_hits(truth, scores, corrected)[:, 0])
 
 
 def is_error(truth: Any, scores: Any, *, corrected: bool = True) -> float:
-    """The share of rows in which some false label ranks above a true one."""
+    """The share of rows in which some false label ranks above a true one.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; lower is better.
+    """
     return mean(_inversions(_hits(truth, scores, corrected)) > 0)
 
 
 def error_set_size(truth: Any, scores: Any, *, corrected: bool = True) -> float:
-    """The mean number of pairs in which a false label ranks above a true one."""
+    """The mean number of pairs in which a false label ranks above a true one.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        At least 0; lower is better.
+    """
     return mean(_inversions(_hits(truth, scores, corrected)))
 
 
 def ranking_loss(truth: Any, scores: Any, *, corrected: bool = True) -> float:
-    """The mean share of (true, false) pairs in the wrong order; 0 for a row without such pairs."""
+    """The mean share of (true, false) pairs in the wrong order; 0 for a row without such pairs.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; lower is better.
+    """
     cells = scored_cells(truth, scores, corrected)
     n_true = cells.present.sum(axis=1)
     n_pairs = n_true * (cells.known.sum(axis=1) - n_true)
@@ -60,13 +144,47 @@ def ranking_loss(truth: Any, scores: Any, *, corrected: bool = True) -> float:
 
 
 def precision_at_k(truth: Any, scores: Any, k: int, *, corrected: bool = True) -> float:
-    """The mean number of true labels among the k best ranked, divided by k."""
+    """The mean number of true labels among the k best ranked, divided by k.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    k : int
+        How many of the best ranked labels count.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; higher is better.
+    """
     check_value("precision_at_k", "k", k, integer(1))
     return mean(_hits(truth, scores, corrected)[:, :k].sum(axis=1) / k)
 
 
 def ndcg_at_k(truth: Any, scores: Any, k: int, *, corrected: bool = True) -> float:
-    """Discounted gain of the k best ranked, over the best possible; 0 for a row without labels."""
+    """Discounted gain of the k best ranked, over the best possible; 0 for a row without labels.
+
+    Parameters
+    ----------
+    truth : array-like of shape (n_rows, n_labels)
+        The true labels: 0 or 1, and -1 or NaN where missing.
+    scores : array-like of shape (n_rows, n_labels)
+        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+    k : int
+        How many of the best ranked labels count.
+    corrected : bool, default=True
+        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
+
+    Returns
+    -------
+    float
+        From 0 to 1; higher is better.
+    """
     check_value("ndcg_at_k", "k", k, integer(1))
     hits = _hits(truth, scores, corrected)
     discounts = 1 / np.log2(_ranks(hits)[:k] + 1)

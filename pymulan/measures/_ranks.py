@@ -8,7 +8,17 @@ from .._util import Floats, Ints
 def ranks_from_confidences(confidences: Floats, tolerance: float = 0.0) -> Ints:
     """Rank each row's labels from 1, the most confident. Of equals, the later label is better.
 
-    Up to version 3.9.2 Weka counted confidences within 1e-6 as equal; `tolerance` does that.
+    Parameters
+    ----------
+    confidences : array-like of shape (n_rows, n_labels)
+        Higher for a label that is more likely.
+    tolerance : float, default=0.0
+        Confidences closer than this count as equal. Up to version 3.9.2 Weka used 1e-6.
+
+    Returns
+    -------
+    ndarray of shape (n_rows, n_labels)
+        Each label's rank in its row.
 
     Examples
     --------

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
@@ -73,18 +73,18 @@ class Measure:
 
 _gain = partial(Measure, greater_is_better=True)
 _loss = partial(Measure, greater_is_better=False)
+_label_gain = partial(_gain, has_per_label=True)
 
-_COUNTED = {
+_COUNTED: dict[str, Callable[..., Any]] = {
     "Precision": bipartition.precision,
     "Recall": bipartition.recall,
     "F-Measure": bipartition.f_measure,
     "Specificity": bipartition.specificity,
 }
-_CURVES = {
+_CURVES: dict[str, Callable[..., Any]] = {
     "Average Precision": confidence.mean_average_precision,
     "Average Interpolated Precision": confidence.mean_interpolated_precision,
 }
-_ON_REQUEST: dict[str, Any] = {"is_default": False, "has_per_label": True}
 _OF_PROBABILITIES: dict[str, Any] = {"needs": "confidences", "needs_probabilities": True}
 _PER_TARGET: dict[str, Any] = {"needs": "values", "has_per_label": True}
 
@@ -97,13 +97,11 @@ _IN_MULAN_ORDER = [
     _gain("Example-Based Accuracy", bipartition.example_accuracy, "bipartition"),
     _gain("Example-Based Specificity", bipartition.specificity, "bipartition"),
     *(
-        _gain(
-            f"{average.title()}-averaged {name}",
-            partial(function, average=average),  # type: ignore[operator, arg-type]
-            "bipartition",
-            has_per_label=average == "macro",
-        )
-        for average in ("micro", "macro")
+        _gain(f"Micro-averaged {name}", partial(function, average="micro"), "bipartition")
+        for name, function in _COUNTED.items()
+    ),
+    *(
+        _label_gain(f"Macro-averaged {name}", partial(function, average="macro"), "bipartition")
         for name, function in _COUNTED.items()
     ),
     _gain("Average Precision", ranking.average_precision, "ranking"),
@@ -113,17 +111,12 @@ _IN_MULAN_ORDER = [
     _loss("ErrorSetSize", ranking.error_set_size, "ranking"),
     _loss("Ranking Loss", ranking.ranking_loss, "ranking"),
     *(
-        _gain(
-            f"{prefix} {name}",
-            partial(function, average=average),  # type: ignore[operator, arg-type]
-            "confidences",
-            has_per_label=True,
-        )
+        _label_gain(f"{prefix} {name}", partial(function, average=average), "confidences")
         for name, function in _CURVES.items()
         for prefix, average in (("Mean", "arithmetic"), ("Geometric Mean", "geometric"))
     ),
     _gain("Micro-averaged AUC", partial(confidence.auc, average="micro"), "confidences"),
-    _gain("Macro-averaged AUC", confidence.auc, "confidences", has_per_label=True),
+    _label_gain("Macro-averaged AUC", confidence.auc, "confidences"),
     _loss("Logarithmic Loss", confidence.log_loss, **_OF_PROBABILITIES),
     _loss("Hierarchical Loss", bipartition.hierarchical_loss, "bipartition", context="parents"),
     _loss("Macro RMSE", regression.rmse, **_PER_TARGET),
@@ -132,23 +125,13 @@ _IN_MULAN_ORDER = [
     _loss("Macro RelMAE", regression.relative_mae, context="means", **_PER_TARGET),
     _loss("Macro RMaxSE", regression.max_error, **_PER_TARGET),
     _loss("Example-based RMaxSE", partial(regression.max_error, average="example"), "values"),
-    _loss(
-        "Mean Squared Error", confidence.mean_squared_error, is_default=False, **_OF_PROBABILITIES
-    ),
-    _loss(
-        "Root Mean Squared Error",
-        confidence.root_mean_squared_error,
-        is_default=False,
-        **_OF_PROBABILITIES,
-    ),
-    _gain("Macro-averaged G-mean", bipartition.g_mean, "bipartition", **_ON_REQUEST),
-    _gain(
-        "Macro-averaged Balanced Accuracy",
-        bipartition.balanced_accuracy,
-        "bipartition",
-        **_ON_REQUEST,
-    ),
-    _gain("Macro-averaged AUCPR", confidence.auc_pr, "confidences", **_ON_REQUEST),
+]
+_ON_REQUEST = [
+    _loss("Mean Squared Error", confidence.mean_squared_error, **_OF_PROBABILITIES),
+    _loss("Root Mean Squared Error", confidence.root_mean_squared_error, **_OF_PROBABILITIES),
+    _label_gain("Macro-averaged G-mean", bipartition.g_mean, "bipartition"),
+    _label_gain("Macro-averaged Balanced Accuracy", bipartition.balanced_accuracy, "bipartition"),
+    _label_gain("Macro-averaged AUCPR", confidence.auc_pr, "confidences"),
 ]
 
 
@@ -157,6 +140,7 @@ def _key(name: str) -> str:
 
 
 MEASURES = {measure.name: measure for measure in _IN_MULAN_ORDER}
+MEASURES |= {measure.name: replace(measure, is_default=False) for measure in _ON_REQUEST}
 _BY_KEY = {_key(name): measure for name, measure in MEASURES.items()}
 
 AT_K = {"Precision": ranking.precision_at_k, "nDCG": ranking.ndcg_at_k}

@@ -23,9 +23,9 @@ class BagLearner(MultiLabelLearner):
 
     Attributes
     ----------
-    threshold_
+    threshold_ : float
         The least score of a predicted label.
-    constant_labels_
+    constant_labels_ : ndarray
         -1 for a label that no training bag has, 1 for one that all have, else 0.
     """
 

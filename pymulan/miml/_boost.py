@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from .._util import POSITIVE, SEED, Floats, integer, parameter, seed_of, with_parameters
+from .._util import POSITIVE, SEED, Floats, integer, parameter, with_parameters
 from ..data import Features, MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
 from ._instance_kernel import GAMMA
-from ._instance_vectors import InstanceVectors
+from ._nystroem import InstanceVectors
 from ._preprocessing import PREPROCESS
 from ._svm import LinearScores, signs, svm_costs
 
@@ -21,8 +21,7 @@ class MIMLBoost(BagLearner):
     A (bag, label) pair gains weight with its share of wrong instances. The score is the weighted
     sum of the members' votes over the bag's instances; an instance scored 0 votes for the label.
     From Zhou and Zhang, "Multi-Instance Multi-Label Learning with Application to Scene
-    Classification" (2006). For speed a member is not their SVM, but ridge regression on Nyström
-    features for each label. The first member is kept even if boosting stops at once.
+    Classification" (2006). The first member is kept even if boosting stops at once.
 
     Parameters
     ----------
@@ -30,17 +29,31 @@ class MIMLBoost(BagLearner):
         The most members.
     ridge : float, default=0.01
         A member's penalty, when the mean weight of a bag is 1.
+    gamma : float or "median", default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    preprocess : str or None, default="standard"
+        How instances are rescaled, as in `MIMLSVMPlus`.
     n_landmarks : int, default=300
         The number of Nyström features.
+    decision : {"auto", "top", "sign"}, default="auto"
+        How scores become labels, as in `MIMLSVMPlus`.
     random_state : int or None, default=1
         Seeds the landmarks.
 
-    `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
-
     Attributes
     ----------
-    member_weights_
+    member_weights_ : ndarray of shape (n_members,)
         The weight of each member kept.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    Only the boosting is the authors'. For speed, the member is our own: ridge regression on Nyström
+    features for each label. They fit one Gaussian SVM for all labels on a weighted resample.
+    Our figures should not be quoted as those of the published algorithm.
 
     Examples
     --------
@@ -59,9 +72,7 @@ class MIMLBoost(BagLearner):
     random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
-        self.vectors_, bags = InstanceVectors.fitted(
-            data.features, self.gamma, self.preprocess, self.n_landmarks, seed_of(self)
-        )
+        self.vectors_, bags = InstanceVectors.of_learner(self, data.features)
         targets, sizes = signs(data.Y)[bags.owners], bags.sizes[:, None]
         weights = svm_costs(data.Y, data.weights)
         members, steps = [], []

@@ -46,27 +46,52 @@ class ECCMIMLSVMPlus(BagLearner):
 
     Parameters
     ----------
+    C : float, default=10
+        The cost of a slack.
+    gamma : float or "median", default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    preprocess : str or None, default="standard"
+        How instances are rescaled, as in `MIMLSVMPlus`.
+    normalization : {"sum", "mean", "cosine"}, default="cosine"
+        How the kernel of two bags is normalised, as in `MIMLSVMPlus`.
+    class_weight : {"ratio"} or None, default=None
+        "ratio" multiplies the cost of positive bags by negatives / positives.
+    decision : {"auto", "top", "sign", "cardinality"}, default="cardinality"
+        How scores become labels, as in `MIMLSVMPlus`.
+    power : float, default=1
+        The power of the instance kernel.
+    spatial_features : list of int or str, or None, default=None
+        Names or positions of columns that skip `preprocess` and have their own γ.
+    spatial_gamma : float or "median", default="median"
+        The γ of those columns.
     n_chains : int or None, default=None
-        None means min(labels, 10).
-    link : str, default="instance"
+        The number of chains; None means min(labels, 10).
+    link : {"instance", "kernel"}, default="instance"
         "instance" is the paper's. Its kernel sees how many earlier labels are on, never which;
         "kernel" adds 0.1 z·z' on the vector z of earlier labels instead.
-    train_on : str, default="true"
+    train_on : {"true", "predicted"}, default="true"
         Whether links learn from the "true" earlier labels or from "predicted" ones. A missing label
         is always replaced by its prediction.
     random_state : int or None, default=1
         Seeds the orders and the folds of "cardinality".
 
-    The other parameters are those of `MIMLSVMPlus`.
-
     Attributes
     ----------
-    orders_
-        Chains x labels, the labels' positions in each chain's order.
-    gamma_
+    orders_ : ndarray of shape (n_chains, n_labels)
+        The labels' positions in each chain's order.
+    gamma_ : float
         The value of γ.
-    threshold_
+    threshold_ : float
         The least score of a predicted label.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    This rests on Li and Wang (2017), read in full. The defaults, the class weights and the
+    threshold are our own choices, as is taking mean decision values for confidences.
 
     Examples
     --------
@@ -127,21 +152,62 @@ class ELDCTMIMLSVMPlus(ECCMIMLSVMPlus):
     From a random root, Prim's algorithm adds the label whose χ² with one already in the chain is
     largest (the first, on a tie). Roots are distinct, so there are never more chains than labels.
     From Li and Wang, "Multi-Instance Multi-Label Support Vector Machine Algorithm Based on Labeled
-    Dependency Relation Ensemble Classifier Chain" (2017). The paper's setting is
+    Dependency Relation Ensemble Classifier Chain" (2017). Our reading of the paper's setting is
     `gamma=1e-5, preprocess=None, normalization="mean", class_weight="ratio"`.
 
-    The parameters are those of `ECCMIMLSVMPlus`.
+    Parameters
+    ----------
+    C : float, default=10
+        The cost of a slack.
+    gamma : float or "median", default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    preprocess : str or None, default="standard"
+        How instances are rescaled, as in `MIMLSVMPlus`.
+    normalization : {"sum", "mean", "cosine"}, default="cosine"
+        How the kernel of two bags is normalised, as in `MIMLSVMPlus`.
+    class_weight : {"ratio"} or None, default=None
+        "ratio" multiplies the cost of positive bags by negatives / positives.
+    decision : {"auto", "top", "sign", "cardinality"}, default="cardinality"
+        How scores become labels, as in `MIMLSVMPlus`.
+    power : float, default=1
+        The power of the instance kernel.
+    spatial_features : list of int or str, or None, default=None
+        Names or positions of columns that skip `preprocess` and have their own γ.
+    spatial_gamma : float or "median", default="median"
+        The γ of those columns.
+    n_chains : int or None, default=None
+        The most chains; None means 10.
+    link : {"instance", "kernel"}, default="instance"
+        How a link sees the earlier labels, as in `ECCMIMLSVMPlus`.
+    train_on : {"true", "predicted"}, default="true"
+        Which earlier labels a link learns from, as in `ECCMIMLSVMPlus`.
+    random_state : int or None, default=1
+        Seeds the roots and the folds of "cardinality".
 
     Attributes
     ----------
-    chi_squared_
-        Labels x labels, the χ² of each pair (equation 7), without row weights.
-    orders_
-        Chains x labels, the labels' positions in each chain's order.
-    gamma_
+    chi_squared_ : ndarray of shape (n_labels, n_labels)
+        The χ² of each pair (equation 7), without row weights.
+    orders_ : ndarray of shape (n_chains, n_labels)
+        The labels' positions in each chain's order.
+    gamma_ : float
         The value of γ.
-    threshold_
+    threshold_ : float
         The least score of a predicted label.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    This rests on Li and Wang (2017), read in full. The defaults, the class weights and the
+    threshold are our own choices, as is taking mean decision values for confidences.
+
+    The published figures on Scene were reproduced. Those on Reuters were not reproduced: ours are
+    worse on every measure. Nor was the gain from chains: on both data sets, no chain ensemble has a
+    higher average precision than `MIMLSVMPlus` with the same kernel, and orders by χ² do no better
+    than random ones.
 
     Examples
     --------
@@ -157,7 +223,20 @@ class ELDCTMIMLSVMPlus(ECCMIMLSVMPlus):
         return np.array([prim_tree(self.chi_squared_, root)[0] for root in roots])
 
     def plot_dependency_tree(self, chain: int = 0, ax: "Axes | None" = None) -> "Axes":
-        """Draw the tree that orders a chain: labels numbered in order, edges marked with χ²."""
+        """Draw the tree that orders a chain: labels numbered in order, edges marked with χ².
+
+        Parameters
+        ----------
+        chain : int, default=0
+            The chain's row in `orders_`.
+        ax : matplotlib.axes.Axes or None, default=None
+            Where to draw; None makes a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes drawn on.
+        """
         check_is_fitted(self)
         if not 0 <= chain < len(self.orders_):
             raise ValueError(f"chain must be from 0 to {len(self.orders_) - 1}, not {chain}")

@@ -3,22 +3,12 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .._util import (
-    POSITIVE,
-    SEED,
-    Bools,
-    Floats,
-    integer,
-    one_of,
-    parameter,
-    seed_of,
-    with_parameters,
-)
+from .._util import POSITIVE, SEED, Bools, Floats, integer, one_of, parameter, with_parameters
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner
 from ._instance_kernel import GAMMA
-from ._instance_vectors import InstanceVectors
+from ._nystroem import InstanceVectors
 from ._preprocessing import PREPROCESS
 from ._svm import fit_linear_svms, svm_costs
 
@@ -28,20 +18,37 @@ class M3MIML(BagLearner):
     """Separates the means of a label's bags from every instance of the other bags.
 
     A bag's score is the largest decision value of its instances. From Zhang and Zhou, "M3MIML: A
-    Maximum Margin Method for Multi-Instance Multi-Label Learning" (2008). Here the Gaussian
-    kernel is approximated.
+    Maximum Margin Method for Multi-Instance Multi-Label Learning" (2008).
 
     Parameters
     ----------
+    C : float, default=10
+        The cost of a slack.
+    gamma : float or "median", default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    preprocess : str or None, default="standard"
+        How instances are rescaled, as in `MIMLSVMPlus`.
     n_landmarks : int, default=500
         The number of Nyström features.
+    decision : {"auto", "top", "sign"}, default="auto"
+        How scores become labels, as in `MIMLSVMPlus`.
     random_state : int or None, default=1
         Seeds the landmarks.
-    negative_cost : str, default="instance"
+    negative_cost : {"instance", "bag"}, default="instance"
         Whether each "instance" of a negative bag has a slack that costs C, as published, or they
         share the cost of one "bag", which predicts more labels.
 
-    `C`, `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    This rests on the recorded outputs of the authors' program, not on a full reading of the paper.
+    Approximating the Gaussian kernel by Nyström features is our own choice.
 
     Examples
     --------
@@ -60,9 +67,7 @@ class M3MIML(BagLearner):
     negative_cost: str = parameter(one_of("instance", "bag"), default="instance", kw_only=True)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
-        self.vectors_, bags = InstanceVectors.fitted(
-            data.features, self.gamma, self.preprocess, self.n_landmarks, seed_of(self)
-        )
+        self.vectors_, bags = InstanceVectors.of_learner(self, data.features)
         means = bags.reduce(np.add, bags.instances) / bags.sizes[:, None]
         of_means = np.where(data.Y == 1, 1, MISSING_LABEL)
         of_instances = np.where(data.Y == 0, 0, MISSING_LABEL)[bags.owners]
@@ -87,18 +92,37 @@ class SISLMIML(BagLearner):
     Background instances must take a label too, and that label is then predicted too often.
 
     The premise, one label for each instance, is that of Nguyen, "A New SVM Approach to
-    Multi-Instance Multi-Label Learning" (2010); the solver and the defaults are ours.
+    Multi-Instance Multi-Label Learning" (2010).
 
     Parameters
     ----------
+    C : float, default=10
+        The cost of a slack.
     n_rounds : int, default=5
         The most reassignments.
+    gamma : float or "median", default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    preprocess : str or None, default="standard"
+        How instances are rescaled, as in `MIMLSVMPlus`.
     n_landmarks : int, default=500
         The number of Nyström features.
+    decision : {"auto", "top", "sign"}, default="auto"
+        How scores become labels, as in `MIMLSVMPlus`.
     random_state : int or None, default=1
         Seeds the landmarks.
 
-    `C`, `gamma`, `preprocess` and `decision` (but for "cardinality") are as in `MIMLSVMPlus`.
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    The paper was not read: this rests only on its summary by Li and Wang (2017). The alternation,
+    the one-against-the-rest SVMs, the Nyström features and the defaults are our own. Our figures
+    should not be quoted as those of the published algorithm.
 
     Examples
     --------
@@ -117,9 +141,7 @@ class SISLMIML(BagLearner):
     random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
-        self.vectors_, bags = InstanceVectors.fitted(
-            data.features, self.gamma, self.preprocess, self.n_landmarks, seed_of(self)
-        )
+        self.vectors_, bags = InstanceVectors.of_learner(self, data.features)
         Y = data.Y[bags.owners]
         costs = svm_costs(Y, (data.weights / bags.sizes)[bags.owners], self.C)
         self.svms_ = fit_linear_svms(bags.instances, Y, costs)
@@ -141,9 +163,8 @@ def assign_labels(bags: Bags, scores: Floats, present: Bools) -> Bools:
     A bag without labels assigns none, and one with too few instances covers as many as it can.
     """
     allowed = np.where(present[bags.owners], scores, -np.inf)
-    assigned = present[bags.owners] & (
-        np.arange(scores.shape[1]) == allowed.argmax(axis=1)[:, None]
-    )
+    is_best = np.arange(scores.shape[1]) == allowed.argmax(axis=1)[:, None]
+    assigned = present[bags.owners] & is_best
     uncovered = (present & ~bags.reduce(np.logical_or, assigned)).any(axis=1)
     for bag in np.flatnonzero(uncovered):
         rows, labels = np.arange(*bags.offsets[bag : bag + 2]), np.flatnonzero(present[bag])

@@ -41,10 +41,15 @@ def bags_from_frame(
         The column that says which bag a row is in. It names the bags and is no feature.
     labels : list of str or int
         The label columns' names, or the number of trailing ones.
-    categorical_features : object, default=None
-        As in `MultiLabelInstances.from_arrays`.
+    categorical_features : list or None, default=None
+        The nominal columns, as in `MultiLabelInstances.from_arrays`.
     relation : str, default="data"
         The data set's name.
+
+    Returns
+    -------
+    MultiLabelInstances
+        A data set with one example for each bag.
 
     Examples
     --------

@@ -22,18 +22,33 @@ class MIMLSVM(BagLearner):
     ----------
     C : float, default=10
         The cost of a slack.
-    gamma : float or str, default="median"
+    gamma : float or "median", default="median"
         The Gaussian's γ; "median" is 1 / the median squared distance of those vectors.
     medoid_share : float, default=0.2
         The number of medoids, as a share of the training bags.
-    distance : str, default="maximal"
+    distance : {"maximal", "average"}, default="maximal"
         The "maximal" or the "average" Hausdorff distance.
     preprocess : str or None, default="auto"
-        As in `MIMLSVMPlus`.
-    decision : str, default="auto"
-        "auto", "top" or "sign", as in `MIMLSVMPlus`.
+        How instances are rescaled, as in `MIMLSVMPlus`.
+    decision : {"auto", "top", "sign"}, default="auto"
+        How scores become labels, as in `MIMLSVMPlus`.
     random_state : int or None, default=1
         Seeds the first medoids.
+
+    Attributes
+    ----------
+    gamma_ : float
+        The value of γ.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    This rests on the recorded outputs of the authors' program on the same medoids, not on a full
+    reading of the paper. The tie rules, the medoid search, the scaling, γ and C are our own
+    choices.
 
     Examples
     --------

@@ -40,27 +40,27 @@ class MIMLSVMPlus(BagLearner):
     ----------
     C : float, default=10
         The cost of a slack.
-    gamma : float or str, default="median"
+    gamma : float or "median", default="median"
         The Gaussian's γ; "median" is 1 / the median squared distance of instances.
     preprocess : str or None, default="standard"
         "standard", "whiten", "min-max" (each column's training range to [0, 1]), "l2" (instances to
         unit length), "sqrt-l2" (for counts) or None. "auto" is "l2" if most training cells are 0
         and no column has over half the variance, and else "min-max".
-    normalization : str, default="cosine"
+    normalization : {"sum", "mean", "cosine"}, default="cosine"
         "sum" (equations 3 and 4), "mean" (equation 5), or "cosine", which gives every bag a kernel
         of 1 with itself.
-    class_weight : str or None, default=None
+    class_weight : {"ratio"} or None, default=None
         "ratio" multiplies the cost of positive bags by negatives / positives.
-    decision : str, default="auto"
+    decision : {"auto", "top", "sign", "cardinality"}, default="auto"
         "sign" predicts scores of at least 0; "top" adds the best label (the last, on a tie); "auto"
         is "top" if every training bag has a label, and else "sign"; "cardinality" sets the
         threshold so that held-out bags get as many labels as training bags have.
     power : float, default=1
         The power p of the instance kernel in equation 3.
-    spatial_features : Columns, default=None
+    spatial_features : list of int or str, or None, default=None
         Names or positions of columns that skip `preprocess` and have their own γ.
-    spatial_gamma : float or str, default="median"
-        That γ.
+    spatial_gamma : float or "median", default="median"
+        The γ of those columns.
     n_landmarks : int or None, default=None
         Approximate the kernel from this many instances (Nyström), so that memory grows linearly
         with the bags. None is exact.
@@ -69,10 +69,19 @@ class MIMLSVMPlus(BagLearner):
 
     Attributes
     ----------
-    gamma_
+    gamma_ : float
         The value of γ.
-    threshold_
+    threshold_ : float
         The least score of a predicted label.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    This rests on Li and Wang (2017), read in full. The defaults, the class weights and the
+    threshold are our own choices.
 
     Examples
     --------
@@ -96,12 +105,8 @@ class MIMLSVMPlus(BagLearner):
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.kernel_ = InstanceKernel.of_learner(self, data.features)
-        mapped = MappedBags.of(
-            self.kernel_.bags(data.features),
-            self.normalization,
-            self.n_landmarks,
-            seed_of(self),
-        )
+        bags = self.kernel_.bags(data.features)
+        mapped = MappedBags.of(bags, self.normalization, self.n_landmarks, seed_of(self))
         self.gamma_, self.map_ = self.kernel_.gamma, mapped.map
         self.svms_ = mapped.svms(data.Y, data.weights, self.C, self.class_weight)
         if self.decision == "cardinality":

@@ -56,26 +56,45 @@ class MIMLSVMPlusCV(BagLearner):
         The values of C to try.
     gamma_factors : list of float, default=(1, 3)
         The values of γ to try, as multiples of "median".
-    preprocessings : list of str or None, default=("standard", "whiten", "sqrt-l2")
+    preprocessings : list, default=("standard", "whiten", "sqrt-l2")
         The values of `preprocess` to try. Beyond 2,000 features, "whiten" is tried only if it
         stands alone.
     folds : int, default=3
         The number of inner folds.
     measure : str, default="Average Precision"
         The name of the measure to optimise.
+    normalization : {"sum", "mean", "cosine"}, default="cosine"
+        How the kernel of two bags is normalised, as in `MIMLSVMPlus`.
+    class_weight : {"ratio"} or None, default=None
+        "ratio" multiplies the cost of positive bags by negatives / positives.
+    decision : {"auto", "top", "sign", "cardinality"}, default="auto"
+        How scores become labels, as in `MIMLSVMPlus`.
+    n_landmarks : int or None, default=None
+        Approximate the kernel from this many instances; None is exact.
+    random_state : int or None, default=1
+        Seeds the inner folds and the landmarks.
     n_jobs : int or None, default=None
         The number of threads that share the kernels.
 
-    The other parameters are those of `MIMLSVMPlus`.
-
     Attributes
     ----------
-    best_params_
+    best_params_ : dict
         The chosen `preprocess`, `gamma` and `C`.
-    best_estimator_
-        The fitted `MIMLSVMPlus`.
-    cv_results_
-        A dictionary for each candidate, with its parameters and `score`.
+    best_estimator_ : MIMLSVMPlus
+        The learner fitted with them.
+    cv_results_ : list of dict
+        Each candidate's parameters and `score`.
+    threshold_ : float
+        The least score of a predicted label.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    `MIMLSVMPlus` rests on Li and Wang (2017), read in full. This search and its defaults are our
+    own, as are the class weights and the threshold.
 
     Examples
     --------

@@ -32,23 +32,51 @@ class EMIMLSVMPlus(BagLearner):
 
     Its examples are (bag, label) pairs, and its kernel is (1/μ + [l = l']) K; a label that is alone
     gets the plain SVM. From Li, Ji, Kumar, Ye and Zhou, "Drosophila Gene Expression Pattern
-    Annotation through Multi-Instance Multi-Label Learning" (2012). The clustering is ours: labels
-    join in order of positive correlation (the earlier pair, on a tie), while a cluster has room.
-    The authors use k-means, and tune C and μ for each cluster.
+    Annotation through Multi-Instance Multi-Label Learning" (2012). Labels join clusters in order of
+    positive correlation (the earlier pair, on a tie), while a cluster has room.
 
     Parameters
     ----------
+    C : float, default=10
+        The cost of a slack.
+    gamma : float or "median", default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    preprocess : str or None, default="standard"
+        How instances are rescaled, as in `MIMLSVMPlus`.
+    normalization : {"sum", "mean", "cosine"}, default="cosine"
+        How the kernel of two bags is normalised, as in `MIMLSVMPlus`.
+    class_weight : {"ratio"} or None, default=None
+        "ratio" multiplies the cost of positive bags by negatives / positives.
+    decision : {"auto", "top", "sign"}, default="auto"
+        How scores become labels, as in `MIMLSVMPlus`.
+    power : float, default=1
+        The power of the instance kernel.
+    spatial_features : list of int or str, or None, default=None
+        Names or positions of columns that skip `preprocess` and have their own γ.
+    spatial_gamma : float or "median", default="median"
+        The γ of those columns.
     mu : float, default=1
         μ; the smaller, the more alike a cluster's models.
     max_cluster_size : int, default=3
         The most labels in a cluster. Memory grows with its square.
 
-    The other parameters are those of `MIMLSVMPlus`; `decision` cannot be "cardinality".
-
     Attributes
     ----------
-    clusters_
+    clusters_ : list of ndarray
         The labels' positions in each cluster.
+    gamma_ : float
+        The value of γ.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    Only the kernel and the class weights rest on the authors' work. The clustering of labels is our
+    own, as is one μ and C for all clusters. They use k-means under the correlation distance, and
+    tune both for each cluster. Our figures should not be quoted as those of the published
+    algorithm.
 
     Examples
     --------

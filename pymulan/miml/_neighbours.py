@@ -30,9 +30,21 @@ class MIMLkNN(BagLearner):
     n_citers : int, default=20
         How many of its nearest bags a training bag cites.
     preprocess : str or None, default="auto"
-        As in `MIMLSVMPlus`.
-    decision : str, default="sign"
-        "auto", "top" or "sign", as in `MIMLSVMPlus`.
+        How instances are rescaled, as in `MIMLSVMPlus`.
+    decision : {"auto", "top", "sign"}, default="sign"
+        How scores become labels, as in `MIMLSVMPlus`.
+
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    This rests on the recorded outputs of the authors' program, not on a full reading of the paper.
+    The tie rules and the scaling are our own choices.
 
     Examples
     --------
@@ -70,12 +82,11 @@ class MIMLkNN(BagLearner):
 class MarkovMIML(BagLearner):
     """Scores a label by how often a random walk from the bag is at bags that have it.
 
-    The walk steps to one of a bag's nearest training bags (the earlier, on a tie), in proportion
-    to a Gaussian of their average Hausdorff distance, and restarts with a fixed probability. A
-    score is the share of time at bags with the label, less that at bags without it.
+    The walk steps to one of a bag's nearest training bags (the earlier, on a tie), in proportion to
+    a Gaussian of their average Hausdorff distance, and restarts with a fixed probability. A score
+    is the share of time at bags with the label, less that at bags without it.
 
-    This follows the idea in the abstract of Wu, Ng and Ye, "Markov-Miml" (2013); the affinities
-    and the defaults are ours. Bags are predicted independently of one another.
+    After Wu, Ng and Ye, "Markov-Miml" (2013). Bags are predicted independently of one another.
 
     Parameters
     ----------
@@ -84,9 +95,22 @@ class MarkovMIML(BagLearner):
     restart : float, default=0.7
         The probability of restarting after a step.
     preprocess : str or None, default="auto"
-        As in `MIMLSVMPlus`.
-    decision : str, default="auto"
-        "auto", "top" or "sign", as in `MIMLSVMPlus`.
+        How instances are rescaled, as in `MIMLSVMPlus`.
+    decision : {"auto", "top", "sign"}, default="auto"
+        How scores become labels, as in `MIMLSVMPlus`.
+
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    Only the paper's abstract was read: a Markov chain ranks labels from the affinities of bags. The
+    affinity, the neighbourhoods, the restart, the score and the defaults are our own. Our figures
+    should not be quoted as those of the published algorithm.
 
     Examples
     --------

@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
-from .._util import Floats
+from .._util import Estimator, Floats, seed_of
+from ..data import Features
 from ._bag_kernel import kernel_sums
 from ._bags import Bags
-from ._instance_kernel import sample_instances
+from ._instance_kernel import InstanceKernel, sample_instances
 from ._preprocessing import inverse_root
 
 _BATCH_BAGS = 2048
@@ -55,3 +56,24 @@ class NystroemMap:
             vectors /= bags.sizes[:, None]
         vectors -= self.centre
         return vectors
+
+
+@dataclass(frozen=True)
+class InstanceVectors:
+    """Replaces each instance by a centred vector; their dot products approximate the Gaussian."""
+
+    kernel: InstanceKernel
+    map: NystroemMap
+
+    @classmethod
+    def of_learner(cls, learner: Estimator, features: Features) -> tuple["InstanceVectors", Bags]:
+        """The transformation that a learner's parameters ask for, and the bags transformed."""
+        kernel = InstanceKernel.fitted(features, learner.gamma, learner.preprocess)
+        bags = kernel.bags(features)
+        alone = Bags.singletons(bags.instances)
+        nystroem, vectors = NystroemMap.fitted(alone, "sum", learner.n_landmarks, seed_of(learner))
+        return cls(kernel, nystroem), Bags(vectors, bags.offsets)
+
+    def bags(self, features: Features) -> Bags:
+        bags = self.kernel.bags(features)
+        return Bags(self.map.transform(Bags.singletons(bags.instances)), bags.offsets)

@@ -22,11 +22,32 @@ def bag_kernel(
     spatial_features: Columns = None,
     spatial_gamma: float | str = "median",
 ) -> Floats:
-    """Bags x others: the Gaussian kernel summed over all pairs of instances, then normalised.
+    """The Gaussian kernel of bags, summed over all pairs of instances and then normalised.
 
-    Each argument is a data set, or a list of arrays or frames; `others` defaults to `bags`. The
-    options are those of `MIMLSVMPlus`, with no preprocessing. Medians, and the means that replace
+    It is the kernel of `MIMLSVMPlus`, with no preprocessing. Medians, and the means that replace
     missing values, come from `others`: pass the training bags there.
+
+    Parameters
+    ----------
+    bags : MultiLabelInstances, or list of arrays or frames
+        The bags of the result's rows.
+    others : MultiLabelInstances, list of arrays or frames, or None, default=None
+        The bags of its columns; None means `bags`.
+    gamma : float or "median", default="median"
+        The Gaussian's γ; "median" is 1 / the median squared distance of instances.
+    normalization : {"sum", "mean", "cosine"}, default="cosine"
+        How the kernel of two bags is normalised, as in `MIMLSVMPlus`.
+    power : float, default=1
+        The power of the instance kernel.
+    spatial_features : list of int or str, or None, default=None
+        Names or positions of columns that have their own γ.
+    spatial_gamma : float or "median", default="median"
+        The γ of those columns.
+
+    Returns
+    -------
+    ndarray of shape (n_bags, n_others)
+        The kernel of each pair.
 
     Examples
     --------
@@ -51,10 +72,24 @@ def bag_kernel(
 
 
 def hausdorff_distances(bags: Any, others: Any = None, *, distance: str = "maximal") -> Floats:
-    """Bags x others: Hausdorff distances, with the arguments as in `bag_kernel`.
+    """The Hausdorff distances of bags.
 
-    Every instance of either bag has a Euclidean distance to the other bag's nearest instance.
-    "maximal" is the largest of those, and "average" their mean.
+    Every instance of either bag has a Euclidean distance to the other bag's nearest instance. The
+    means that replace missing values come from `others`.
+
+    Parameters
+    ----------
+    bags : MultiLabelInstances, or list of arrays or frames
+        The bags of the result's rows.
+    others : MultiLabelInstances, list of arrays or frames, or None, default=None
+        The bags of its columns; None means `bags`.
+    distance : {"maximal", "average"}, default="maximal"
+        Whether to take the largest of the instances' distances, or their mean.
+
+    Returns
+    -------
+    ndarray of shape (n_bags, n_others)
+        The distance of each pair.
 
     Examples
     --------

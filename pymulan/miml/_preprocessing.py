@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler, normalize
 
-from .._util import NONE, Floats, Matrix, column_ranges, one_of
+from .._util import NONE, Floats, Matrix, column_ranges, one_of, stacked, stored_cells
 from ..data import Features
 from ..singlelabel import PlainEncoding, one_hot
 from ._bags import Bags, scaled_columns
@@ -74,9 +74,7 @@ def without_empty_bags(features: Features) -> Features:
     if not empty.any():
         return features
     n_instances, width = features.matrix.shape
-    stack = sparse.vstack if features.is_sparse else np.vstack
-    unknown = np.full((1, width), np.nan)
-    padded = stack([features.matrix, sparse.csr_array(unknown) if features.is_sparse else unknown])
+    padded = stacked([features.matrix, np.full((1, width), np.nan)])
     rows = np.insert(np.arange(n_instances), features.offsets[:-1][empty], n_instances)
     offsets = features.offsets + np.concatenate([[0], np.cumsum(empty)])
     return Features(padded[rows], features.attributes, offsets)
@@ -104,6 +102,6 @@ def inverse_root(matrix: Floats) -> Floats:
 
 
 def _signed_roots(instances: Matrix) -> Matrix:
-    cells = instances.data if sparse.issparse(instances) else instances
+    cells = stored_cells(instances)
     np.copysign(np.sqrt(np.abs(cells)), cells, out=cells)
     return instances

@@ -26,11 +26,25 @@ class MIMLRBF(BagLearner):
     width : float, default=0.6
         The Gaussians' σ, as a multiple of the mean distance between medoids.
     preprocess : str or None, default="auto"
-        As in `MIMLSVMPlus`.
-    decision : str, default="sign"
-        "auto", "top" or "sign", as in `MIMLSVMPlus`.
+        How instances are rescaled, as in `MIMLSVMPlus`.
+    decision : {"auto", "top", "sign"}, default="sign"
+        How scores become labels, as in `MIMLSVMPlus`.
     random_state : int or None, default=1
         Seeds the first medoids.
+
+    Attributes
+    ----------
+    sigma_ : float
+        The Gaussians' σ.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Notes
+    -----
+    This rests on the recorded outputs of the authors' program on the same medoids, not on a full
+    reading of the paper. The tie rules, the medoid search and the scaling are our own choices.
 
     Examples
     --------
@@ -50,21 +64,20 @@ class MIMLRBF(BagLearner):
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)
         bags = self.preprocessing_.bags(data.features)
         distances = hausdorff(bags, bags, "average")
-        by_label = [np.flatnonzero(column) for column in data.Y.T == 1 if column.any()]
-        chosen = [
-            members[self._medoids(distances[np.ix_(members, members)])] for members in by_label
-        ]
-        centres = np.concatenate([np.empty(0, dtype=np.intp), *chosen])
+        centres = np.empty(0, dtype=np.intp)
+        for column in data.Y.T == 1:
+            if column.any():
+                centres = np.append(centres, self._medoids(distances, np.flatnonzero(column)))
         pairs = max(1, len(centres) * (len(centres) - 1))
         spacing = distances[np.ix_(centres, centres)].sum() / pairs or distances.mean() or 1.0
         self.centres_, self.sigma_ = bags.take(centres), float(self.width * spacing)
         hidden = self._activations(distances[:, centres])
         self.coefficients_ = least_squares(hidden, data.Y, data.weights)
 
-    def _medoids(self, distances: Floats) -> Ints:
+    def _medoids(self, distances: Floats, members: Ints) -> Ints:
         # Rounded first, because 0.1 x 30 is a little over 3.
-        count = math.ceil(round(self.medoid_share * len(distances), 9))
-        return medoids(distances, max(1, count), seed_of(self))
+        count = math.ceil(round(self.medoid_share * len(members), 9))
+        return members[medoids(distances[np.ix_(members, members)], max(1, count), seed_of(self))]
 
     def _scores(self, features: Features) -> Floats:
         distances = hausdorff(self.preprocessing_.bags(features), self.centres_, "average")

@@ -32,8 +32,13 @@ class BagSummary(TransformerMixin, SchemaEstimator):
 
     Parameters
     ----------
-    statistic : str, default="mean"
+    statistic : {"mean", "min-max"}, default="mean"
         "mean", or "min-max" for all the minima followed by all the maxima.
+
+    Attributes
+    ----------
+    n_features_in_ : int
+        The number of an instance's features.
 
     Examples
     --------
@@ -44,18 +49,54 @@ class BagSummary(TransformerMixin, SchemaEstimator):
     statistic: str = parameter(one_of("mean", "min-max"), default="mean")
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Note the columns of some bags: a data set, or a list of arrays or frames."""
+        """Note the columns of some bags.
+
+        Parameters
+        ----------
+        X : MultiLabelInstances, or list of arrays or frames
+            The bags.
+        y : array-like or None, default=None
+            Ignored.
+
+        Returns
+        -------
+        self
+            The fitted transformer.
+        """
         check_parameters(self)
         self._remember_inputs(bag_features(X, "BagSummary"), X)
         return self
 
     def transform(self, X: Any) -> Matrix:
+        """Summarise each bag.
+
+        Parameters
+        ----------
+        X : MultiLabelInstances, or list of arrays or frames
+            Bags with the columns seen in `fit`.
+
+        Returns
+        -------
+        ndarray or sparse array of shape (n_bags, n_columns)
+            The columns that `get_feature_names_out` names.
+        """
         features = without_empty_bags(bag_features(self._conform(X), "BagSummary"))
         summary = _summarise(features, self.statistic)
         return summary if features.is_sparse else summary.toarray()
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Names such as `mean(height)` and `max(sky=rain)`."""
+        """Names such as `mean(height)` and `max(sky=rain)`.
+
+        Parameters
+        ----------
+        input_features : array-like of str or None, default=None
+            Ignored.
+
+        Returns
+        -------
+        ndarray of str
+            A name for each column of the summary.
+        """
         check_is_fitted(self)
         columns = []
         for attribute in self.attributes_:
@@ -92,9 +133,8 @@ def _summarise(features: Features, statistic: str) -> Matrix:
     sizes = np.diff(features.offsets)[bags[starts]]
     if statistic == "mean":
         known = sizes - np.add.reduceat(np.isnan(cells.data), starts)
-        parts = [
-            np.add.reduceat(np.nan_to_num(cells.data), starts) / np.where(known, known, np.nan)
-        ]
+        totals = np.add.reduceat(np.nan_to_num(cells.data), starts)
+        parts = [totals / np.where(known, known, np.nan)]
     else:
         zero = np.where(np.diff(starts, append=cells.nnz) < sizes, 0.0, np.nan)
         parts = [pick(pick.reduceat(cells.data, starts), zero) for pick in (np.fmin, np.fmax)]

@@ -72,12 +72,11 @@ def _fit_each(
     costs: Floats,
 ) -> LinearScores:
     coefficients, intercepts = np.zeros((matrix.shape[1], Y.shape[1])), np.zeros(Y.shape[1])
-    for label, (targets, label_costs) in enumerate(zip(signs(Y).T, costs.T, strict=True)):
+    for label in range(Y.shape[1]):
+        targets, label_costs = signs(Y[:, label]), costs[:, label].copy()
         classes = np.unique(targets[label_costs > 0])
         if len(classes) == 2:
-            coefficients[:, label], intercepts[label] = solve(
-                matrix, targets.copy(), label_costs.copy()
-            )
+            coefficients[:, label], intercepts[label] = solve(matrix, targets, label_costs)
         else:
             intercepts[label] = classes.max(initial=-1)
     return LinearScores(coefficients, intercepts)

@@ -40,15 +40,26 @@ class RegressorChain(MultiTargetRegressor):
     ----------
     estimator : estimator or None, default=None
         The base regressor; None means least squares.
-    order : list of int or str or None, default=None
+    order : list of int or str, or None, default=None
         Every target once, by position or name; None means column order.
-    train_on : str, default="true"
+    train_on : {"true", "in-sample", "out-of-fold"}, default="true"
         What later links train on: the `"true"` targets, or the earlier links' `"in-sample"` or
         `"out-of-fold"` estimates.
     folds : int, default=3
         The number of folds for `"out-of-fold"`.
     corrected : bool, default=True
         Shuffle those folds. Mulan does not, which fails on a file that is sorted.
+
+    Attributes
+    ----------
+    order_ : ndarray of shape (n_targets,)
+        The targets' positions, in the chain's order.
+    target_means_ : ndarray of shape (n_targets,)
+        The targets' training means, with which relative errors compare.
+    label_names_ : list of str
+        The targets' names.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
@@ -70,15 +81,8 @@ class RegressorChain(MultiTargetRegressor):
         passed_on = data.Y.copy()
         for step, target in enumerate(self.order_):
             inputs = self.layout_.inputs(data.features, passed_on, self.order_[:step])
-            link, passed_on[:, [target]] = fit_and_pass_on(
-                self.estimator,
-                inputs,
-                data.Y[:, [target]],
-                data.weights,
-                self.train_on,
-                self.folds,
-                self.corrected,
-            )
+            values = data.Y[:, [target]]
+            link, passed_on[:, [target]] = fit_and_pass_on(self, inputs, values, data.weights)
             self.links_.append(link)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
@@ -99,21 +103,32 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     Parameters
     ----------
     estimator : estimator or None, default=None
-        As for `RegressorChain`.
-    train_on : str, default="true"
-        As for `RegressorChain`.
-    folds : int, default=3
-        As for `RegressorChain`.
-    corrected : bool, default=True
-        As for `RegressorChain`.
+        The base regressor; None means least squares.
     n_estimators : int, default=10
         The number of chains.
     bootstrap : bool, default=True
         Fit each chain on rows drawn with replacement.
+    train_on : {"true", "in-sample", "out-of-fold"}, default="true"
+        What later links train on, as in `RegressorChain`.
+    folds : int, default=3
+        The number of folds for `"out-of-fold"`.
     random_state : int or None, default=1
         The seed for the orders and the samples.
     n_jobs : int or None, default=None
         The number of chains fitted at once.
+    corrected : bool, default=True
+        Shuffle those folds. Mulan does not, which fails on a file that is sorted.
+
+    Attributes
+    ----------
+    chains_ : list of RegressorChain
+        The fitted chains.
+    target_means_ : ndarray of shape (n_targets,)
+        The targets' training means, with which relative errors compare.
+    label_names_ : list of str
+        The targets' names.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------

@@ -45,6 +45,17 @@ class RandomLinearCombinations(MultiTargetRegressor):
     random_state : int or None, default=1
         The seed for the mixtures.
 
+    Attributes
+    ----------
+    coefficients_ : ndarray of shape (n_targets, n_mixtures)
+        Each target's coefficient in each mixture.
+    target_means_ : ndarray of shape (n_targets,)
+        The targets' training means, with which relative errors compare.
+    label_names_ : list of str
+        The targets' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> model = RandomLinearCombinations().fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])

@@ -29,6 +29,15 @@ class SingleTargetRegressor(MultiTargetRegressor):
     estimator : estimator or None, default=None
         The base regressor; None means least squares.
 
+    Attributes
+    ----------
+    target_means_ : ndarray of shape (n_targets,)
+        The targets' training means, with which relative errors compare.
+    label_names_ : list of str
+        The targets' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> model = SingleTargetRegressor().fit([[0], [1], [2]], [[1, 0], [3, -1], [5, -2]])
@@ -58,7 +67,7 @@ class MultiTargetStacking(MultiTargetRegressor):
         The first stage's regressor; None means least squares.
     final_estimator : estimator or None, default=None
         The second stage's; None means the same.
-    train_on : str, default="in-sample"
+    train_on : {"in-sample", "out-of-fold"}, default="in-sample"
         What the second stage trains on: the first one's `"in-sample"` or `"out-of-fold"` estimates.
     folds : int, default=3
         The number of folds for `"out-of-fold"`.
@@ -66,6 +75,15 @@ class MultiTargetStacking(MultiTargetRegressor):
         Whether the second stage sees the features too.
     corrected : bool, default=True
         Shuffle the folds. Mulan does not, which fails on a file that is sorted.
+
+    Attributes
+    ----------
+    target_means_ : ndarray of shape (n_targets,)
+        The targets' training means, with which relative errors compare.
+    label_names_ : list of str
+        The targets' names.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
@@ -82,15 +100,7 @@ class MultiTargetStacking(MultiTargetRegressor):
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        self.first_stage_, estimates = fit_and_pass_on(
-            self.estimator,
-            data.features,
-            data.Y,
-            data.weights,
-            self.train_on,
-            self.folds,
-            self.corrected,
-        )
+        self.first_stage_, estimates = fit_and_pass_on(self, data.features, data.Y, data.weights)
         self.estimates_ = [Attribute(name) for name in data.label_names]
         meta = self.estimator if self.final_estimator is None else self.final_estimator
         inputs = self._second_inputs(data.features, estimates)

@@ -8,23 +8,21 @@ TRAIN_ON = one_of("true", "in-sample", "out-of-fold")
 
 
 def fit_and_pass_on(
-    estimator: Estimator | None,
-    features: Features,
-    targets: Floats,
-    weights: Floats,
-    train_on: str,
-    folds: int,
-    corrected: bool,
+    learner: Estimator, features: Features, targets: Floats, weights: Floats
 ) -> tuple[ValueModels, Floats]:
-    """A fitted stage, and the values of its targets that the next stage is to train on."""
-    models = fit_values(estimator, features, targets, weights)
-    if train_on == "true":
+    """A fitted stage, and the values of its targets that the next stage is to train on.
+
+    The learner's `estimator`, `train_on`, `folds` and `corrected` say how.
+    """
+    models = fit_values(learner.estimator, features, targets, weights)
+    if learner.train_on == "true":
         return models, targets
-    if train_on == "in-sample":
+    if learner.train_on == "in-sample":
         return models, models.values(features)
 
     def estimates(train: Ints, test: Ints) -> Floats:
-        part = fit_values(estimator, features.take(train), targets[train], weights[train])
+        part = fit_values(learner.estimator, features.take(train), targets[train], weights[train])
         return part.values(features.take(test))
 
-    return models, out_of_fold(inner_folds(len(features), folds, shuffled=corrected), estimates)
+    splits = inner_folds(len(features), learner.folds, shuffled=learner.corrected)
+    return models, out_of_fold(splits, estimates)

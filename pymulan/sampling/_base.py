@@ -18,7 +18,18 @@ class Resampler(BaseEstimator, ABC):
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances: ...
 
     def resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        """A new data set. In a hierarchy, every label that a row gets brings its ancestors."""
+        """Resample a data set. In a hierarchy, every label that a row gets brings its ancestors.
+
+        Parameters
+        ----------
+        data : MultiLabelInstances
+            The training rows, which stay as they are.
+
+        Returns
+        -------
+        MultiLabelInstances
+            A new data set.
+        """
         check_parameters(self)
         if data.task != "classification":
             raise DataError(f"{type(self).__name__} needs labels, not regression targets")
@@ -26,7 +37,24 @@ class Resampler(BaseEstimator, ABC):
         return resampled.with_labels(with_ancestors(resampled.Y, data.parents))
 
     def fit_resample(self, X: Any, y: Any, categorical_features: Any = None) -> tuple[Any, Any]:
-        """imbalanced-learn's face: new X and Y, as frames or arrays like those given."""
+        """Resample arrays or frames, as imbalanced-learn's samplers do.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            The features.
+        y : array-like or DataFrame of shape (n_rows, n_labels)
+            The labels.
+        categorical_features : list or None, default=None
+            The nominal columns, as in `MultiLabelInstances.from_arrays`.
+
+        Returns
+        -------
+        X : ndarray, sparse array or DataFrame
+            The new features, as a frame if a frame was given.
+        Y : ndarray or DataFrame
+            The new labels, likewise.
+        """
         X, y = as_pandas(X), as_pandas(y)
         data = MultiLabelInstances.from_arrays(
             X, y, categorical_features=categorical_features, task="classification"

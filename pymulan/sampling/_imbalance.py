@@ -15,17 +15,17 @@ class Imbalance:
 
     Attributes
     ----------
-    irlbl : ndarray
+    irlbl : ndarray of shape (n_labels,)
         For each label, the count of the commonest label over its own; infinite for a label that
         never occurs, which the summaries leave out.
-    mean_ir, max_ir
+    mean_ir, max_ir : float
         The mean and the largest of those.
     cvir : float
         Their sample deviation over their mean.
     scumble : float
         The mean of `row_scumble`. Above about 0.1, rare labels mostly share their rows with common
         ones, and copying or dropping whole rows does little good.
-    row_scumble : ndarray
+    row_scumble : ndarray of shape (n_rows,)
         For each row, 1 - the geometric over the arithmetic mean of its labels' `irlbl`; 0 for a row
         without labels.
     """
@@ -40,6 +40,16 @@ class Imbalance:
 
 def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     """The imbalance of a data set or a label matrix. Missing labels are not counted.
+
+    Parameters
+    ----------
+    data : MultiLabelInstances, or array-like of shape (n_rows, n_labels)
+        The data set, or its labels alone.
+
+    Returns
+    -------
+    Imbalance
+        The labels' imbalance ratios, and how far rare and common labels share rows.
 
     Examples
     --------

@@ -7,7 +7,6 @@ import numpy as np
 
 from .._util import (
     SEED,
-    Array,
     Bools,
     Floats,
     Ints,
@@ -114,11 +113,11 @@ class MLSOL(Resampler):
             ends = features.take(seed).dense(), features.take(partner).dense()
             new = between(*ends, features.n_values > 0, random)
             way = _share_of_the_way(new, *ends, scaling)[:, None]
-            as_seed = np.where(
-                local.is_minority[seed], way <= reach[seed], 1 - way > reach[partner]
-            )
+            is_minority = local.is_minority[seed]
+            as_seed = np.where(is_minority, way <= reach[seed], 1 - way > reach[partner])
+            both_known = (data.Y[seed] != MISSING_LABEL) & (data.Y[partner] != MISSING_LABEL)
             cells.append(stored_like(features, new))
-            labels.append(_either(data.Y[seed], data.Y[partner], as_seed))
+            labels.append(np.where(as_seed | ~both_known, data.Y[seed], data.Y[partner]))
         return with_rows(data, seeds, cells, labels)
 
 
@@ -169,15 +168,9 @@ def _share_of_the_way(new: Floats, seeds: Floats, partners: Floats, scaling: Sca
 
     def distance(ends: Floats) -> Floats:
         gaps = np.nan_to_num(new - ends)
-        return np.linalg.norm(
-            np.where(scaling.n_values > 0, gaps != 0, gaps / scaling.widths), axis=1
-        )
+        scaled = np.where(scaling.n_values > 0, gaps != 0, gaps / scaling.widths)
+        return np.linalg.norm(scaled, axis=1)
 
     from_seed = distance(seeds)
     total = from_seed + distance(partners)
     return np.divide(from_seed, total, out=np.full(len(new), 0.5), where=total > 0)
-
-
-def _either(seed: Array, partner: Array, as_seed: Bools) -> Array:
-    unknown = (seed == MISSING_LABEL) | (partner == MISSING_LABEL)
-    return np.where(as_seed | unknown, seed, partner)

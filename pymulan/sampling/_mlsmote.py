@@ -33,7 +33,7 @@ class MLSMOTE(Resampler):
     ----------
     k : int, default=5
         The number of neighbours.
-    labels : str, default="ranking"
+    labels : {"ranking", "union", "intersection"}, default="ranking"
         A new row gets the labels that at least half (`"ranking"`), any (`"union"`) or all
         (`"intersection"`) of the row and its neighbours have.
     random_state : int or None, default=0

@@ -13,11 +13,20 @@ class Resampled(MultiLabelLearner):
 
     Parameters
     ----------
-    sampler : Resampler or None, default=None
+    sampler : resampler or None, default=None
         `MLROS()`, `MLSMOTE()` or the like; None means `MLROS()`. To apply two, nest:
         `Resampled(REMEDIAL(), Resampled(MLROS(), learner))`.
     learner : MultiLabelLearner or None, default=None
         None means `BinaryRelevance(J48())`.
+
+    Attributes
+    ----------
+    learner_ : MultiLabelLearner
+        The learner, fitted on the resampled rows.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Floats, Ints, JavaRandom
+from .._util import Array, Floats, Ints, JavaRandom, stacked
 from ..data import DataError, Features, MultiLabelInstances
 from ..singlelabel import NeighbourSearch
 
@@ -42,8 +42,7 @@ def with_rows(
     data: MultiLabelInstances, seeds: Ints, cells: list[Features], Y: list[Array]
 ) -> MultiLabelInstances:
     """The data followed by blocks of new rows, which take their seeds' weights and names."""
-    matrices = [data.features.matrix, *(block.matrix for block in cells)]
-    matrix = sparse.vstack(matrices) if data.features.is_sparse else np.vstack(matrices)
+    matrix = stacked([data.features.matrix, *(block.matrix for block in cells)])
     grown = data.take(np.concatenate([np.arange(len(data)), seeds]))
     features = Features(matrix, data.features.attributes)
     return replace(grown, features=features).with_labels(np.vstack([data.Y, *Y]))

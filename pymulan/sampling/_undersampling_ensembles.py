@@ -56,13 +56,23 @@ class ECCRU(MultiLabelLearner):
         The base learner; None means `J48()`.
     n_estimators : int, default=10
         The number of chains.
-    tune_for : str or None, default="f-measure"
+    tune_for : {"f-measure", "g-mean", "balanced-accuracy"} or None, default="f-measure"
         Each label's threshold is the one of 0.05, 0.1, ..., 0.95 that is best on the training rows
         in `"f-measure"`, `"g-mean"` or `"balanced-accuracy"`; None means 0.5.
     random_state : int or None, default=1
         The seed of the draws.
     n_jobs : int or None, default=None
         The number of chains fitted at once.
+
+    Attributes
+    ----------
+    thresholds_ : ndarray of shape (n_labels,)
+        The least confidence at which each label is predicted. If tuned, it is the lowest on a tie,
+        and infinite for a label that no training row has.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
@@ -118,15 +128,27 @@ class COCOA(MultiLabelLearner):
     Parameters
     ----------
     estimator : estimator or None, default=None
-        As for `ECCRU`.
-    tune_for : str or None, default="f-measure"
-        As for `ECCRU`.
-    random_state : int or None, default=1
-        As for `ECCRU`.
+        The base learner; None means `J48()`.
     n_couplings : int, default=10
         The number of other labels drawn for each label, or all if they are fewer.
+    tune_for : {"f-measure", "g-mean", "balanced-accuracy"} or None, default="f-measure"
+        What each label's threshold is tuned for, as in `ECCRU`; None means 0.5.
+    random_state : int or None, default=1
+        The seed of the draws.
     n_jobs : int or None, default=None
         The number of labels fitted at once.
+
+    Attributes
+    ----------
+    models_ : list of list
+        For each label, its binary model and then one for each coupling.
+    thresholds_ : ndarray of shape (n_labels,)
+        The least confidence at which each label is predicted. If tuned, it is the lowest on a tie,
+        and infinite for a label that no training row has.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
@@ -161,12 +183,10 @@ class COCOA(MultiLabelLearner):
         ]
 
     def _confidences(self, features: Features) -> Floats:
-        return np.column_stack(
-            [
-                np.mean([model.distributions(features)[:, 0, -1] for model in models], axis=0)
-                for models in self.models_
-            ]
-        )
+        def mean_of(models: list[ClassModels]) -> Floats:
+            return np.mean([model.distributions(features)[:, 0, -1] for model in models], axis=0)
+
+        return np.column_stack([mean_of(models) for models in self.models_])
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         confidences = self._confidences(features)
@@ -192,9 +212,8 @@ def _fit_balanced(
     random: JavaRandom,
 ) -> ClassModels:
     rows = balanced_rows(classes, random)
-    return fit_targets(
-        estimator, features.take(rows), classes[rows, None], n_classes, weights[rows]
-    )
+    targets = classes[rows, None]
+    return fit_targets(estimator, features.take(rows), targets, n_classes, weights[rows])
 
 
 def _generators(seed: int, count: int) -> list[JavaRandom]:

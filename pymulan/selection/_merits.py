@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from .._util import Floats, Ints
+from .._util import Floats, Ints, as_dense
 from ..data import Features
 from ..singlelabel import PlainEncoding
 
@@ -61,8 +61,7 @@ def merits(merit: Any, features: Features, classes: Ints, weights: Floats) -> Fl
     result = np.empty(len(features.attributes))
     is_binary = (features.n_values == 2) & (not features.has_missing)
     if is_binary.any():
-        ones = (by_class.T @ features.matrix).T[is_binary]
-        ones = ones.toarray() if sparse.issparse(ones) else ones
+        ones = as_dense((by_class.T @ features.matrix).T[is_binary])
         zeros = np.maximum(by_class.sum(axis=0) - ones, 0)
         result[is_binary] = MERITS[merit](np.stack([zeros, ones], axis=1))
     for index in np.flatnonzero(~is_binary).tolist():

@@ -34,31 +34,52 @@ from ._merits import MERITS, merits
 _MERIT = one_of(*MERITS) | Constraint(callable, "a function such as f_classif")
 
 
+@with_parameters
 class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
-    """Keeps the k features of highest merit, the earlier on a tie, in their own order.
+    """Keeps the k features of highest merit, the earlier on a tie, in their own order."""
 
-    Attributes
-    ----------
-    scores_
-        Each feature's merit.
-    ranking_
-        Each feature's rank, from 1.
-    """
-
-    merit: Any
-    k: int
+    merit: Any = parameter(_MERIT, default="information-gain")
+    k: int = parameter(integer(1), default=10)
 
     @abstractmethod
     def _merits(self, data: MultiLabelInstances) -> Floats: ...
 
     def build(self, data: MultiLabelInstances) -> Self:
-        """Rank the features of a data set."""
+        """Rank the features of a data set.
+
+        Parameters
+        ----------
+        data : MultiLabelInstances
+            Single rows with 0/1 labels.
+
+        Returns
+        -------
+        self
+            The fitted selector.
+        """
         return self._build(data, None)
 
     def fit(
         self, X: Any, y: Any, sample_weight: Any = None, categorical_features: Any = None
     ) -> Self:
-        """Rank the features of an array or frame."""
+        """Rank the features of an array or frame.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            The features.
+        y : array-like or DataFrame of shape (n_rows, n_labels)
+            The labels.
+        sample_weight : array-like of shape (n_rows,) or None, default=None
+            The rows' weights.
+        categorical_features : list or None, default=None
+            The nominal columns, as in `MultiLabelInstances.from_arrays`.
+
+        Returns
+        -------
+        self
+            The fitted selector.
+        """
         X = as_pandas(X)
         data = MultiLabelInstances.from_arrays(
             X,
@@ -70,7 +91,18 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
         return self._build(data, X)
 
     def transform(self, X: Any) -> Any:
-        """The chosen columns of a data set, frame or array. Nominal columns stay nominal."""
+        """The chosen columns of a data set, frame or array. Nominal columns stay nominal.
+
+        Parameters
+        ----------
+        X : MultiLabelInstances, DataFrame, array-like or sparse matrix
+            Rows with the features that were ranked.
+
+        Returns
+        -------
+        MultiLabelInstances, DataFrame, ndarray or sparse matrix
+            The same kind of table, with the chosen features alone.
+        """
         chosen = np.flatnonzero(self.get_support())
         if isinstance(X, MultiLabelInstances):
             return replace(X, features=self._conform(X).select(chosen))
@@ -80,7 +112,18 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
         return super().transform(X)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """The names of the chosen features."""
+        """The names of the chosen features.
+
+        Parameters
+        ----------
+        input_features : array-like of str or None, default=None
+            The names of all the features; None means those seen in training.
+
+        Returns
+        -------
+        ndarray of str
+            The names, in column order.
+        """
         if input_features is not None:
             return super().get_feature_names_out(input_features)
         support = self.get_support()
@@ -115,19 +158,30 @@ class _Selector(feature_selection.SelectorMixin, SchemaEstimator, ABC):
 class BinaryRelevanceSelector(_Selector):
     """Scores the features for each label apart, and combines the scores.
 
+    It keeps the `k` features of highest merit, the earlier on a tie, in their own order.
+
     Parameters
     ----------
-    merit : object, default="information-gain"
+    merit : str or callable, default="information-gain"
         `"information-gain"`, `"gain-ratio"` or `"chi-squared"`, as Weka computes them, with numeric
         features cut by Fayyad and Irani's rule; or one of scikit-learn's score functions, which
         refuses row weights.
     k : int, default=10
         The number of features to keep.
-    combine : str, default="max"
+    combine : {"max", "mean", "min"}, default="max"
         `"max"`, `"mean"` or `"min"` over the labels.
-    normalize : str or None, default=None
+    normalize : {"max", "length", "rank"} or None, default=None
         First scale each label's scores by their `"max"` or their `"length"`, or replace them by
         their `"rank"`, from the worst.
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_features,)
+        Each feature's merit.
+    ranking_ : ndarray of shape (n_features,)
+        Each feature's rank, from 1.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
@@ -137,8 +191,6 @@ class BinaryRelevanceSelector(_Selector):
     20
     """
 
-    merit: Any = parameter(_MERIT, default="information-gain")
-    k: int = parameter(integer(1), default=10)
     combine: str = parameter(one_of("max", "mean", "min"), default="max")
     normalize: str | None = parameter(one_of("max", "length", "rank") | NONE, default=None)
 
@@ -152,16 +204,28 @@ class BinaryRelevanceSelector(_Selector):
         return getattr(scores, self.combine)(axis=0)
 
 
-@with_parameters
 class LabelPowersetSelector(_Selector):
     """Scores the features with each labelset as a class.
 
+    It keeps the `k` features of highest merit, the earlier on a tie, in their own order. Missing
+    labels are first filled in by binary relevance.
+
     Parameters
     ----------
-    merit : object, default="information-gain"
-        As for `BinaryRelevanceSelector`.
+    merit : str or callable, default="information-gain"
+        `"information-gain"`, `"gain-ratio"`, `"chi-squared"` or a score function, as in
+        `BinaryRelevanceSelector`.
     k : int, default=10
-        As for `BinaryRelevanceSelector`.
+        The number of features to keep.
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_features,)
+        Each feature's merit.
+    ranking_ : ndarray of shape (n_features,)
+        Each feature's rank, from 1.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
@@ -169,9 +233,6 @@ class LabelPowersetSelector(_Selector):
     >>> len(LabelPowersetSelector(k=3).build(pm.load("outings")).get_feature_names_out())
     3
     """
-
-    merit: Any = parameter(_MERIT, default="information-gain")
-    k: int = parameter(integer(1), default=10)
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
         data = with_gaps_filled(data, BinaryRelevance().build)
@@ -182,18 +243,31 @@ class LabelPowersetSelector(_Selector):
 class MultiClassSelector(_Selector):
     """Scores the features with each label as a class.
 
+    It keeps the `k` features of highest merit, the earlier on a tie, in their own order. Missing
+    labels are first filled in by binary relevance.
+
     Parameters
     ----------
-    merit : object, default="information-gain"
-        As for `BinaryRelevanceSelector`.
+    merit : str or callable, default="information-gain"
+        `"information-gain"`, `"gain-ratio"`, `"chi-squared"` or a score function, as in
+        `BinaryRelevanceSelector`.
     k : int, default=10
-        As for `BinaryRelevanceSelector`.
+        The number of features to keep.
     transformation : str, default="copy"
-        As for `MultiClassLearner`.
+        How a row gets one class, as in `MultiClassLearner`.
     random_state : int or None, default=1
-        As for `MultiClassLearner`.
+        The seed of `"select-random"`.
     corrected : bool, default=True
-        As for `MultiClassLearner`.
+        False selects and weights rows as Mulan does; see `MultiClassLearner`.
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_features,)
+        Each feature's merit.
+    ranking_ : ndarray of shape (n_features,)
+        Each feature's rank, from 1.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
@@ -202,8 +276,6 @@ class MultiClassSelector(_Selector):
     3
     """
 
-    merit: Any = parameter(_MERIT, default="information-gain")
-    k: int = parameter(integer(1), default=10)
     transformation: str = parameter(one_of(*TRANSFORMATIONS), default="copy")
     random_state: int | None = parameter(SEED, default=1)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)

@@ -1,0 +1,46 @@
+"""What a reader of a measure's value should know: why it is NaN, or that 0 / 0 flatters it."""
+
+import numpy as np
+
+from .._util import Array, Bools, Floats
+from ..data import MISSING_LABEL
+from ..measures import Measure
+
+FLATTERED_BY_ABSENCE = tuple(
+    f"Macro-averaged {name}"
+    for name in ("Precision", "Recall", "F-Measure", "G-mean", "Balanced Accuracy")
+)
+_MOST_LABELS_NAMED = 3
+
+
+def absence_note(measure: Measure, Y: Array, decisions: Bools) -> dict[str, str]:
+    known = Y != MISSING_LABEL
+    is_absent = known.any(axis=0) & ~((Y == 1) | (known & (decisions != 0))).any(axis=0)
+    if not is_absent.any():
+        return {}
+    return {
+        measure.name: f"{is_absent.sum()} of the {len(is_absent)} labels, never true and never "
+        "predicted, score 1 as in Mulan; zero_division= (--zero-division) chooses another value"
+    }
+
+
+def why_nan(measure: Measure, Y: Array, per_label: dict[str, float], means: Floats | None) -> str:
+    undefined = [repr(label) for label, value in per_label.items() if np.isnan(value)]
+    named = ", ".join(undefined[:_MOST_LABELS_NAMED])
+    if len(undefined) > _MOST_LABELS_NAMED:
+        named += f" and {len(undefined) - _MOST_LABELS_NAMED} more"
+    if measure.needs == "values":
+        if measure.context == "means" and means is None:
+            return "it compares with the training means, and no training data was given"
+        return (
+            f"the test rows have no value, or no error to compare with, for {named or 'any target'}"
+        )
+    if not len(Y):
+        return "every test row has a missing label"
+    if not (Y == 1).any():
+        return "no test row has a label"
+    if measure.needs == "bipartition":
+        return "it is 0 / 0 throughout"
+    if "AUC" in measure.name:
+        return f"the test rows are all alike in {named or 'every label'}"
+    return f"no test row has {named}" if undefined else "the learner's confidences hold NaN"
