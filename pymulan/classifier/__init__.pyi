@@ -2,7 +2,6 @@ from ._base import Learner as Learner, MultiLabelLearner as MultiLabelLearner
 from ._cardinality import cardinality_threshold as cardinality_threshold
 from ._forest import MultiLabelRandomForest as MultiLabelRandomForest
 from ._forest_arrays import ForestArrays as ForestArrays
-from ._members import member_or_default as member_or_default
 from ._offers import Offers as Offers, offers_of as offers_of
 from ._output import MultiLabelOutput as MultiLabelOutput
 from ._scikit import (
@@ -65,6 +64,7 @@ from .transformation import (
     confidences_by_size as confidences_by_size,
     declared_codes as declared_codes,
     ensemble_size as ensemble_size,
+    member_or_default as member_or_default,
     multiclass_rows as multiclass_rows,
     predict_declared as predict_declared,
     random_order as random_order,

@@ -50,7 +50,18 @@ class Learner(SchemaEstimator, ABC):
     def _predict(self, features: Features) -> MultiLabelOutput: ...
 
     def build(self, data: MultiLabelInstances) -> Self:
-        """Learn from a data set, starting afresh."""
+        """Learn from a data set, starting afresh.
+
+        Parameters
+        ----------
+        data : MultiLabelInstances
+            The training rows, with their labels and weights.
+
+        Returns
+        -------
+        self
+            The fitted learner.
+        """
         return self._build(data, None)
 
     def fit(
@@ -64,7 +75,25 @@ class Learner(SchemaEstimator, ABC):
     ) -> Self:
         """Learn from arrays or frames, as `MultiLabelInstances.from_arrays` reads them.
 
-        Without `categorical_features`, the base learner's parameter of that name is used.
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            The features or, for a learner of bags, a list of instances x features arrays.
+        y : array-like, sparse matrix or DataFrame of shape (n_rows, n_labels)
+            The labels as 0 and 1, with NaN or -1 for a missing one. A regressor takes numbers, with
+            NaN for a missing one.
+        sample_weight : array-like of shape (n_rows,) or None, default=None
+            The weight of each row; None means 1.
+        categorical_features : array-like of int, str or bool, or None, default=None
+            The nominal columns, as positions, names or a mask. None takes the base learner's
+            parameter of that name.
+        hierarchy : dict or None, default=None
+            Each child label's parent, by name or position.
+
+        Returns
+        -------
+        self
+            The fitted learner.
         """
         if categorical_features is None:
             categorical_features = self._nested_categorical_features()
@@ -80,7 +109,18 @@ class Learner(SchemaEstimator, ABC):
         return self._build(data, X)
 
     def make_prediction(self, data: Any) -> MultiLabelOutput:
-        """Predict every example of a data set, frame or array. Labels in it are not looked at."""
+        """Predict every example of a data set, frame or array.
+
+        Parameters
+        ----------
+        data : MultiLabelInstances, DataFrame, array-like or sparse matrix
+            Examples that have the training features. Labels in it are not looked at.
+
+        Returns
+        -------
+        MultiLabelOutput
+            All that the learner gives, with the names of the labels and rows.
+        """
         features = self._conform(data)
         self._check_examples(features)
         row_names = data.row_names if isinstance(data, MultiLabelInstances) else index_of(data)
@@ -93,7 +133,13 @@ class Learner(SchemaEstimator, ABC):
         )
 
     def save(self, path: PathLike) -> None:
-        """Write the fitted model to a file that `pymulan.load_model` reads."""
+        """Write the fitted model to a file that `pymulan.load_model` reads.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file to write.
+        """
         from ..catalogue import save
 
         save(self, path)
@@ -168,8 +214,42 @@ class MultiLabelLearner(ClassifierMixin, Learner):
     """The base of all multi-label classifiers.
 
     `build` and `make_prediction` are Mulan's face; `fit`, `predict`, `predict_proba` and
-    `decision_function` are scikit-learn's. Both are views of the hooks `_fit` and `_predict`.
-    A method whose output the learner does not give is absent.
+    `decision_function` are scikit-learn's. A method whose output the learner does not give is
+    absent. Both faces, and the checks of their input, come from this class. A new learner stores
+    its parameters unchanged in `__init__`, and supplies:
+
+    `_fit(self, data)`
+        Learns from a `MultiLabelInstances`, and keeps what it learns in attributes that end in an
+        underscore. `data.Y` holds -1 for a missing label, and `data.weights` the row weights.
+    `_predict(self, features)`
+        Returns a `MultiLabelOutput` for `Features` that have the training columns, and changes
+        nothing in the learner. The names of the labels and rows are added for it.
+    `offers`, optionally
+        An `Offers`, as a class attribute or a property. The default is a learner that takes one
+        row for each example, without free text, and gives decisions and probabilities.
+
+    Attributes
+    ----------
+    offers : Offers
+        What the learner gives and takes. It is known before fitting.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pymulan as pm
+    >>> class CommonLabels(pm.MultiLabelLearner):
+    ...     def _fit(self, data):
+    ...         self.frequencies_ = data.target_means
+    ...
+    ...     def _predict(self, features):
+    ...         confidences = np.tile(self.frequencies_, (len(features), 1))
+    ...         return pm.MultiLabelOutput(confidences >= 0.5, confidences)
+    >>> CommonLabels().fit([[1], [2], [3]], [[1, 0], [1, 1], [0, 0]]).predict([[4]]).tolist()
+    [[1, 0]]
     """
 
     _task = "classification"
@@ -195,17 +275,50 @@ class MultiLabelLearner(ClassifierMixin, Learner):
     # cross_val_predict insists on `predict`, even when it is asked for confidences.
     @available_if(lambda self: self.offers.decisions or self.offers.order != "ranks")
     def predict(self, X: Any) -> Ints:
-        """The learner's own decisions, as 0 and 1. They need not be a threshold on confidences."""
+        """The learner's own decisions. They need not be a threshold on confidences.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix, DataFrame or MultiLabelInstances
+            The examples, as `make_prediction` takes them.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_labels)
+            1 where a label is predicted, and 0 elsewhere.
+        """
         return np.asarray(self._output_with("bipartition", X).bipartition, dtype=np.int64)
 
     @available_if(lambda self: self.offers.gives("probabilities"))
     def predict_proba(self, X: Any) -> Floats:
-        """The confidence in each label, rows x labels."""
+        """The confidence in each label.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix, DataFrame or MultiLabelInstances
+            The examples, as `make_prediction` takes them.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_labels)
+            Numbers from 0 to 1.
+        """
         return np.asarray(self._output_with("probabilities", X).confidences)
 
     @available_if(lambda self: self.offers.gives("ranking"))
     def decision_function(self, X: Any) -> Floats:
-        """Scores that order the labels: the confidences, or failing those the negated ranks."""
+        """Scores that order the labels.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix, DataFrame or MultiLabelInstances
+            The examples, as `make_prediction` takes them.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_labels)
+            The confidences, or failing those the negated ranks.
+        """
         output = self._output_with("ranking", X)
         if output.confidences is not None:
             return output.confidences
@@ -220,7 +333,23 @@ class MultiLabelLearner(ClassifierMixin, Learner):
         raise AttributeError(f"{name} gives no {part}")
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The subset accuracy, over known cells. A frame of labels is matched by name."""
+        """The subset accuracy, over known cells.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix, DataFrame or MultiLabelInstances
+            The examples, as `make_prediction` takes them.
+        y : array-like, sparse matrix or DataFrame of shape (n_rows, n_labels)
+            The true labels. A frame is matched by name.
+        sample_weight : array-like of shape (n_rows,) or None, default=None
+            The weight of each row; None means 1.
+
+        Returns
+        -------
+        float
+            The share of the rows, by weight, whose known labels are all right. Rows without a known
+            label do not count.
+        """
         predicted = self.predict(X)
         present, known, _ = label_cells(in_label_order(y, self.label_names_), predicted)
         is_right = (~known | (present == predicted)).all(axis=1)

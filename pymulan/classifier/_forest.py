@@ -46,9 +46,9 @@ class MultiLabelRandomForest(MultiLabelLearner):
     ----------
     n_estimators : int, default=100
         The number of trees.
-    max_features : str or float or None, default="sqrt"
-        How many features each split may choose from: `"sqrt"`, `"log2"`, a number, a share, or None
-        for all.
+    max_features : {"sqrt", "log2"}, int, float or None, default="sqrt"
+        How many features each split may choose from: that function of their number, a count, a
+        share, or None for all.
     min_samples_leaf : int, default=1
         The fewest rows in a leaf. Memory grows with leaves times labels.
     max_depth : int or None, default=None
@@ -60,11 +60,21 @@ class MultiLabelRandomForest(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of threads that grow the trees.
 
+    Attributes
+    ----------
+    forest_ : fitted models
+        The trees, whose form is internal.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> len(MultiLabelRandomForest(n_estimators=5).build(pm.load("outings")).forest_.roots)
-    5
+    >>> data = pm.load("outings")
+    >>> pm.MultiLabelRandomForest(n_estimators=5).build(data).predict_proba(data).shape
+    (360, 5)
     """
 
     n_estimators: int = parameter(integer(1), default=100)

@@ -15,23 +15,23 @@ class Offers:
 
     A learner that declares nothing has the defaults, and is then judged by its output.
 
-    Attributes
+    Parameters
     ----------
-    decisions : bool
+    decisions : bool, default=True
         Whether it says which labels apply.
-    order : {"probabilities", "scores", "ranks"} or None
-        What orders the labels: `"probabilities"`, unbounded `"scores"`, bare `"ranks"`, or None for
-        nothing.
-    rows : bool
+    order : {"probabilities", "scores", "ranks"} or None, default="probabilities"
+        What orders the labels: confidences from 0 to 1, unbounded ones, bare ranks, or nothing.
+    rows : bool, default=True
         Whether it takes one row for each example.
-    bags : bool
+    bags : bool, default=False
         Whether it takes bags of instances.
-    text : bool
+    text : bool, default=False
         Whether it takes columns of free text.
 
     Examples
     --------
-    >>> Offers(decisions=False, order="ranks").gives("confidences")
+    >>> import pymulan as pm
+    >>> pm.Offers(decisions=False, order="ranks").gives("confidences")
     False
     """
 
@@ -48,14 +48,36 @@ class Offers:
 
     @classmethod
     def of(cls, output: MultiLabelOutput) -> Self:
-        """What a learner gives, judged by its output."""
+        """What a learner gives, judged by its output.
+
+        Parameters
+        ----------
+        output : MultiLabelOutput
+            The learner's predictions.
+
+        Returns
+        -------
+        Offers
+            With `decisions` and `order` as the output shows them, and the defaults for the rest.
+        """
         decisions = output.bipartition is not None
         if output.confidences is not None:
             return cls(decisions, "probabilities" if output.probabilistic else "scores")
         return cls(decisions, None if output.explicit_ranking is None else "ranks")
 
     def gives(self, part: Part) -> bool:
-        """Whether there is a `"bipartition"`, `"ranking"`, `"confidences"` or `"probabilities"`."""
+        """Whether the learner's output has a part.
+
+        Parameters
+        ----------
+        part : {"bipartition", "ranking", "confidences", "probabilities"}
+            Probabilities count as confidences, and confidences give a ranking.
+
+        Returns
+        -------
+        bool
+            True if it has.
+        """
         return {
             "bipartition": self.decisions,
             "ranking": self.order is not None,

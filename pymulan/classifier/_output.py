@@ -1,15 +1,13 @@
 """What a learner predicts for a batch of examples."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from .._util import Array, Bools, Floats, Ints
 from ..measures import ranks_from_confidences
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _ARRAYS = ("bipartition", "confidences", "explicit_ranking", "values")
 
@@ -18,26 +16,36 @@ _ARRAYS = ("bipartition", "confidences", "explicit_ranking", "values")
 class MultiLabelOutput:
     """Predictions as arrays of rows x labels. What a learner does not give is None.
 
+    `make_prediction` returns one, and a learner's `_predict` makes one. Each parameter is also an
+    attribute.
+
+    Parameters
+    ----------
+    bipartition : ndarray of bool of shape (n_rows, n_labels) or None, default=None
+        Whether each label is predicted.
+    confidences : ndarray of shape (n_rows, n_labels) or None, default=None
+        Higher means more likely.
+    explicit_ranking : ndarray of int of shape (n_rows, n_labels) or None, default=None
+        The ranks of a learner that has no confidences. Read `ranking`.
+    values : ndarray of shape (n_rows, n_targets) or None, default=None
+        The predictions of a regressor.
+    label_names : tuple of str, default=()
+        The columns' names.
+    probabilistic : bool, default=True
+        False if the confidences are unbounded scores, such as an SVM's.
+    row_names : pandas.Index or None, default=None
+        The index of the frame that was predicted, or the names of a data set's rows.
+
     Attributes
     ----------
-    bipartition : ndarray or None
-        Whether each label is predicted.
-    confidences : ndarray or None
-        Higher means more likely.
-    explicit_ranking : ndarray or None
-        The ranks of a learner that has no confidences. Read `ranking`.
-    values : ndarray or None
-        The predictions of a regressor.
-    label_names : tuple of str
-        The columns' names.
-    probabilistic : bool
-        False if the confidences are unbounded scores, such as an SVM's.
-    row_names : pandas.Index or None
-        The index of the frame that was predicted, or the names of a data set's rows.
+    ranking : ndarray of int of shape (n_rows, n_labels) or None
+        Each label's rank, from 1. Of equal confidences, the later label ranks better.
 
     Examples
     --------
-    >>> MultiLabelOutput(confidences=np.array([[0.2, 0.9, 0.2]])).ranking.tolist()
+    >>> import numpy as np
+    >>> import pymulan as pm
+    >>> pm.MultiLabelOutput(confidences=np.array([[0.2, 0.9, 0.2]])).ranking.tolist()
     [[3, 1, 2]]
     """
 
@@ -47,7 +55,7 @@ class MultiLabelOutput:
     values: Floats | None = None
     label_names: tuple[str, ...] = ()
     probabilistic: bool = True
-    row_names: "pd.Index | None" = None
+    row_names: pd.Index | None = None
 
     @property
     def ranking(self) -> Ints | None:
@@ -63,18 +71,36 @@ class MultiLabelOutput:
         return {name: array for name in _ARRAYS if (array := getattr(self, name)) is not None}
 
     def take(self, rows: Array | slice) -> Self:
-        """The predictions for some of the rows."""
+        """The predictions for some of the rows.
+
+        Parameters
+        ----------
+        rows : array-like of int or bool, or slice
+            Their positions, or a mask.
+
+        Returns
+        -------
+        MultiLabelOutput
+            Those rows of every array, and their names.
+        """
         parts: dict[str, Any] = {name: array[rows] for name, array in self._arrays().items()}
         names = None if self.row_names is None else self.row_names[rows]
         return replace(self, **parts, row_names=names)
 
-    def to_frame(self, index: bool = True) -> "pd.DataFrame":
-        """A 0/1 (or value) column named after each label, then confidences or else ranks.
+    def to_frame(self, index: bool = True) -> pd.DataFrame:
+        """The predictions as a table.
 
-        The index holds `row_names`. Without those, or with `index=False`, rows count from 0.
+        Parameters
+        ----------
+        index : bool, default=True
+            Whether the index holds `row_names`. Otherwise, or without those, rows count from 0.
+
+        Returns
+        -------
+        DataFrame
+            A 0/1 (or value) column named after each label, then confidences or else ranks, in
+            columns whose names end in `_confidence` or `_rank`.
         """
-        import pandas as pd
-
         decisions = self.values if self.bipartition is None else self.bipartition.astype(np.int8)
         blocks = {"": decisions, "_confidence": self.confidences, "_rank": self.explicit_ranking}
         frames = []

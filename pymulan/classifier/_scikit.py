@@ -10,7 +10,15 @@ from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Constraint, Estimator, Floats, is_estimator, parameter, with_parameters
+from .._util import (
+    Constraint,
+    Estimator,
+    Floats,
+    as_dense,
+    is_estimator,
+    parameter,
+    with_parameters,
+)
 from ..data import (
     Conformer,
     DataError,
@@ -41,12 +49,22 @@ class ScikitLearner(MultiLabelLearner):
     estimator : estimator
         A multi-label classifier, or a pipeline or search that ends in one.
 
+    Attributes
+    ----------
+    estimator_ : estimator
+        The fitted copy of `estimator`.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> data = pm.load("topics")
-    >>> ScikitLearner(DecisionTreeClassifier()).build(data).make_prediction(data).label_names[0]
+    >>> learner = pm.ScikitLearner(DecisionTreeClassifier()).build(data)
+    >>> learner.make_prediction(data).label_names[0]
     'topic0'
     """
 
@@ -90,7 +108,11 @@ class ScikitLearner(MultiLabelLearner):
             labels = data.Y.astype(np.int64)
         self.encoding_ = None
         if not (type(first).__module__.startswith("pymulan") or self._encodes_columns):
-            self._refuse_bags(data.features, first)
+            if data.is_bags:
+                raise DataError(
+                    f"{type(first).__name__} takes one row per example, but these are bags of "
+                    "instances; start the pipeline with BagSummary()"
+                )
             self.encoding_ = PlainEncoding.for_estimator(first, data.features)
         weights = weight_arguments(self.estimator, data.weights)
         inputs = self._inputs(data.features)
@@ -124,14 +146,6 @@ class ScikitLearner(MultiLabelLearner):
             return features.bags()
         return features_frame(features)
 
-    @staticmethod
-    def _refuse_bags(features: Features, first: Estimator) -> None:
-        if features.is_bags:
-            raise DataError(
-                f"{type(first).__name__} takes one row per example, but these are bags of "
-                "instances; start the pipeline with BagSummary()"
-            )
-
 
 def as_learner(estimator: Estimator) -> Learner:
     """The estimator itself if it has Mulan's face, or else wrapped so that it does."""
@@ -151,8 +165,7 @@ def output_of(estimator: Estimator, X: Any) -> MultiLabelOutput:
         return output_of(estimator[-1], estimator[:-1].transform(X) if len(estimator) > 1 else X)
     if is_search(estimator):
         return output_of(estimator.best_estimator_, X)
-    predicted = estimator.predict(X)
-    predicted = np.asarray(predicted.toarray() if hasattr(predicted, "toarray") else predicted)
+    predicted = np.asarray(as_dense(estimator.predict(X)))
     if estimator.__sklearn_tags__().estimator_type == "regressor":
         return MultiLabelOutput(values=predicted)
     output = MultiLabelOutput(predicted == 1)

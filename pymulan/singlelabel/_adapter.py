@@ -47,16 +47,38 @@ def fit_targets(
     weights: Floats | None = None,
     n_jobs: int | None = None,
 ) -> ClassModels:
-    """Fit a classifier to each column of `targets` (rows x targets; -1 for a missing class).
+    """Fit a single-label classifier to each of many targets on the same features.
 
-    The estimator is left unchanged; None means J48. Sparse targets are made dense a block at a
-    time. The result's `distributions(features)` gives rows x targets x classes.
+    This is how a multi-label learner fits its base learner. Targets that are fitted in one call, or
+    on one `Features` object, share such work as sorting the columns.
+
+    Parameters
+    ----------
+    estimator : estimator or None
+        A classifier of pymulan's or scikit-learn's, which is left unchanged; None means `J48()`.
+    features : Features
+        The training rows, such as `data.features`.
+    targets : ndarray or sparse matrix of int of shape (n_rows, n_targets)
+        Classes from 0 to `n_classes` - 1, or -1 for a missing one. Sparse targets are made dense a
+        block at a time.
+    n_classes : int, default=2
+        The number of classes of each target, with or without rows.
+    weights : array-like of shape (n_rows,) or None, default=None
+        The weight of each row; None means 1.
+    n_jobs : int or None, default=None
+        The number of threads that share the targets.
+
+    Returns
+    -------
+    fitted models
+        Their method `distributions(features)` gives the probabilities, as an array of shape
+        (n_rows, n_targets, n_classes).
 
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> models = fit_targets(pm.NaiveBayes(), data.features, data.Y, 2, data.weights)
+    >>> models = pm.fit_targets(pm.NaiveBayes(), data.features, data.Y, 2, data.weights)
     >>> models.distributions(data.features).shape
     (360, 5, 2)
     """

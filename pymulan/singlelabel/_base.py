@@ -93,7 +93,23 @@ class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
         """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on a table. A categorical `y` declares its classes, even those without rows."""
+        """Fit on a table.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            The features, with NaN for a missing value.
+        y : array-like of shape (n_rows,)
+            The class of each row. A categorical declares its classes, even those without rows, and
+            only it can have missing ones.
+        sample_weight : array-like of shape (n_rows,) or None, default=None
+            The weight of each row; None means 1.
+
+        Returns
+        -------
+        self
+            The fitted classifier.
+        """
         features = self._training_features(X, self.categorical_features)
         classes, codes = _encode_classes(y)
         if len(codes) != len(features):
@@ -105,14 +121,36 @@ class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        """Weka's class distribution for each row, in the order of `classes_`."""
+        """Weka's class distribution for each row.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            Rows that have the training features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            The probabilities, in the order of `classes_`.
+        """
         features = self._conform(X)
         if len(self.classes_) == 1:
             return np.ones((len(features), 1))
         return self.model_.distributions(features)[:, 0]
 
     def predict(self, X: Any) -> Array:
-        """The most probable class of each row; the first on a tie."""
+        """The most probable class of each row; the first on a tie.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            Rows that have the training features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            One of `classes_` for each row.
+        """
         chosen = most_probable(self.predict_proba(X), self.traits.tie_tolerance)
         return self.classes_[chosen]
 
@@ -127,7 +165,22 @@ class SchemaRegressor(RegressorMixin, SchemaEstimator, ABC):
         """Fit a model for each row of `targets` (targets x rows; NaN for a missing value)."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on a table. NaN in `y` is a missing value."""
+        """Fit on a table.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            The features, with NaN for a missing value.
+        y : array-like of shape (n_rows,)
+            The target, with NaN for a missing value.
+        sample_weight : array-like of shape (n_rows,) or None, default=None
+            The weight of each row; None means 1.
+
+        Returns
+        -------
+        self
+            The fitted regressor.
+        """
         features = self._training_features(X, self.categorical_features)
         if y is None:
             raise DataError("fitting requires y to be passed, but the target y is None")
@@ -141,7 +194,18 @@ class SchemaRegressor(RegressorMixin, SchemaEstimator, ABC):
         return self
 
     def predict(self, X: Any) -> Floats:
-        """The prediction for each row."""
+        """Predict the target.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            Rows that have the training features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The prediction for each row.
+        """
         features = self._conform(X)
         return self.model_.values(features)[:, 0]
 

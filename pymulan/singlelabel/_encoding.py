@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from .._util import Estimator, Floats, Matrix, canonical_matrix
+from .._util import Estimator, Floats, Matrix, as_dense, canonical_matrix
 from ..data import Features
 
 
@@ -40,14 +40,17 @@ class PlainEncoding:
         """A new matrix, which the estimator may change."""
         matrix = one_hot(features).copy()
         if self.fill is not None and features.has_missing:
-            if sparse.issparse(matrix):
-                gaps = np.isnan(matrix.data)
-                matrix.data[gaps] = self.fill[matrix.indices[gaps]]
-            else:
-                matrix = np.where(np.isnan(matrix), self.fill, matrix)
-        if self.keeps_sparse:
-            return sparse.csr_array(matrix)
-        return matrix.toarray() if sparse.issparse(matrix) else matrix
+            fill_missing(matrix, self.fill)
+        return sparse.csr_array(matrix) if self.keeps_sparse else as_dense(matrix)
+
+
+def fill_missing(matrix: Matrix, fill: Floats) -> None:
+    """Replace each NaN, in place, by its column's value in `fill`."""
+    if sparse.issparse(matrix):
+        gaps = np.isnan(matrix.data)
+        matrix.data[gaps] = fill[matrix.indices[gaps]]
+    else:
+        np.copyto(matrix, fill, where=np.isnan(matrix))
 
 
 def one_hot(features: Features) -> Matrix:
@@ -70,7 +73,7 @@ def _expand(features: Features) -> Matrix:
     blocks.append(source[:, start:])
     if features.is_sparse:
         return canonical_matrix(sparse.hstack(blocks, format="csr"))
-    return np.hstack([block.toarray() if sparse.issparse(block) else block for block in blocks])
+    return np.hstack([as_dense(block) for block in blocks])
 
 
 def _indicators(features: Features, index: int) -> Matrix:

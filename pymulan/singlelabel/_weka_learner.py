@@ -16,7 +16,17 @@ class WekaLearner(SchemaClassifier):
 
     @classmethod
     def from_options(cls, options: str | Sequence[str]) -> Self:
-        """The learner that Weka's options describe. One that is not offered is refused by name.
+        """The learner that Weka's options describe.
+
+        Parameters
+        ----------
+        options : str or list of str
+            As on Weka's command line. One that is not offered is refused by name.
+
+        Returns
+        -------
+        estimator
+            An unfitted learner of this class.
 
         Examples
         --------
@@ -31,7 +41,13 @@ class WekaLearner(SchemaClassifier):
         return learner
 
     def to_options(self) -> list[str]:
-        """The options that make Weka's learner behave as this one."""
+        """The options that make Weka's learner behave as this one.
+
+        Returns
+        -------
+        list of str
+            The words of the command line, which `from_options` reads.
+        """
         check_parameters(self)
         parameters = self.get_params()
         if "random_state" in parameters:

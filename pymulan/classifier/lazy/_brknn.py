@@ -48,7 +48,7 @@ class BRkNN(MultiLabelLearner):
     ----------
     k : int, default=10
         The number of neighbours.
-    extension : str or None, default=None
+    extension : {"a", "b"} or None, default=None
         `"a"` predicts the most confident label rather than none; `"b"` predicts as many labels as
         the neighbours have on average.
     select_k : bool, default=False
@@ -59,11 +59,21 @@ class BRkNN(MultiLabelLearner):
         False lets rows of weight 0 take a neighbour's place, and settles ties as Mulan does, by a
         generator that serves the rows in turn, so that a row's answer depends on its batch.
 
+    Attributes
+    ----------
+    k_ : int
+        The number of neighbours used: `k`, or the one that `select_k` chose.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> bool(BRkNN(extension="a").build(data).make_prediction(data).bipartition.any(axis=1).all())
+    >>> predicted = pm.BRkNN(extension="a").build(data).predict(data)
+    >>> bool(predicted.any(axis=1).all())
     True
     """
 

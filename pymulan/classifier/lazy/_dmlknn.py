@@ -16,7 +16,7 @@ from ..._util import (
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
-from ._posterior import class_weights, label_posterior, label_priors
+from ._mlknn import label_posterior, label_priors
 
 
 @with_parameters
@@ -42,11 +42,18 @@ class DMLkNN(NeighbourLearner):
         Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
         learnt from them.
 
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> DMLkNN(delta=3).build(data).make_prediction(data).bipartition.shape[1]
+    >>> pm.DMLkNN(delta=3).build(data).make_prediction(data).bipartition.shape[1]
     5
     """
 
@@ -64,7 +71,9 @@ class DMLkNN(NeighbourLearner):
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         counts = self.search_.label_counts(features, self.k, self.labels_, self._weights)
-        evidence = class_weights(self.labels_, self._weights)
+        # 2 x rows x labels: a row's weight where the label is absent, and where it is present.
+        weights = self.weights_[:, None] if self.corrected else 1.0
+        evidence = np.stack([self.labels_ == 0, self.labels_ == 1]) * weights
         alike = np.zeros((2, *counts.shape))
         _weigh_alike(counts, self.counts_.copy(), evidence, int(self.delta), alike)
         by_class = evidence.sum(axis=1)

@@ -34,10 +34,22 @@ class IBLR_ML(NeighbourLearner):
         Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
         learnt from them.
 
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_labels, n_inputs)
+        Each label's coefficients, for inputs less their training means. The inputs are the
+        features, if added, and then the labels' shares.
+    intercept_ : ndarray of shape (n_labels,)
+        Each label's log odds at those means.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> IBLR_ML().build(pm.load("outings")).coef_.shape
+    >>> pm.IBLR_ML().build(pm.load("outings")).coef_.shape
     (5, 5)
     """
 

@@ -2,11 +2,20 @@
 
 import numpy as np
 
-from ..._util import FLAG, SEED, JavaRandom, integer, number, parameter, seed_of, with_parameters
+from ..._util import (
+    FLAG,
+    SEED,
+    Floats,
+    JavaRandom,
+    integer,
+    number,
+    parameter,
+    seed_of,
+    with_parameters,
+)
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
-from ._posterior import label_posterior, label_priors
 
 
 @with_parameters
@@ -32,10 +41,19 @@ class MLkNN(NeighbourLearner):
         Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
         learnt from them.
 
+    Attributes
+    ----------
+    posteriors_ : ndarray of shape (n_labels, k + 1)
+        The confidence in each label, given that 0 to `k` neighbours have it.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> MLkNN(k=5).build(pm.load("outings")).posteriors_.shape
+    >>> pm.MLkNN(k=5).build(pm.load("outings")).posteriors_.shape
     (5, 6)
     """
 
@@ -66,3 +84,15 @@ class MLkNN(NeighbourLearner):
         counts = self.search_.label_counts(features, n_counts - 1, self.labels_, self._weights)
         cells = np.arange(n_labels), counts
         return MultiLabelOutput(self.decisions_[cells], self.posteriors_[cells])
+
+
+def label_priors(totals: Floats, smoothing: float) -> Floats:
+    """2 x labels: the smoothed probabilities that each label is absent, and present."""
+    present = (smoothing + totals[1]) / (2 * smoothing + totals.sum(axis=0))
+    return np.stack([1 - present, present])
+
+
+def label_posterior(absent: Floats, present: Floats) -> Floats:
+    """The share of `present` in the sum of both; 0 where both vanish."""
+    total = present + absent
+    return present / np.where(total > 0, total, 1)

@@ -18,6 +18,7 @@ from ..._util import (
     Ints,
     Matrix,
     canonical_matrix,
+    column_ranges,
     is_estimator,
     parallel_map,
     parameter,
@@ -26,10 +27,9 @@ from ..._util import (
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import PlainEncoding, seeded_clone, weight_arguments
 from .._base import MultiLabelLearner
-from .._members import member_or_default
 from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
-from ..transformation import LabelPowerset
+from ..transformation import LabelPowerset, member_or_default
 
 _DEFAULT_CLUSTERS = 5
 
@@ -72,10 +72,20 @@ class ClusteringBased(MultiLabelLearner):
     corrected : bool, default=True
         Handed to the `LabelPowerset` that stands for a `learner` of None.
 
+    Attributes
+    ----------
+    members_ : list of MultiLabelLearner
+        The fitted member of each cluster that has training rows, the largest cluster first.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> len(ClusteringBased(clusterer=KMeans(2)).build(pm.load("outings")).members_)
+    >>> from sklearn.cluster import KMeans
+    >>> len(pm.ClusteringBased(clusterer=KMeans(2)).build(pm.load("outings")).members_)
     2
     """
 
@@ -94,7 +104,7 @@ class ClusteringBased(MultiLabelLearner):
         self.clusterer_ = seeded_clone(default if self.clusterer is None else self.clusterer)
         self.encoding_ = PlainEncoding.imputing(_as_sparse(data.features))
         encoded = self.encoding_.transform(_as_sparse(data.features))
-        lowest, highest = encoded.min(axis=0).toarray(), encoded.max(axis=0).toarray()
+        lowest, highest = column_ranges(encoded)
         # Only a column without zeros is shifted, so that sparse rows stay sparse.
         self.shifts_ = np.where((lowest > 0) | (highest < 0), lowest, 0.0)
         self.spans_ = np.where(highest > lowest, highest - lowest, np.inf)

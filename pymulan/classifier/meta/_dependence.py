@@ -4,14 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ..._util import (
-    Estimator,
-    Floats,
-    Ints,
-    JavaRandom,
-    one_of,
-    parallel_map,
-)
+from ..._util import Estimator, Floats, Ints, JavaRandom, one_of, parallel_map
 from ...data import MultiLabelInstances, Split, chi_squared, consecutive_folds, out_of_fold
 from ...singlelabel import fit_targets
 from ..transformation import ChainLayout
@@ -85,6 +78,5 @@ def _accuracies(
     counted = data.known * data.weights[:, None]
     right = (out_of_fold(splits, classes) == data.Y) * counted
     totals = np.array([counted[test].sum(axis=0) for _, test in splits])
-    return np.array([100 * right[test].sum(axis=0) for _, test in splits]) / np.where(
-        totals, totals, 1
-    )
+    hits = np.array([right[test].sum(axis=0) for _, test in splits])
+    return 100 * hits / np.where(totals, totals, 1)

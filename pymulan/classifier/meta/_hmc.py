@@ -9,9 +9,9 @@ import numpy as np
 from ..._util import FLAG, JOBS, Bools, Floats, Ints, parallel_map, parameter, with_parameters
 from ...data import NO_PARENT, DataError, Features, MultiLabelInstances
 from .._base import MultiLabelLearner
-from .._members import member_or_default
 from .._offers import Offers
 from .._output import MultiLabelOutput
+from ..transformation import member_or_default
 from ._parts import DECIDING_LEARNER, full_output, passed_on
 
 
@@ -47,11 +47,18 @@ class HMC(MultiLabelLearner):
         False asks a member only about the rows that reach it, which is quicker. A label then has
         its member's confidence, or that with which its ancestor was rejected. No decision changes.
 
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("instruments")
-    >>> frame = HMC().build(data).make_prediction(data).to_frame()
+    >>> frame = pm.HMC().build(data).make_prediction(data).to_frame()
     >>> all((frame[child] <= frame[parent]).all() for child, parent in data.hierarchy.items())
     True
     """
@@ -108,12 +115,9 @@ class HMC(MultiLabelLearner):
         impossible = MultiLabelOutput(np.array(False), np.array(-1.0 if has_scores else 0.0))
         for node, output in zip(self.nodes_, outputs, strict=True):
             own = impossible if output is None else output
-            bipartition[:, node.children] = bipartition[:, [node.parent]] & np.asarray(
-                own.bipartition
-            )
-            confidences[:, node.children] = combine(
-                confidences[:, [node.parent]], np.asarray(own.confidences)
-            )
+            parent, children = [node.parent], node.children
+            bipartition[:, children] = bipartition[:, parent] & np.asarray(own.bipartition)
+            confidences[:, children] = combine(confidences[:, parent], np.asarray(own.confidences))
         return has_scores
 
     def _downwards(self, features: Features, bipartition: Bools, confidences: Floats) -> bool:

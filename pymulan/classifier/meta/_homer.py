@@ -55,7 +55,7 @@ class HOMER(MultiLabelLearner):
         The member; None means `BinaryRelevance(J48())`.
     k : int or None, default=None
         The number of branches at a node; None means 3, or one per label if they are fewer.
-    method : str, default="balanced"
+    method : {"balanced", "clustering", "random"}, default="balanced"
         `"balanced"` is k-means with groups of nearly equal size; `"clustering"` a Gaussian mixture
         (scikit-learn's, where Mulan has Weka's); `"random"` deals the labels out, which is also
         done wherever a clustering finds just one group.
@@ -69,10 +69,19 @@ class HOMER(MultiLabelLearner):
     multiply : bool, default=True
         As in `HMC`.
 
+    Attributes
+    ----------
+    hierarchy_ : dict of str to str
+        The learnt tree: the parent of each label or meta-label that has one.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> homer = HOMER(k=2).build(pm.load("outings"))
+    >>> homer = pm.HOMER(k=2).build(pm.load("outings"))
     >>> homer.hierarchy_["hiking"].startswith("MetaLabel")
     True
     """

@@ -19,10 +19,10 @@ from ..._util import (
 )
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
-from .._members import member_or_default
 from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
 from .._training_rows import expected_labels, labelled_rows
+from ..transformation import member_or_default
 from ._parts import label_count
 
 _PROBABILISTIC = Constraint(
@@ -52,10 +52,23 @@ class MLCSSP(MultiLabelLearner):
     random_state : int or None, default=1
         The seed for the draw.
 
+    Attributes
+    ----------
+    selected_ : ndarray of shape (k,)
+        The positions of the labels learnt, ascending.
+    projection_ : ndarray of shape (k, n_labels)
+        The map from their confidences to those of all labels.
+    learner_ : MultiLabelLearner
+        The member, fitted on those labels.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> MLCSSP(k=3).build(pm.load("outings")).projection_.shape
+    >>> pm.MLCSSP(k=3).build(pm.load("outings")).projection_.shape
     (3, 5)
     """
 

@@ -8,10 +8,9 @@ import numpy as np
 from ..._util import LEARNER, NONE, Constraint, Ints, parallel_map
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
-from .._members import member_or_default
 from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
-from ..transformation import Member
+from ..transformation import Member, member_or_default
 
 DECIDING_LEARNER = (
     Constraint(

@@ -21,14 +21,14 @@ from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
-from ..transformation import vote_shares
+from ..transformation import VotingEnsemble
 from ._parts import DECIDING_LEARNER, fit_members, joint_output, label_count, passed_on
 
 _DEFAULT_SIZE = 3
 
 
 @with_parameters
-class RAkEL(MultiLabelLearner):
+class RAkEL(VotingEnsemble):
     """Lets members fitted on different random subsets of `k` labels vote on each label.
 
     The confidence is the share of positive votes among the members that cover a label, or 0 if
@@ -52,12 +52,21 @@ class RAkEL(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of members fitted at once.
 
+    Attributes
+    ----------
+    members_ : list
+        One item for each subset.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> rakel = RAkEL(pm.LabelPowerset(pm.J48()), n_estimators=2).build(pm.load("outings"))
-    >>> [member.labels.tolist() for member in rakel.members_]
-    [[0, 3, 4], [0, 2, 3]]
+    >>> rakel = pm.RAkEL(pm.LabelPowerset(pm.J48()), n_estimators=2).build(pm.load("outings"))
+    >>> len(rakel.members_)
+    2
     """
 
     learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
@@ -66,8 +75,6 @@ class RAkEL(MultiLabelLearner):
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=0)
     n_jobs: int | None = parameter(JOBS, default=None)
-
-    _cut_rule = np.greater_equal
 
     @property
     def offers(self) -> Offers:
@@ -84,9 +91,6 @@ class RAkEL(MultiLabelLearner):
             )
         subsets = _distinct_subsets(data.n_labels, size, count, JavaRandom(seed_of(self)))
         self.members_ = fit_members(self.learner, data, subsets, self.n_jobs)
-
-    def _predict(self, features: Features) -> MultiLabelOutput:
-        return self._thresholded(vote_shares(self.members_, features, len(self.label_names_)))
 
 
 @with_parameters
@@ -110,12 +114,21 @@ class RAkELd(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of members fitted at once.
 
+    Attributes
+    ----------
+    members_ : list
+        One item for each subset.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> rakel = RAkELd(pm.LabelPowerset(pm.J48())).build(pm.load("outings"))
-    >>> [len(member.labels) for member in rakel.members_]
-    [3, 2]
+    >>> rakel = pm.RAkELd(pm.LabelPowerset(pm.J48())).build(pm.load("outings"))
+    >>> len(rakel.members_)  # five labels make subsets of 3 and 2
+    2
     """
 
     learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)

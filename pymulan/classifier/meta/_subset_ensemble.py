@@ -1,6 +1,7 @@
 """A vote among several good partitions of the labels."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,10 +24,9 @@ from ..._util import (
     seeded_state,
     with_parameters,
 )
-from ...data import Features, MultiLabelInstances
+from ...data import MultiLabelInstances
 from .._base import MultiLabelLearner
-from .._output import MultiLabelOutput
-from ..transformation import LabelPowerset, Member, vote_shares
+from ..transformation import LabelPowerset, Member, VotingEnsemble
 from ._dependence import DEPENDENCE, excess_dependence
 from ._parts import DECIDING_LEARNER
 from ._subset_learner import Group, fit_group
@@ -36,7 +36,7 @@ _DISTANT_SHARE = 0.2
 
 
 @with_parameters
-class EnsembleOfSubsetLearners(MultiLabelLearner):
+class EnsembleOfSubsetLearners(VotingEnsemble):
     """Lets `SubsetLearner`s on the best of many random partitions of the labels vote.
 
     A partition scores each pair's dependence beyond the critical value, added where the pair shares
@@ -54,7 +54,7 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         The base learner for a lone label and for the conditional test; None means `J48()`.
     n_estimators : int, default=10
         The number of partitions that vote.
-    dependence : str, default="conditional"
+    dependence : {"conditional", "chi-squared"}, default="conditional"
         As in `SubsetLearner`.
     critical_value : float or None, default=None
         As in `SubsetLearner`.
@@ -74,10 +74,19 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
     corrected : bool, default=True
         Handed to the `LabelPowerset` that stands for a `learner` of None.
 
+    Attributes
+    ----------
+    partitions_ : list of list of tuple of int
+        The partitions that vote, the best first. Each group holds the positions of its labels.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> ensemble = EnsembleOfSubsetLearners(dependence="chi-squared", n_estimators=3)
+    >>> ensemble = pm.EnsembleOfSubsetLearners(dependence="chi-squared", n_estimators=3)
     >>> len(ensemble.build(pm.load("outings")).partitions_)
     3
     """
@@ -95,8 +104,6 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
     n_jobs: int | None = parameter(JOBS, default=None)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
-    _cut_rule = np.greater_equal
-
     def _fit(self, data: MultiLabelInstances) -> None:
         excess = excess_dependence(
             data, self.dependence, self.critical_value, self.estimator, self.folds, self.n_jobs
@@ -112,13 +119,9 @@ class EnsembleOfSubsetLearners(MultiLabelLearner):
         learner = powerset if self.learner is None else self.learner
 
         def fit_member(group: Group) -> Member:
-            fitted = fit_group(learner, self.estimator, data, group)
-            return Member(fitted, np.array(group), votes[group])
+            return replace(fit_group(learner, self.estimator, data, group), votes=votes[group])
 
         self.members_ = list(parallel_map(fit_member, votes, self.n_jobs))
-
-    def _predict(self, features: Features) -> MultiLabelOutput:
-        return self._thresholded(vote_shares(self.members_, features, len(self.label_names_)))
 
 
 def _groups(partition: Ints) -> list[Group]:

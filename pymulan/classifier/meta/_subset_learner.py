@@ -26,7 +26,6 @@ from ..._util import (
 )
 from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
 from .._base import MultiLabelLearner
-from .._members import member_or_default
 from .._offers import Offers
 from .._output import MultiLabelOutput
 from ..transformation import (
@@ -35,6 +34,7 @@ from ..transformation import (
     Member,
     check_each_once,
     label_positions,
+    member_or_default,
 )
 from ._dependence import DEPENDENCE, excess_dependence, fold_count
 from ._parts import DECIDING_LEARNER, joint_output, passed_on
@@ -52,10 +52,10 @@ def fit_group(
     estimator: Estimator | None,
     data: MultiLabelInstances,
     group: Group,
-) -> MultiLabelLearner:
+) -> Member:
     """The learner fitted on a group's labels, or the estimator if the group has just one."""
     member = member_or_default(learner) if len(group) > 1 else BinaryRelevance(estimator)
-    return member.build(data.select_labels(group))
+    return Member(member.build(data.select_labels(group)), np.array(group))
 
 
 @with_parameters
@@ -74,9 +74,9 @@ class SubsetLearner(MultiLabelLearner):
         Mulan's `BinaryRelevance(J48())`, with which the groups gain nothing.
     estimator : estimator or None, default=None
         The base learner for a lone label and for the conditional test; None means `J48()`.
-    subsets : Sequence[list of int or str] or None, default=None
+    subsets : list of lists of int or str, or None, default=None
         The groups, as lists of positions or names that hold every label once.
-    dependence : str, default="conditional"
+    dependence : {"conditional", "chi-squared"}, default="conditional"
         `"conditional"` is a t test of whether one label helps `estimator` to predict the other,
         which fits folds x labels² models; `"chi-squared"` looks at the labels alone.
     critical_value : float or None, default=None
@@ -92,10 +92,19 @@ class SubsetLearner(MultiLabelLearner):
     corrected : bool, default=True
         Handed to the `LabelPowerset` that stands for a `learner` of None.
 
+    Attributes
+    ----------
+    subsets_ : list of tuple of int
+        The groups, as given or found. Each holds the positions of its labels.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> learner = SubsetLearner(subsets=[["hiking", "cycling"], [1, 2], [4]])
+    >>> learner = pm.SubsetLearner(subsets=[["hiking", "cycling"], [1, 2], [4]])
     >>> learner.build(pm.load("outings")).subsets_
     [(0, 3), (1, 2), (4,)]
     """
@@ -123,10 +132,7 @@ class SubsetLearner(MultiLabelLearner):
             self.subsets_ = _checked_groups(self.subsets, data.label_names)
             if learner is None:
                 learner = LabelPowerset(self.estimator, corrected=self.corrected)
-
-        def fit_member(group: Group) -> Member:
-            return Member(fit_group(learner, self.estimator, data, group), np.array(group))
-
+        fit_member = partial(fit_group, learner, self.estimator, data)
         self.members_ = list(parallel_map(fit_member, self.subsets_, self.n_jobs))
 
     def _search(self, data: MultiLabelInstances) -> list[Group]:
@@ -169,8 +175,8 @@ class SubsetLearner(MultiLabelLearner):
     def _hits(self, data: MultiLabelInstances, group: Group, train: Ints, test: Ints) -> Bools:
         """For each test row, whether the group's member gets all its known labels right."""
         member = fit_group(self.learner, self.estimator, data.take(train), group)
-        cells = np.ix_(test, np.array(group))
-        is_right = member.predict(data.features.take(test)) == data.Y[cells]
+        cells = np.ix_(test, member.labels)
+        is_right = member.learner.predict(data.features.take(test)) == data.Y[cells]
         return (is_right | ~data.known[cells]).all(axis=1)
 
     def _predict(self, features: Features) -> MultiLabelOutput:

@@ -73,10 +73,19 @@ class BPMLL(MultiLabelLearner):
     random_state : int or None, default=1
         The seed of the first weights.
 
+    Attributes
+    ----------
+    layer_sizes_ : tuple of int
+        The numbers of inputs, of units in each hidden layer, and of labels.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> BPMLL(hidden_layers=[4], epochs=5).build(pm.load("outings")).layer_sizes_[1:]
+    >>> pm.BPMLL(hidden_layers=[4], epochs=5).build(pm.load("outings")).layer_sizes_[1:]
     (4, 5)
     """
 
@@ -130,7 +139,8 @@ class BPMLL(MultiLabelLearner):
             return values
         lows, highs = self.ranges_
         widths = np.where(highs > lows, highs - lows, np.inf)
-        return _spread((values - lows[columns]) / widths[columns])
+        shares = (values - lows[columns]) / widths[columns]
+        return shares * (2 * _INPUT_LIMIT) - _INPUT_LIMIT
 
     def _network(self, weights: Floats) -> Network:
         inputs = np.arange(self.layer_sizes_[0])
@@ -147,10 +157,6 @@ class BPMLL(MultiLabelLearner):
         sizes = np.array(self.layer_sizes_)
         require(len(sizes) > 1 and sizes > 0, "layers")
         require_shape(self.weights_, (sizes[:-1] + 1) @ sizes[1:])
-
-
-def _spread(shares: Floats) -> Floats:
-    return shares * (2 * _INPUT_LIMIT) - _INPUT_LIMIT
 
 
 def _first_weights(sizes: tuple[int, ...], random: JavaRandom) -> Floats:

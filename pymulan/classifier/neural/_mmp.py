@@ -47,12 +47,11 @@ class MMPLearner(MultiLabelLearner):
 
     Parameters
     ----------
-    loss : str, default="Ranking Loss"
-        The size of a correction: `"Ranking Loss"`, `"ErrorSetSize"`, `"IsError"` or `"OneError"` of
-        the row.
-    update : str, default="uniform"
-        How it is shared among the wrongly ordered pairs of labels: `"uniform"`, all to the worst
-        pair (`"max"`), or `"randomized"`.
+    loss : {"Ranking Loss", "ErrorSetSize", "IsError", "OneError"}, default="Ranking Loss"
+        The measure of a row's ranking that gives the size of its correction.
+    update : {"uniform", "max", "randomized"}, default="uniform"
+        How it is shared among the wrongly ordered pairs of labels: equally, all to the worst pair,
+        or at random.
     epochs : int, default=1
         The number of passes over the rows, in their order.
     random_state : int or None, default=1
@@ -61,11 +60,22 @@ class MMPLearner(MultiLabelLearner):
         Scale a row's correction by its weight over the mean weight, and shuffle rows that are
         sorted by a label, of which a perceptron remembers only the last. Mulan does neither.
 
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_labels, n_inputs)
+        Each perceptron's weights. A nominal feature of more than two values has an input for each.
+    intercept_ : ndarray of shape (n_labels,)
+        Each perceptron's bias.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> sorted(MMPLearner().build(data).make_prediction(data).ranking[0].tolist())
+    >>> sorted(pm.MMPLearner().build(data).make_prediction(data).ranking[0].tolist())
     [1, 2, 3, 4, 5]
     """
 

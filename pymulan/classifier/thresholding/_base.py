@@ -8,18 +8,24 @@ import numpy as np
 from ..._util import NONE, Bools, Floats, Ints, integer
 from ...data import DataError, Features, MultiLabelInstances, inner_folds, out_of_fold
 from .._base import MultiLabelLearner
-from .._members import member_or_default
 from .._offers import Offers, Part, offers_of
 from .._output import MultiLabelOutput
-from .._training_rows import with_gaps_filled
-from ..transformation import BinaryRelevance
+from ..transformation import member_or_default, whole_labelsets
 
 FOLDS = integer(2) | NONE
 
 
-def threshold_above(confidences: Floats) -> Floats:
-    """A threshold that each confidence fails: midway to 1, or just above it."""
-    return np.maximum((confidences + 1) / 2, np.nextafter(confidences, np.inf))
+def candidate_thresholds(confidences: Floats, allows_none: bool) -> Floats:
+    """For each column, ascending: its least confidence, and the midpoints between neighbours.
+
+    If `allows_none`, the last is one that every confidence fails: midway to 1, or just above.
+    """
+    ascending = np.sort(confidences, axis=0)
+    candidates = [ascending[:1], (ascending[1:] + ascending[:-1]) / 2]
+    if allows_none:
+        highest = ascending[-1:]
+        candidates.append(np.maximum((highest + 1) / 2, np.nextafter(highest, np.inf)))
+    return np.vstack(candidates)
 
 
 class ThresholdingLearner(MultiLabelLearner):
@@ -74,7 +80,7 @@ class ThresholdingLearner(MultiLabelLearner):
         """The tuning rows, with their missing labels filled in."""
         data = data.take(self._tuning_rows(data))
         if data.known.all() or not self.learner_.offers.decisions:
-            return with_gaps_filled(data, BinaryRelevance().build)
+            return whole_labelsets(data, None)
         return data.with_labels(np.where(data.known, data.Y, self.learner_.predict(data)))
 
     def _held_out(self, data: MultiLabelInstances, folds: int | None) -> tuple[Floats, list[Ints]]:

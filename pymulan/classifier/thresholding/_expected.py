@@ -39,11 +39,20 @@ class ExampleBasedFMeasureOptimizer(_ExpectedCut):
         If some training row has no label, predict none where the chance of that beats the best
         estimate. Mulan always predicts a label.
 
+    Attributes
+    ----------
+    learner_ : MultiLabelLearner
+        The fitted member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> learner = ExampleBasedFMeasureOptimizer(pm.BinaryRelevance(pm.NaiveBayes())).build(data)
+    >>> learner = pm.ExampleBasedFMeasureOptimizer(pm.BinaryRelevance(pm.NaiveBayes())).build(data)
     >>> learner.predict(data).shape
     (360, 5)
     """
@@ -83,12 +92,21 @@ class MLPTO(_ExpectedCut):
         Let m be 0 if some training row has no label. Mulan always predicts a label, and with it all
         that are as confident: every label, where all confidences are 0.
 
+    Attributes
+    ----------
+    learner_ : MultiLabelLearner
+        The fitted member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> learner = MLPTO(pm.BinaryRelevance(pm.NaiveBayes()), "Example-Based Accuracy").build(data)
-    >>> learner.predict(data).shape
+    >>> learner = pm.MLPTO(pm.BinaryRelevance(pm.NaiveBayes()), "Example-Based Accuracy")
+    >>> learner.build(data).predict(data).shape
     (360, 5)
     """
 

@@ -33,10 +33,21 @@ class OneThreshold(ThresholdingLearner):
         eleven values of the fine search: Mulan can lose the last one to rounding, and under a micro
         or macro measure that untried value then wins.
 
+    Attributes
+    ----------
+    threshold_ : float
+        The tuned threshold.
+    learner_ : MultiLabelLearner
+        The fitted member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> learner = OneThreshold(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings"))
+    >>> learner = pm.OneThreshold(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings"))
     >>> 0.3 < learner.threshold_ < 0.8
     True
     """

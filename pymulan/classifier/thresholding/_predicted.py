@@ -29,7 +29,7 @@ from ...singlelabel import (
 from .._base import MultiLabelLearner
 from .._offers import Part
 from .._output import MultiLabelOutput
-from ._base import FOLDS, ThresholdingLearner, threshold_above
+from ._base import FOLDS, ThresholdingLearner, candidate_thresholds
 
 _INPUTS = one_of("content", "scores", "ranks")
 # A rare label's confidence hardly varies within the folds. Without a penalty it gets a huge
@@ -51,7 +51,7 @@ class MetaLabeler(ThresholdingLearner):
     estimator : estimator or None, default=None
         What predicts the number: a classifier of the numbers seen in training, or a regressor,
         whose output is rounded. None means `J48()`.
-    inputs : str, default="content"
+    inputs : {"content", "scores", "ranks"}, default="content"
         What it predicts from: the features (`"content"`), the confidences (`"scores"`) or the
         confidences in descending order (`"ranks"`).
     folds : int or None, default=3
@@ -61,10 +61,21 @@ class MetaLabeler(ThresholdingLearner):
         Shuffle the inner folds, and let the second model learn from every row that has weight and a
         known label, with the member filling in the others.
 
+    Attributes
+    ----------
+    sizes_ : ndarray of int
+        The distinct numbers of labels that the tuning rows have, ascending.
+    learner_ : MultiLabelLearner
+        The fitted member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> learner = MetaLabeler(pm.MLkNN(), pm.NaiveBayes(), inputs="ranks")
+    >>> learner = pm.MetaLabeler(pm.MLkNN(), pm.NaiveBayes(), inputs="ranks")
     >>> learner.build(pm.load("outings")).sizes_[:3].tolist()
     [0, 1, 2]
     """
@@ -119,7 +130,7 @@ class ThresholdPrediction(ThresholdingLearner):
         The source of confidences; None means `BinaryRelevance(J48())`.
     estimator : estimator or None, default=None
         The regressor; None means least squares, on confidences with a slight ridge if `corrected`.
-    inputs : str, default="scores"
+    inputs : {"content", "scores", "ranks"}, default="scores"
         What it predicts from: the features (`"content"`), the confidences (`"scores"`) or the
         confidences in descending order (`"ranks"`).
     folds : int or None, default=3
@@ -129,11 +140,20 @@ class ThresholdPrediction(ThresholdingLearner):
         As in `MetaLabeler`. Also let a training row's target lie above all its confidences, as that
         of a row without labels should, and never predict a label of probability 0.
 
+    Attributes
+    ----------
+    learner_ : MultiLabelLearner
+        The fitted member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> ThresholdPrediction(pm.MLkNN()).build(data).predict(data).shape[1]
+    >>> pm.ThresholdPrediction(pm.MLkNN()).build(data).predict(data).shape[1]
     5
     """
 
@@ -184,15 +204,9 @@ def _best_thresholds(truth: Bools, confidences: Floats, allows_none: bool) -> Fl
 
     A confidence equal to the candidate is an error either way.
     """
-    ascending = np.sort(confidences, axis=1)
-    candidates = np.column_stack([ascending[:, 0], (ascending[:, 1:] + ascending[:, :-1]) / 2])
-    if allows_none:
-        candidates = np.column_stack([candidates, threshold_above(ascending[:, -1])])
-    errors = np.column_stack(
-        [
-            np.where(truth, confidences <= t[:, None], confidences >= t[:, None]).sum(axis=1)
-            for t in candidates.T
-        ]
-    )
-    best = candidates[np.arange(len(truth)), errors.argmin(axis=1)]
-    return np.where(errors.min(axis=1) < truth.shape[1], best, 0.0)
+    candidates = candidate_thresholds(confidences.T, allows_none)
+    errors = np.empty(candidates.shape, dtype=np.int64)
+    for place, tried in enumerate(candidates[:, :, None]):
+        errors[place] = np.where(truth, confidences <= tried, confidences >= tried).sum(axis=1)
+    best = candidates[errors.argmin(axis=0), np.arange(len(truth))]
+    return np.where(errors.min(axis=0) < truth.shape[1], best, 0.0)

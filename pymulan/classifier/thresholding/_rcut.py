@@ -32,10 +32,21 @@ class RCut(ThresholdingLearner):
     corrected : bool, default=True
         Shuffle the inner folds, and tune on the known cells of rows that have weight.
 
+    Attributes
+    ----------
+    n_predicted_ : int
+        The number of labels that every row gets.
+    learner_ : MultiLabelLearner
+        The fitted member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> RCut(pm.MMPLearner()).build(pm.load("outings")).n_predicted_
+    >>> pm.RCut(pm.MMPLearner()).build(pm.load("outings")).n_predicted_
     2
     """
 

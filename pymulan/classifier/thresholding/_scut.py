@@ -9,7 +9,7 @@ from ...data import MISSING_LABEL, Features, MultiLabelInstances
 from ...measures import MEASURE, Objective, count_outcomes, find_objective, mean
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._base import FOLDS, ThresholdingLearner, threshold_above
+from ._base import FOLDS, ThresholdingLearner, candidate_thresholds
 
 _MOST_SWEEPS = 100
 _SETTLED = 0.001
@@ -38,10 +38,21 @@ class SCut(ThresholdingLearner):
         threshold that no row reaches: in Mulan, a label whose confidence is 0 in every row is
         predicted for all of them.
 
+    Attributes
+    ----------
+    thresholds_ : ndarray of shape (n_labels,)
+        Each label's tuned threshold.
+    learner_ : MultiLabelLearner
+        The fitted member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> SCut(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings")).thresholds_.shape
+    >>> pm.SCut(pm.BinaryRelevance(pm.NaiveBayes())).build(pm.load("outings")).thresholds_.shape
     (5,)
     """
 
@@ -53,26 +64,16 @@ class SCut(ThresholdingLearner):
     def _tune(self, data: MultiLabelInstances) -> None:
         objective = find_objective(self.measure)
         scores, folds = self._held_out(data, self.folds)
-        by_fold = [
-            _sweep(objective, data.Y[rows], scores[rows], self._candidates(scores[rows]))
-            for rows in folds
-        ]
+        by_fold = [_sweep(objective, data.Y[rows], scores[rows], self.corrected) for rows in folds]
         self.thresholds_ = np.mean(by_fold, axis=0)
-
-    def _candidates(self, confidences: Floats) -> Floats:
-        """Each label's thresholds to try, in an ascending column."""
-        ascending = np.sort(confidences, axis=0)
-        candidates = [ascending[:1], (ascending[1:] + ascending[:-1]) / 2]
-        if self.corrected:
-            candidates.append(threshold_above(ascending[-1:]))
-        return np.vstack(candidates)
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
         return np.asarray(output.confidences) >= self.thresholds_
 
 
-def _sweep(objective: Objective, truth: Ints, confidences: Floats, candidates: Floats) -> Floats:
+def _sweep(objective: Objective, truth: Ints, confidences: Floats, allows_none: bool) -> Floats:
     """Tune the labels in turn, until each one's sum of the measure over its candidates settles."""
+    candidates = candidate_thresholds(confidences, allows_none)
     thresholds = np.full(truth.shape[1], 0.5)
     by_row = objective.average == "example"
     counts = count_outcomes(truth, confidences >= thresholds, axis=int(by_row))
@@ -110,7 +111,6 @@ def _row_means(
     if_on = objective.formula(*(others + _row_outcomes(column, always)))
     if_off = objective.formula(*(others + _row_outcomes(column, ~always)))
     values = (if_on.sum() + _sums_below(if_off - if_on, scores, tried)) / len(scores)
-
     return _with_best_exact(
         objective, values, tried, lambda t: np.where(scores >= t, if_on, if_off)
     )
@@ -125,10 +125,8 @@ def _label_means(
     own = np.array([present.sum() - fn, absent.sum() - tn, fn, tn])
     if objective.average == "micro":
         return objective.formula(*(own + others.sum(axis=1, keepdims=True)))
-    by_threshold, rest = (
-        objective.formula(*own),
-        objective.formula(*np.delete(others, label, axis=1)),
-    )
+    by_threshold = objective.formula(*own)
+    rest = objective.formula(*np.delete(others, label, axis=1))
     values = (by_threshold + rest.sum()) / others.shape[1]
     return _with_best_exact(objective, values, by_threshold, lambda v: np.insert(rest, label, v))
 

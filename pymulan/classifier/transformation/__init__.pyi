@@ -1,5 +1,9 @@
 from ._adaboost import AdaBoostMH as AdaBoostMH
-from ._binary_relevance import BinaryRelevance as BinaryRelevance
+from ._binary_relevance import (
+    BinaryRelevance as BinaryRelevance,
+    member_or_default as member_or_default,
+    whole_labelsets as whole_labelsets,
+)
 from ._chain import (
     BinaryChain as BinaryChain,
     ChainLayout as ChainLayout,
@@ -41,4 +45,8 @@ from ._two_stage import (
     TwoStagePrunedClassifierChainArchitecture as TwoStagePrunedClassifierChainArchitecture,
     TwoStageVotingArchitecture as TwoStageVotingArchitecture,
 )
-from ._voting import Member as Member, bootstrap_rows as bootstrap_rows, vote_shares as vote_shares
+from ._voting import (
+    Member as Member,
+    VotingEnsemble as VotingEnsemble,
+    bootstrap_rows as bootstrap_rows,
+)

@@ -32,10 +32,19 @@ class AdaBoostMH(MultiLabelLearner):
         order for every row. It stops early at a stump that is perfect or no better than chance, and
         a tie between 0 and 1 predicts the label.
 
+    Attributes
+    ----------
+    splits_ : list
+        One item for each stump.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> len(AdaBoostMH(n_estimators=3).build(pm.load("outings")).splits_)
+    >>> len(pm.AdaBoostMH(n_estimators=3).build(pm.load("outings")).splits_)
     3
     """
 

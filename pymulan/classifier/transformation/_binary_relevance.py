@@ -1,10 +1,13 @@
-"""One binary model for each label."""
+"""One binary model for each label: a learner, the default member, and the filler of gaps."""
+
+from sklearn.base import clone
 
 from ..._util import CLASSIFIER, JOBS, NONE, Estimator, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
+from .._training_rows import with_gaps_filled
 
 
 @with_parameters
@@ -22,11 +25,20 @@ class BinaryRelevance(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of threads that share the labels.
 
+    Attributes
+    ----------
+    models_ : fitted models
+        The models of all labels, as `fit_targets` gives them. `J48.trees_to_text` prints trees.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> train, test = pm.load("outings", split="train"), pm.load("outings", split="test")
-    >>> BinaryRelevance(pm.NaiveBayes()).build(train).make_prediction(test).confidences.shape[1]
+    >>> pm.BinaryRelevance(pm.NaiveBayes()).build(train).make_prediction(test).confidences.shape[1]
     5
     """
 
@@ -41,3 +53,13 @@ class BinaryRelevance(MultiLabelLearner):
     def _predict(self, features: Features) -> MultiLabelOutput:
         decisions, distributions = predict_binary(self.models_, features)
         return MultiLabelOutput(decisions, distributions[..., 1].copy())
+
+
+def member_or_default(learner: MultiLabelLearner | None) -> MultiLabelLearner:
+    """An unfitted copy of the learner given, or of Mulan's default, `BinaryRelevance(J48())`."""
+    return BinaryRelevance() if learner is None else clone(learner)
+
+
+def whole_labelsets(data: MultiLabelInstances, estimator: Estimator | None) -> MultiLabelInstances:
+    """The rows that have a known label, with the missing ones filled in by binary relevance."""
+    return with_gaps_filled(data, BinaryRelevance(estimator).build)

@@ -12,6 +12,7 @@ from ..._util import (
     NONE,
     SEED,
     SEQUENCE,
+    Array,
     Estimator,
     Ints,
     JavaRandom,
@@ -28,7 +29,7 @@ from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._chain import BinaryChain, ChainLayout, chain_order, random_order
 from ._declared_order import declared_codes
-from ._voting import Member, bootstrap_rows, leading_rows, vote_shares
+from ._voting import Member, VotingEnsemble, bootstrap_rows, leading_rows
 
 _BOOTSTRAP_SEED = 1
 
@@ -46,15 +47,22 @@ class ClassifierChain(MultiLabelLearner):
     ----------
     estimator : estimator or None, default=None
         The base learner; None means `J48()`.
-    order : list of int or str or None, default=None
+    order : list of int or str, or None, default=None
         Every label once, by position or name; None means column order.
     n_jobs : int or None, default=None
         The number of links fitted at once.
 
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> chain = ClassifierChain(pm.NaiveBayes(), order=[4, 3, 2, 1, 0]).build(pm.load("outings"))
+    >>> chain = pm.ClassifierChain(pm.NaiveBayes(), order=[4, 3, 2, 1, 0]).build(pm.load("outings"))
     >>> chain.make_prediction(pm.load("outings")).label_names[0]
     'hiking'
     """
@@ -80,7 +88,7 @@ class ClassifierChain(MultiLabelLearner):
 
 
 @with_parameters
-class EnsembleOfClassifierChains(MultiLabelLearner):
+class EnsembleOfClassifierChains(VotingEnsemble):
     """Averages classifier chains, each with a random order and its own sample of the rows.
 
     A label is predicted when its confidence is at least `threshold`. Rows of unequal weight are
@@ -106,10 +114,19 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of chains fitted at once.
 
+    Attributes
+    ----------
+    members_ : list
+        One item for each chain.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> ensemble = EnsembleOfClassifierChains(pm.NaiveBayes(), n_estimators=3)
+    >>> ensemble = pm.EnsembleOfClassifierChains(pm.NaiveBayes(), n_estimators=3)
     >>> len(ensemble.build(pm.load("outings")).members_)
     3
     """
@@ -122,8 +139,6 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=1)
     n_jobs: int | None = parameter(JOBS, default=None)
-
-    _cut_rule = np.greater_equal
 
     def _fit(self, data: MultiLabelInstances) -> None:
         def fit_member(draw: tuple[Ints, Ints]) -> Member:
@@ -149,7 +164,5 @@ class EnsembleOfClassifierChains(MultiLabelLearner):
                 sample = leading_rows(rows, self.percentage or 67)
             yield sample, random_order(data.n_labels, random)
 
-    def _predict(self, features: Features) -> MultiLabelOutput:
-        return self._thresholded(
-            vote_shares(self.members_, features, len(self.label_names_), self.soft)
-        )
+    def _ballots(self, output: MultiLabelOutput) -> Array:
+        return np.asarray(output.confidences if self.soft else output.bipartition)

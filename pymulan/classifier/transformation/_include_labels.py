@@ -22,10 +22,19 @@ class IncludeLabelsClassifier(MultiLabelLearner):
     estimator : estimator or None, default=None
         The base learner; None means `J48()`.
 
+    Attributes
+    ----------
+    label_column_ : Attribute
+        The nominal feature that is added, whose values are the labels' names.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> IncludeLabelsClassifier().build(pm.load("outings")).label_column_.values[:2]
+    >>> pm.IncludeLabelsClassifier().build(pm.load("outings")).label_column_.values[:2]
     ('hiking', 'swimming')
     """
 

@@ -21,8 +21,7 @@ from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties
-from .._training_rows import with_gaps_filled
-from ._binary_relevance import BinaryRelevance
+from ._binary_relevance import whole_labelsets
 
 
 @with_parameters
@@ -37,11 +36,11 @@ class LabelPowerset(MultiLabelLearner):
     ----------
     estimator : estimator or None, default=None
         The base learner; None means `J48()`.
-    confidence : str or None, default=None
+    confidence : {"indicator", "winner", "sum"} or None, default=None
         `"sum"` (Mulan's method 2) gives each label the total probability of the labelsets that hold
         it; `"indicator"` (method 0) gives 1 and 0; with p the winning class's probability,
-        `"winner"` (method 1) gives its labels p and the others 1 - p, so it ranks them last when p
-        < 0.5. None means `"sum"` if `corrected`, and else `"winner"`.
+        `"winner"` (method 1) gives its labels p and the others 1 - p, so it ranks them last when
+        p < 0.5. None means `"sum"` if `corrected`, and else `"winner"`.
     threshold : float or None, default=None
         If given, predict the labels whose confidence is above it instead.
     random_state : int or None, default=1
@@ -50,10 +49,22 @@ class LabelPowerset(MultiLabelLearner):
         False also settles ties as Mulan does, by a generator that serves the rows in turn, so that
         a row's answer depends on its batch.
 
+    Attributes
+    ----------
+    labelsets_ : ndarray of bool of shape (n_classes, n_labels)
+        The labelset of each class.
+    model_ : fitted models or None
+        The multiclass model, as `fit_targets` gives it; None if there is only one labelset.
+        `J48.trees_to_text` prints a tree.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> learner = LabelPowerset(pm.NaiveBayes()).build(pm.load("outings"))
+    >>> learner = pm.LabelPowerset(pm.NaiveBayes()).build(pm.load("outings"))
     >>> learner.labelsets_.shape[1]
     5
     """
@@ -67,7 +78,7 @@ class LabelPowerset(MultiLabelLearner):
     _cut_rule = np.greater
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+        data = whole_labelsets(data, self.estimator)
         self.labelsets_, classes = distinct_labelsets(data.Y)
         n_classes = len(self.labelsets_)
         self.precedence_ = commonest_first(np.bincount(classes, data.weights), seed_of(self))

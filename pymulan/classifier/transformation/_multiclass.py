@@ -17,8 +17,7 @@ from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
 from .._offers import Offers
 from .._output import MultiLabelOutput
-from .._training_rows import with_gaps_filled
-from ._binary_relevance import BinaryRelevance
+from ._binary_relevance import whole_labelsets
 from ._multiclass_rows import TRANSFORMATIONS, multiclass_rows
 
 
@@ -44,11 +43,18 @@ class MultiClassLearner(MultiLabelLearner):
         enter the frequencies and `"copy-weight"`. Mulan can give the first label to a row that
         lacks it.
 
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> output = MultiClassLearner(pm.J48(), "copy-weight").build(data).make_prediction(data)
+    >>> output = pm.MultiClassLearner(pm.J48(), "copy-weight").build(data).make_prediction(data)
     >>> sorted(output.ranking[0].tolist()), output.bipartition
     ([1, 2, 3, 4, 5], None)
     """
@@ -61,7 +67,7 @@ class MultiClassLearner(MultiLabelLearner):
     offers = Offers(decisions=False, order="ranks")
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+        data = whole_labelsets(data, self.estimator)
         rows, classes, weights = multiclass_rows(
             data, self.transformation, seed_of(self), self.corrected
         )

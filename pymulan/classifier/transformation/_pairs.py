@@ -37,13 +37,14 @@ class PairModels:
         """
         votes = np.zeros((len(features), len(self.is_reversed)), order="F")
         plays = np.ones_like(votes, dtype=bool) if forwarded is None else forwarded
-        for (first, second), model in zip(self.pairs, self.models, strict=True):
+        for pair, model in zip(self.pairs, self.models, strict=True):
+            first, second = pair
             votes[:, first] += plays[:, first] & ~plays[:, second]
             votes[:, second] += plays[:, second] & ~plays[:, first]
             rows = np.flatnonzero(plays[:, first] & plays[:, second])
             if len(rows) == 0:
                 continue
-            inputs = _inputs(features, rows, confidences, self.hints, first, second)
+            inputs = _inputs(features, rows, confidences, self.hints, pair)
             if soft:
                 for_second, for_first = model.distributions(inputs)[:, 0].T
             else:
@@ -86,24 +87,19 @@ def fit_pairs(
         first, second = pair
         # The other rows are really removed: J48 would notice them even without a class.
         rows = np.flatnonzero(on[:, first] & off[:, second] | off[:, first] & on[:, second])
-        inputs = _inputs(data.features, rows, confidences, hints, first, second)
+        inputs = _inputs(data.features, rows, confidences, hints, pair)
         return fit_targets(estimator, inputs, codes[rows, first, None], 2, data.weights[rows])
 
     return PairModels(pairs, list(parallel_map(fit_pair, pairs, n_jobs)), hints, is_reversed)
 
 
 def _inputs(
-    features: Features,
-    rows: Ints,
-    confidences: Floats | None,
-    hints: Hints,
-    first: int,
-    second: int,
+    features: Features, rows: Ints, confidences: Floats | None, hints: Hints, pair: Ints
 ) -> Features:
     inputs = features if len(rows) == len(features) else features.take(rows)
     if confidences is None or hints == "none":
         return inputs
-    cells = confidences[rows] if hints == "all" else confidences[rows[:, None], [second, first]]
+    cells = confidences[rows] if hints == "all" else confidences[rows[:, None], pair[::-1]]
     width = cells.shape[1]
     extended = inputs.extended(cells, [Attribute(f"confidence {j}") for j in range(width)])
     return extended.select(np.roll(np.arange(len(extended.attributes)), width))

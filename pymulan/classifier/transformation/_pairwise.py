@@ -42,11 +42,18 @@ class Pairwise(_PairwiseVoting):
     n_jobs : int or None, default=None
         The number of pairs fitted at once.
 
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> output = Pairwise(pm.NaiveBayes()).build(data).make_prediction(data)
+    >>> output = pm.Pairwise(pm.NaiveBayes()).build(data).make_prediction(data)
     >>> output.bipartition is None, output.ranking.shape
     (True, (360, 5))
     """
@@ -78,11 +85,23 @@ class CalibratedLabelRanking(_PairwiseVoting):
     n_jobs : int or None, default=None
         The number of models fitted at once.
 
+    Attributes
+    ----------
+    pairs_ : fitted models
+        The pairs' models, whose form is internal.
+    relevance_ : BinaryRelevance
+        The models that play each label against the virtual one.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> len(CalibratedLabelRanking(pm.NaiveBayes()).build(pm.load("outings")).pairs_.models)
-    10
+    >>> data = pm.load("outings")
+    >>> pm.CalibratedLabelRanking(pm.NaiveBayes()).build(data).predict(data).shape
+    (360, 5)
     """
 
     def _fit(self, data: MultiLabelInstances) -> None:

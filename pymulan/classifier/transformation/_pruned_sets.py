@@ -24,11 +24,10 @@ from ..._util import (
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from .._training_rows import with_gaps_filled
-from ._binary_relevance import BinaryRelevance
+from ._binary_relevance import whole_labelsets
 from ._label_powerset import LabelPowerset
 from ._pruning import best_subsets, disjoint_subsets, no_subsets, prune, subsets_larger_than
-from ._voting import Member, leading_rows, vote_shares
+from ._voting import Member, VotingEnsemble, leading_rows
 
 
 @with_parameters
@@ -46,7 +45,7 @@ class PrunedSets(MultiLabelLearner):
         The base learner; None means `J48()`.
     p : int, default=3
         A labelset is frequent if more than this many rows have it.
-    strategy : str, default="a"
+    strategy : {"a", "b"}, default="a"
         `"a"` copies a rare row for its `b` largest frequent subsets (the more frequent first; all
         if `b` is 0); `"b"` for all those of more than `b` labels.
     b : int, default=2
@@ -57,10 +56,19 @@ class PrunedSets(MultiLabelLearner):
         False draws among ties as Mulan's `LabelPowerset` does, and gives a relabelled row a weight
         of 1 in place of its own.
 
+    Attributes
+    ----------
+    powerset_ : LabelPowerset
+        The learner that was fitted on the pruned rows.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> pruned = PrunedSets(pm.NaiveBayes(), p=10).build(pm.load("outings"))
+    >>> pruned = pm.PrunedSets(pm.NaiveBayes(), p=10).build(pm.load("outings"))
     >>> whole = pm.LabelPowerset(pm.NaiveBayes()).build(pm.load("outings"))
     >>> len(pruned.powerset_.labelsets_) < len(whole.labelsets_)
     True
@@ -75,7 +83,7 @@ class PrunedSets(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         choose = best_subsets if self.strategy == "a" else subsets_larger_than
-        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+        data = whole_labelsets(data, self.estimator)
         pruned = prune(data, self.p, lambda found: choose(found, self.b), self.corrected)
         powerset = LabelPowerset(
             self.estimator, "sum", random_state=seed_of(self), corrected=self.corrected
@@ -109,10 +117,19 @@ class PPT(MultiLabelLearner):
         Split into the largest subsets first, each with its row's weight. Mulan starts with the
         smallest, which leaves mostly single labels, and gives each a weight of 1.
 
+    Attributes
+    ----------
+    powerset_ : LabelPowerset
+        The learner that was fitted on the pruned rows.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> PPT(pm.NaiveBayes()).build(pm.load("outings")).predict(pm.load("outings")).shape
+    >>> pm.PPT(pm.NaiveBayes()).build(pm.load("outings")).predict(pm.load("outings")).shape
     (360, 5)
     """
 
@@ -126,18 +143,17 @@ class PPT(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         split = partial(disjoint_subsets, largest_first=self.corrected)
-        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+        data = whole_labelsets(data, self.estimator)
         pruned = prune(data, self.p, no_subsets if self.information_loss else split, self.corrected)
-        self.powerset_ = LabelPowerset(self.estimator, "sum", corrected=self.corrected).build(
-            pruned
-        )
+        powerset = LabelPowerset(self.estimator, "sum", corrected=self.corrected)
+        self.powerset_ = powerset.build(pruned)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         return self._thresholded(self.powerset_.predict_proba(features))
 
 
 @with_parameters
-class EnsembleOfPrunedSets(MultiLabelLearner):
+class EnsembleOfPrunedSets(VotingEnsemble):
     """Lets `PrunedSets` models, each fitted on a random part of the rows, vote on every label.
 
     The confidence is the share of votes, and a label is predicted when that is at least
@@ -156,22 +172,32 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
         The least share of votes for a predicted label.
     p : int, default=2
         As in `PrunedSets`.
-    strategy : str, default="a"
+    strategy : {"a", "b"}, default="a"
         As in `PrunedSets`.
     b : int, default=3
-        As in `PrunedSets`.
-    corrected : bool, default=True
         As in `PrunedSets`.
     random_state : int or None, default=1
         The seed for the samples.
     n_jobs : int or None, default=None
         The number of members fitted at once.
+    corrected : bool, default=True
+        As in `PrunedSets`.
+
+    Attributes
+    ----------
+    members_ : list
+        One item for each member.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
     >>> import pymulan as pm
-    >>> ensemble = EnsembleOfPrunedSets(pm.NaiveBayes(), n_estimators=2).build(pm.load("outings"))
-    >>> np.unique(ensemble.predict_proba(pm.load("outings"))).tolist()
+    >>> data = pm.load("outings")
+    >>> ensemble = pm.EnsembleOfPrunedSets(pm.NaiveBayes(), n_estimators=2).build(data)
+    >>> sorted(set(ensemble.predict_proba(data).ravel().tolist()))
     [0.0, 0.5, 1.0]
     """
 
@@ -186,10 +212,8 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
     n_jobs: int | None = parameter(JOBS, default=None)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
-    _cut_rule = np.greater_equal
-
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = with_gaps_filled(data, BinaryRelevance(self.estimator).build)
+        data = whole_labelsets(data, self.estimator)
         random, rows = JavaRandom(seed_of(self)), np.flatnonzero(data.weights)
         samples = []
         for _ in range(self.n_estimators):
@@ -203,6 +227,3 @@ class EnsembleOfPrunedSets(MultiLabelLearner):
             return Member(learner.build(data.take(sample)), np.arange(data.n_labels))
 
         self.members_ = list(parallel_map(fit_member, samples, self.n_jobs))
-
-    def _predict(self, features: Features) -> MultiLabelOutput:
-        return self._thresholded(vote_shares(self.members_, features, len(self.label_names_)))

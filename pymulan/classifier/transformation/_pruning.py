@@ -97,8 +97,7 @@ def prune(
 
 
 def _copies(classes: Ints, n_copies: Ints) -> tuple[Ints, Ints]:
-    """Each row, by class, repeated `n_copies[class]` times; and each copy's place among all
-    classes' copies."""
+    """Each row, by class, `n_copies[class]` times; and each copy's place among all classes'."""
     grouped = np.argsort(classes, kind="stable")
     repeats = n_copies[classes[grouped]]
     class_starts, row_starts = n_copies.cumsum() - n_copies, repeats.cumsum() - repeats

@@ -31,8 +31,7 @@ from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner
 from .._cardinality import cardinality_threshold
 from .._output import MultiLabelOutput
-from .._training_rows import with_gaps_filled
-from ._binary_relevance import BinaryRelevance
+from ._binary_relevance import whole_labelsets
 from ._multiclass_rows import draw_labels
 
 _MEMBERS_PER_BATCH = 16
@@ -57,10 +56,10 @@ class RandomLabel(MultiLabelLearner):
     ----------
     estimator : estimator or None, default=None
         The base learner; None means `J48()`.
-    n_models : int or str or None, default=None
+    n_models : int, str or None, default=None
         The number of members, or a multiple of the number of labels such as `"10L"`. None means one
         for each label.
-    threshold : float or str, default="cardinality"
+    threshold : float or "cardinality", default="cardinality"
         A number, or `"cardinality"` to choose, by three inner folds, the one at which held-out rows
         get as many labels as training rows have. A row's confidences sum to 1, so with many labels
         a fixed threshold may predict nothing; that is warned of.
@@ -69,10 +68,21 @@ class RandomLabel(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of threads that share the members.
 
+    Attributes
+    ----------
+    n_models_ : int
+        The number of members.
+    threshold_ : float
+        The threshold, as given or chosen.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> learner = RandomLabel(pm.NaiveBayes()).build(pm.load("outings"))
+    >>> learner = pm.RandomLabel(pm.NaiveBayes()).build(pm.load("outings"))
     >>> learner.n_models_, 0 < learner.threshold_ < 0.5
     (5, True)
     """
@@ -86,7 +96,7 @@ class RandomLabel(MultiLabelLearner):
     _cut_rule = np.greater
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = self._whole_labelsets(data)
+        data = whole_labelsets(data, self.estimator)
         self.n_models_ = ensemble_size(self.n_models, data.n_labels)
         if isinstance(self.threshold, str):
             self.threshold_ = self._held_out_threshold(data.without_weightless_rows())
@@ -105,9 +115,6 @@ class RandomLabel(MultiLabelLearner):
                 stacklevel=3,
             )
         return MultiLabelOutput(bipartition, confidences)
-
-    def _whole_labelsets(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        return with_gaps_filled(data, BinaryRelevance(self.estimator).build)
 
     def _fit_batches(self, data: MultiLabelInstances, n_models: int) -> Iterator[ClassModels]:
         """The members, a few at a time, so that a caller need not hold them all."""
@@ -136,7 +143,8 @@ class RandomLabel(MultiLabelLearner):
 
         n_folds = min(_THRESHOLD_FOLDS, len(data))
         splits = shuffled_folds(len(data), n_folds, seed_of(self)) if n_folds > 1 else []
-        if not (splits := [split for split in splits if data.Y[split[0]].any()]):
+        splits = [(training, tested) for training, tested in splits if data.Y[training].any()]
+        if not splits:
             return 1 / (data.n_labels + 1)
         return cardinality_threshold(out_of_fold(splits, confidences), data.cardinality)
 
@@ -144,10 +152,30 @@ class RandomLabel(MultiLabelLearner):
 class SelectRandom(RandomLabel):
     """`RandomLabel` with a single member: one multiclass model on one drawn label per row.
 
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The base learner; None means `J48()`.
+    threshold : float or "cardinality", default="cardinality"
+        As in `RandomLabel`.
+    random_state : int or None, default=1
+        The seed of the draws.
+
+    Attributes
+    ----------
+    n_models_ : int
+        Always 1.
+    threshold_ : float
+        The threshold, as given or chosen.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> SelectRandom(pm.NaiveBayes(), threshold=0.2).build(pm.load("outings")).n_models_
+    >>> pm.SelectRandom(pm.NaiveBayes(), threshold=0.2).build(pm.load("outings")).n_models_
     1
     """
 
@@ -183,7 +211,7 @@ def confidences_by_size(
     learner._check_data(train)
     features = Conformer(train.features.attributes).conform(test)
     wanted = set(sizes)
-    train = learner._whole_labelsets(train.with_shares_as_rows())
+    train = whole_labelsets(train.with_shares_as_rows(), learner.estimator)
     batches = learner._fit_batches(train, max(wanted))
     return _running_means((batch.distributions(features) for batch in batches), wanted)
 

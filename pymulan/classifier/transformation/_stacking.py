@@ -69,10 +69,17 @@ class MultiLabelStacking(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of labels fitted at once.
 
+    Attributes
+    ----------
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
-    >>> stack = MultiLabelStacking(pm.NaiveBayes(), pm.J48(), folds=3)
+    >>> stack = pm.MultiLabelStacking(pm.NaiveBayes(), pm.J48(), folds=3)
     >>> stack.build(pm.load("outings")).predict(pm.load("outings")).shape
     (360, 5)
     """
@@ -90,27 +97,19 @@ class MultiLabelStacking(MultiLabelLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         self.is_reversed_ = reversed_labels(data, self.final_estimator)
         codes = declared_codes(data.Y, self.is_reversed_)
-        models, held_out = zip(
-            *parallel_map(lambda y: self._fit_first_level(data, y), codes.T, self.n_jobs),
-            strict=True,
-        )
+        first_level = parallel_map(lambda y: self._fit_first_level(data, y), codes.T, self.n_jobs)
+        models, held_out = zip(*first_level, strict=True)
         self.first_level_ = JoinedModels(list(models))
         confidences = declared_confidences(np.stack(held_out, axis=1), self.is_reversed_)
         self.lowest_, self.highest_ = confidences.min(axis=0), confidences.max(axis=0)
 
         self.shown_ = _most_correlated(data, max(1, int(self.label_share * data.n_labels)))
         weights = data.weights if self.corrected else np.ones(len(data))
-        self.second_level_ = [
-            fit_targets(
-                self.final_estimator,
-                self._second_inputs(data.features, confidences, shown),
-                targets,
-                2,
-                weights,
-                self.n_jobs,
-            )
-            for shown, targets in zip(self.shown_, np.hsplit(codes, len(self.shown_)), strict=True)
-        ]
+        self.second_level_ = []
+        for shown, targets in zip(self.shown_, np.hsplit(codes, len(self.shown_)), strict=True):
+            inputs = self._second_inputs(data.features, confidences, shown)
+            fitted = fit_targets(self.final_estimator, inputs, targets, 2, weights, self.n_jobs)
+            self.second_level_.append(fitted)
 
     def _fit_first_level(self, data: MultiLabelInstances, y: Ints) -> tuple[ClassModels, Floats]:
         """One label's model, and its out-of-fold distribution for each row."""
@@ -143,11 +142,10 @@ class MultiLabelStacking(MultiLabelLearner):
     def _predict(self, features: Features) -> MultiLabelOutput:
         first = declared_confidences(self.first_level_.distributions(features), self.is_reversed_)
         declarations = np.split(self.is_reversed_, len(self.shown_))
+        groups = zip(self.shown_, self.second_level_, declarations, strict=True)
         parts = [
             predict_declared(models, self._second_inputs(features, first, shown), is_reversed)
-            for shown, models, is_reversed in zip(
-                self.shown_, self.second_level_, declarations, strict=True
-            )
+            for shown, models, is_reversed in groups
         ]
         decisions, confidences = zip(*parts, strict=True)
         return MultiLabelOutput(np.hstack(decisions), np.hstack(confidences))

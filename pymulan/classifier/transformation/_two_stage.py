@@ -55,11 +55,21 @@ class TwoStageVotingArchitecture(_TwoStage):
     n_jobs : int or None, default=None
         The number of models fitted at once.
 
+    Attributes
+    ----------
+    relevance_ : BinaryRelevance
+        The first stage.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> TwoStageVotingArchitecture(pm.NaiveBayes()).build(data).predict(data).shape
+    >>> learner = pm.TwoStageVotingArchitecture(pm.NaiveBayes())
+    >>> learner.build(data).predict(data).shape
     (360, 5)
     """
 
@@ -81,11 +91,21 @@ class TwoStageClassifierChainArchitecture(_TwoStage):
     n_jobs : int or None, default=None
         The number of models fitted at once.
 
+    Attributes
+    ----------
+    relevance_ : BinaryRelevance
+        The first stage.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> TwoStageClassifierChainArchitecture(pm.NaiveBayes()).build(data).predict(data).shape
+    >>> learner = pm.TwoStageClassifierChainArchitecture(pm.NaiveBayes())
+    >>> learner.build(data).predict(data).shape
     (360, 5)
     """
 
@@ -107,11 +127,21 @@ class TwoStagePrunedClassifierChainArchitecture(_TwoStage):
     n_jobs : int or None, default=None
         The number of models fitted at once.
 
+    Attributes
+    ----------
+    relevance_ : BinaryRelevance
+        The first stage.
+    label_names_ : list of str
+        The labels' names.
+    n_features_in_ : int
+        The number of features.
+
     Examples
     --------
     >>> import pymulan as pm
     >>> data = pm.load("outings")
-    >>> TwoStagePrunedClassifierChainArchitecture(pm.NaiveBayes()).build(data).predict(data).shape
+    >>> learner = pm.TwoStagePrunedClassifierChainArchitecture(pm.NaiveBayes())
+    >>> learner.build(data).predict(data).shape
     (360, 5)
     """
 

@@ -1,13 +1,13 @@
 """Ensembles of multi-label learners: the rows that members learn from, and their votes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Floats, Ints, JavaRandom
+from ..._util import Array, Floats, Ints, JavaRandom
 from ...data import Features
 from .._base import MultiLabelLearner
+from .._output import MultiLabelOutput
 
 
 @dataclass(frozen=True)
@@ -19,20 +19,28 @@ class Member:
     votes: int = 1
 
 
-def vote_shares(
-    members: Iterable[Member], features: Features, n_labels: int, soft: bool = False
-) -> Floats:
-    """Each label's share of positive votes among the members that cover it; 0 if none does.
+class VotingEnsemble(MultiLabelLearner):
+    """Its members vote on each label. A subclass has a `threshold`, and fits `members_`.
 
-    A soft vote is the member's confidence.
+    A confidence is the share of positive votes among the members that cover the label, or 0 if
+    none does.
     """
-    totals, cast = np.zeros((len(features), n_labels)), np.zeros(n_labels)
-    for member in members:
-        output = member.learner.make_prediction(features)
-        ballots = np.asarray(output.confidences if soft else output.bipartition)
-        totals[:, member.labels] += member.votes * ballots
-        cast[member.labels] += member.votes
-    return totals / np.maximum(cast, 1)
+
+    members_: list[Member]
+
+    _cut_rule = np.greater_equal
+
+    def _ballots(self, output: MultiLabelOutput) -> Array:
+        return np.asarray(output.bipartition)
+
+    def _predict(self, features: Features) -> MultiLabelOutput:
+        n_labels = len(self.label_names_)
+        totals, cast = np.zeros((len(features), n_labels)), np.zeros(n_labels)
+        for member in self.members_:
+            ballots = self._ballots(member.learner.make_prediction(features))
+            totals[:, member.labels] += member.votes * ballots
+            cast[member.labels] += member.votes
+        return self._thresholded(totals / np.maximum(cast, 1))
 
 
 def leading_rows(rows: Ints, percentage: float) -> Ints:

@@ -50,12 +50,20 @@ class J48(WekaLearner):
     actual_thresholds : bool, default=True
         Whether a threshold is a training value, rather than the middle between two
         (-doNotMakeSplitPointActualValue).
-    categorical_features : object, default=None
-        The nominal columns of a plain array or frame.
+    categorical_features : array-like of int, str or bool, or None, default=None
+        The nominal columns of a plain array or frame, as positions, names or a mask.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The classes: sorted, or as a categorical `y` declares them.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
-    >>> tree = J48().fit([[1], [2], [3], [7], [8], [9]], ["low"] * 3 + ["high"] * 3)
+    >>> import pymulan as pm
+    >>> tree = pm.J48().fit([[1], [2], [3], [7], [8], [9]], ["low"] * 3 + ["high"] * 3)
     >>> tree.predict([[2.5], [6]]).tolist()
     ['low', 'high']
     """
@@ -86,7 +94,13 @@ class J48(WekaLearner):
     }
 
     def to_text(self) -> str:
-        """The fitted tree as Weka prints it."""
+        """The fitted tree as Weka prints it.
+
+        Returns
+        -------
+        str
+            A line for each branch, then the numbers of leaves and nodes.
+        """
         check_is_fitted(self)
         return self.trees_to_text(self.model_, [str(name) for name in self.classes_])[0]
 
@@ -96,10 +110,15 @@ class J48(WekaLearner):
 
         Parameters
         ----------
-        models : ClassModels
+        models : fitted models
             Such as `BinaryRelevance.models_` or `LabelPowerset.model_`.
         class_names : list of str or None, default=None
             What to call the classes; by default their numbers.
+
+        Returns
+        -------
+        list of str
+            Each target's tree, as `to_text` prints one.
         """
         if isinstance(models, JoinedModels):
             return [text for part in models.parts for text in J48.trees_to_text(part, class_names)]

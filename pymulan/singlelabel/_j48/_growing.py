@@ -17,13 +17,7 @@ from ._counted_scores import (
     score_multiway,
 )
 from ._scoring import CANDIDATE, Classes, Rules, make_classes, summarise
-from ._sorted_lists import (
-    KEEP,
-    MOVE,
-    divide_lists,
-    filter_lists,
-    row_of,
-)
+from ._sorted_lists import KEEP, MOVE, divide_lists, filter_lists, row_of
 from ._sorted_scores import Sweep, make_sweep, score_sorted
 from ._tree import ENTRIES, NEVER, NODES, Record, Tree, pass_down
 

@@ -24,12 +24,20 @@ class NaiveBayes(WekaLearner):
 
     Parameters
     ----------
-    categorical_features : object, default=None
-        The nominal columns of a plain array, as positions, names or a mask.
+    categorical_features : array-like of int, str or bool, or None, default=None
+        The nominal columns of a plain array or frame, as positions, names or a mask.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The classes: sorted, or as a categorical `y` declares them.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
-    >>> model = NaiveBayes(categorical_features=[0]).fit([[0], [0], [1]], ["no", "no", "yes"])
+    >>> import pymulan as pm
+    >>> model = pm.NaiveBayes(categorical_features=[0]).fit([[0], [0], [1]], ["no", "no", "yes"])
     >>> model.predict_proba([[1]]).round(2).tolist()
     [[0.36, 0.64]]
     """

@@ -46,16 +46,16 @@ class SMO(WekaLearner):
     ----------
     C : float, default=1.0
         The cost of a margin violation, multiplied by the row's weight (-C).
-    kernel : str, default="polynomial"
-        `"polynomial"`, which is linear by default, or `"rbf"` (-K).
+    kernel : {"polynomial", "rbf"}, default="polynomial"
+        The polynomial kernel is linear by default (-K).
     exponent : float, default=1.0
         The power of the polynomial kernel (its -E).
     lower_order : bool, default=False
         Whether the polynomial kernel adds 1 to the dot product (its -L).
     gamma : float, default=0.01
         The RBF kernel's factor on the squared distance (its -G).
-    scaling : str, default="normalize"
-        `"normalize"` to [0, 1], `"standardize"` or `"none"` (-N 0, 1 or 2).
+    scaling : {"normalize", "standardize", "none"}, default="normalize"
+        Scale each column to [0, 1], to a mean of 0 and a deviation of 1, or not (-N 0, 1 or 2).
     calibrate : bool, default=False
         Give probabilities from logistic curves instead of shares of the votes (-M).
     tol : float, default=0.001
@@ -67,13 +67,21 @@ class SMO(WekaLearner):
     cache_size : float, default=512
         The megabytes that the Gram matrix may take, and the solver's own tables. It changes speed,
         never results.
-    categorical_features : object, default=None
-        The nominal columns of a plain array or frame.
+    categorical_features : array-like of int, str or bool, or None, default=None
+        The nominal columns of a plain array or frame, as positions, names or a mask.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The classes: sorted, or as a categorical `y` declares them.
+    n_features_in_ : int
+        The number of features.
 
     Examples
     --------
+    >>> import pymulan as pm
     >>> X, y = [[0.0], [0.1], [0.5], [0.6], [0.9], [1.0]], list("aabbcc")
-    >>> SMO(C=100).fit(X, y).predict_proba([[0.45]]).round(2)
+    >>> pm.SMO(C=100).fit(X, y).predict_proba([[0.45]]).round(2)
     array([[0.33, 0.67, 0.  ]])
     """
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..._util import Bools, Floats, Ints, Matrix, Rows, as_rows, column_of, column_ranges, compiled
 from ...data import Features
-from .._encoding import one_hot
+from .._encoding import fill_missing, one_hot
 
 _SPARSE_BELOW = 0.2  # the share of non-zero cells under which sparse rows are faster
 _NO_WEIGHT = 1e-6
@@ -70,11 +70,7 @@ def _expanded(features: Features, fill: Floats) -> Matrix:
     if not features.has_missing:
         return one_hot(features)
     matrix = features.matrix.copy()
-    if features.is_sparse:
-        gaps = np.isnan(matrix.data)
-        matrix.data[gaps] = fill[matrix.indices[gaps]]
-    else:
-        np.copyto(matrix, fill, where=np.isnan(matrix))
+    fill_missing(matrix, fill)
     return one_hot(Features(matrix, features.attributes))
 
 
