@@ -3,7 +3,6 @@ from hypothesis import given, strategies as st
 
 import pymulan as pm
 from pymulan.catalogue import expression_of
-from pymulan.catalogue._expressions import MAX_DEPTH
 from tests import reference
 
 
@@ -44,7 +43,7 @@ def test_literals_bare_names_pipelines_and_weka_options():
         ("__import__('os').getcwd()", "holds only estimators"),
         ("load('outings')", "unknown learner"),
         ("SMO(C=9**9**9)", "holds only estimators"),
-        ("RCut(" * MAX_DEPTH + "MLkNN()" + ")" * MAX_DEPTH, "levels deep"),
+        ("RCut(" * 20 + "MLkNN()" + ")" * 20, "levels deep"),
         ("RCut(" * 3000 + ")" * 3000, "levels deep"),
         ("-" * 15_000 + "1", "levels deep"),
         ("MLkNN()" + " " * 30_000, "at most 20000 characters"),

@@ -5,6 +5,7 @@ from sklearn.pipeline import make_pipeline
 import pymulan as pm
 from pymulan.catalogue import expression_of, own_estimators
 from pymulan.checks._twins import on_java, with_base_learners
+from pymulan.data import shuffled_folds
 from tests import reference
 
 
@@ -81,7 +82,7 @@ def test_real_differences_are_located():
     assert not report.agrees
     assert "Hamming Loss" in report.differing_measures
     first = report.differences.iloc[0]
-    train, test = pm.data._folds.shuffled_folds(len(data), 3, 5)[first.fold - 1]
+    train, test = shuffled_folds(len(data), 3, 5)[first.fold - 1]
     assert first.row in test
     ours = learner.build(data.take(train)).make_prediction(data.take([first.row])).to_frame()
     assert ours[first.label][0] == first.pymulan != first.java

@@ -11,9 +11,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.mixture import GaussianMixture
 
 import pymulan as pm
-from pymulan._util import JavaRandom
 from pymulan.classifier.meta._dependence import conditional_dependence
-from pymulan.classifier.meta._rakel import _disjoint_subsets
 from pymulan.classifier.meta._subset_ensemble import _groups, _ranked_partitions
 from pymulan.data import shuffled_folds
 from tests.learners import arrays, assert_same_outputs
@@ -47,14 +45,15 @@ def test_a_label_that_no_member_covers_has_confidence_zero():
 @pytest.mark.parametrize("name", ["RAkEL", "PPT", "EnsembleOfPrunedSets", "MLCSSP"])
 def test_one_fit_gives_every_threshold(name):
     data, make = load("topics", "train"), getattr(pm, name)
-    confidences = make(threshold=0.9).build(data).predict_proba(data)
-    decided = make(threshold=0.3)._thresholded(confidences).bipartition
+    decided = make(threshold=0.9).build(data).set_params(threshold=0.3).predict(data)
     np.testing.assert_array_equal(decided, make(threshold=0.3).build(data).predict(data))
 
 
 @given(st.integers(2, 30), st.integers(2, 6), st.integers(0, 100))
 def test_disjoint_subsets_cover_the_labels_and_leave_none_alone(n_labels, k, seed):
-    subsets = _disjoint_subsets(n_labels, k, JavaRandom(seed))
+    k = min(k, n_labels)
+    learner = pm.RAkELd(pm.BinaryRelevance(COUNTING), k, random_state=seed)
+    subsets = [m.labels for m in learner.fit([[0.0]], np.ones((1, n_labels))).members_]
     assert sorted(np.concatenate(subsets)) == list(range(n_labels))
     assert all(len(subset) == k for subset in subsets[:-1])
     assert 2 <= len(subsets[-1]) <= k + 1

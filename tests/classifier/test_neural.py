@@ -4,8 +4,6 @@ from hypothesis import given, strategies as st
 from sklearn.preprocessing import StandardScaler
 
 import pymulan as pm
-from pymulan._util import JavaRandom
-from pymulan.classifier.neural._bpmll import _first_weights
 from pymulan.classifier.neural._mmp import _LOSSES, _row_loss
 from pymulan.measures import find_measure
 from tests.reference import load
@@ -15,7 +13,8 @@ from tests.reference import load
 def test_only_a_corrected_step_follows_the_gradient(hidden):
     x, truth, rate = np.array([0.3, -0.5]), np.array([True, False, True, False]), 0.5
     sizes = (2, *hidden, 4)
-    start = _first_weights(sizes, JavaRandom(1))
+    # A step this small leaves the weights as they were drawn.
+    start = pm.BPMLL(hidden, 1, 1e-300, 0, normalize=False).fit([x], [truth]).weights_
 
     def loss(weights):
         signal = x

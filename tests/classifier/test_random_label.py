@@ -4,9 +4,7 @@ from hypothesis import given, strategies as st
 from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
-from pymulan._util import JavaRandom
 from pymulan.classifier import confidences_by_size, multiclass_rows
-from pymulan.classifier.transformation._multiclass_rows import draw_labels
 
 
 def with_labels(Y):
@@ -30,8 +28,8 @@ def test_the_papers_select_random_example_ignores_rows_without_labels():
 
 @given(st.integers(0, 1000))
 def test_each_row_draws_evenly_among_its_own_labels(seed):
-    present = np.tile([True, False, True, True], (3000, 1))
-    shares = np.bincount(draw_labels(present, JavaRandom(seed))) / 3000
+    learner = pm.SelectRandom(DummyClassifier(), threshold=0.2, random_state=seed)
+    [shares] = learner.build(with_labels([[1, 0, 1, 1]] * 3000)).predict_proba([[0]])
     assert shares == pytest.approx([1 / 3, 0, 1 / 3, 1 / 3], abs=0.04)
     assert shares[1] == 0
 

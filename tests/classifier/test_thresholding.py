@@ -7,12 +7,11 @@ from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 
 import pymulan as pm
-from pymulan.classifier import thresholding
 from pymulan.measures import MEASURES
-from pymulan.measures._objective import OBJECTIVES
 from tests.learners import arrays
 
-ROW_MEASURES = [name for name, goal in OBJECTIVES.items() if goal.average == "example"]
+FLAT_MEASURES = [n for n, m in MEASURES.items() if m.needs == "bipartition" and m.context is None]
+ROW_MEASURES = [name for name in FLAT_MEASURES if not name.startswith(("Micro", "Macro"))]
 
 
 class Echo(pm.MultiLabelLearner):
@@ -31,13 +30,7 @@ def confidences_and_truth(seed, n_rows=12, n_labels=3):
     return confidences, random.random(confidences.shape) < confidences
 
 
-def test_every_measure_of_flat_decisions_can_be_tuned_for():
-    assert OBJECTIVES.keys() == {
-        name for name, m in MEASURES.items() if m.needs == "bipartition" and m.context is None
-    }
-
-
-@pytest.mark.parametrize("measure", OBJECTIVES)
+@pytest.mark.parametrize("measure", FLAT_MEASURES)
 @settings(max_examples=3)
 @pytest.mark.parametrize("corrected", [False, True])
 @given(seed=st.integers(0, 999))
@@ -92,11 +85,12 @@ def test_rcut_tunes_the_number_of_labels(folds):
 @pytest.mark.parametrize("measure", ROW_MEASURES)
 def test_mlpto_minimises_the_expectation_over_all_labelsets(measure):
     X = np.random.default_rng(0).random((5, 4))
+    function, ideal = MEASURES[measure].function, MEASURES[measure].ideal
     labelsets = np.array(list(itertools.product([False, True], repeat=4)))
     predicted = pm.MLPTO(Echo(), measure).fit(X, np.tri(5, 4, -1)).predict(X)
 
     def expected_distance(row, decisions):
-        distances = [OBJECTIVES[measure].distance([truth], [decisions]) for truth in labelsets]
+        distances = [abs(ideal - function([truth], [decisions])) for truth in labelsets]
         return np.where(labelsets, row, 1 - row).prod(axis=1) @ distances
 
     for row, decisions in zip(X, predicted, strict=True):
@@ -188,7 +182,18 @@ def test_in_mulan_rows_with_a_missing_label_do_not_tune(name):
     )
 
 
-@pytest.mark.parametrize("name", thresholding.__all__)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "OneThreshold",
+        "RCut",
+        "SCut",
+        "MetaLabeler",
+        "ThresholdPrediction",
+        "MLPTO",
+        "ExampleBasedFMeasureOptimizer",
+    ],
+)
 def test_bags_pass_through_to_a_member_that_takes_them(name):
     class FirstInstance(Echo):
         offers = pm.Offers(decisions=False, rows=False, bags=True)

@@ -1,15 +1,11 @@
 import shutil
+from unittest.mock import create_autospec
 
 import numpy as np
 import pytest
 
 import pymulan as pm
 from pymulan.catalogue import own_estimators
-from pymulan.classifier.transformation import _random_label
-from pymulan.experiment._scoring import Scoring
-from pymulan.experiment._sharing import evaluate_family, family_of
-from pymulan.experiment._study_file import read_study
-from pymulan.measures import find_measure
 from tests.experiment.studies import TWO_LEARNERS, counts, per_fold, run, written
 
 BR = "BinaryRelevance(NaiveBayes())"
@@ -93,34 +89,53 @@ def test_shared_fits_equal_fitting_each_variant_alone(tmp_path):
     LP = {{ learner = "LabelPowerset(J48())", grid.threshold = ["None", 0.3, 0.6] }}
     """
     results, data = run(tmp_path, text), pm.load("outings")
-    for variant in read_study(tmp_path / "study.toml").plan.variants:
-        alone = pm.Evaluator().cross_validate(pm.make_learner(variant.expression), data, 2)
-        assert_same(results, variant.name, alone)
+    alone = {
+        "Seed": pm.RandomLabel(pm.J48(), threshold=0.2, random_state=2),
+        "Free": pm.RandomLabel(pm.J48()),
+    }
+    for t in (None, 0.3, 0.6):
+        alone[f"LP(threshold={t})"] = pm.LabelPowerset(pm.J48(), threshold=t)
+    for t in (0.2, 0.4):
+        alone[f"SR(threshold={t})"] = pm.SelectRandom(pm.J48(), threshold=t)
+        for n in ("L", 18):
+            alone[f"RL(n_models={n}, threshold={t})"] = pm.RandomLabel(pm.J48(), n, threshold=t)
+    assert set(results.to_frame()["learner"]) == alone.keys()
+    for name, learner in alone.items():
+        assert_same(results, name, pm.Evaluator().cross_validate(learner, data, 2))
 
 
-def test_every_learner_that_offers_to_share_thresholds_may():
+def test_every_learner_that_offers_to_share_thresholds_may(tmp_path, monkeypatch):
     data = pm.load("outings")
     train, test = data.take(slice(0, 80)), data.take(slice(80, 140))
-    measures = [find_measure(name) for name in ("Hamming Loss", "Micro-averaged AUC")]
+    train.save(tmp_path / "a.arff")
+    test.save(tmp_path / "b.arff")
+    evaluator = pm.Evaluator(measures=["Hamming Loss", "Micro-averaged AUC"])
     kinds = [kind for kind in own_estimators().values() if getattr(kind, "_cut_rule", None)]
     assert pm.RAkEL in kinds
     for kind in kinds:
-        learners = [kind(threshold=0.25), kind(threshold=0.5)]
-        assert family_of(learners[0]) == family_of(learners[1]), kind
-        evaluator = pm.Evaluator(measures=[measure.name for measure in measures])
-        alone = [evaluator.train_test(learner, train, test).measures for learner in learners]
-        shared = evaluate_family(learners, train, test, measures, Scoring())
-        assert [outcome.measures for outcome in shared] == alone, kind
+        text = f"""
+            datasets = [{{ path = "a.arff", test = "b.arff" }}]
+            given_split = true
+            measures = {evaluator.measures}
+            learners.X = {{ learner = "{kind.__name__}()", grid.threshold = [0.25, 0.5] }}
+        """
+        with monkeypatch.context() as patch:
+            patch.setattr(kind, "_fit", fit := create_autospec(kind._fit, side_effect=kind._fit))
+            results = run(tmp_path, text, out=kind.__name__)
+        assert fit.call_count <= 1, kind
+        for t in (0.25, 0.5):
+            alone = evaluator.train_test(kind(threshold=t), train, test).measures
+            assert per_fold(results, f"X(threshold={t})") == [alone], kind
 
 
 def test_no_member_is_fitted_twice_and_no_time_counted_twice(tmp_path, monkeypatch):
-    members, fit_targets = [], _random_label.fit_targets
+    members, fit_targets = [], pm.J48._fit_targets
 
     def counting(estimator, features, classes, *others):
-        members.append(classes.shape[1])
+        members.append(len(classes))
         return fit_targets(estimator, features, classes, *others)
 
-    monkeypatch.setattr(_random_label, "fit_targets", counting)
+    monkeypatch.setattr(pm.J48, "_fit_targets", counting)
     results = run(tmp_path, SHARING)
     assert sum(members) == 2 * 18
     times, [whole_run] = results.times(), results._runs

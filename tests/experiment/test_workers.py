@@ -4,17 +4,14 @@ import shutil
 import subprocess
 import sys
 import time
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 
 import pymulan as pm
-from pymulan.experiment import _cores
-from pymulan.experiment._jobs import missing_jobs
-from pymulan.experiment._study_file import read_study
-from tests.experiment.studies import MANY_FOLDS, counts, run, written
+from tests.experiment.studies import MANY_FOLDS, TWO_LEARNERS, counts, run, written
 
 FOLDS = 60
 
@@ -47,17 +44,16 @@ def test_two_runs_on_one_folder(serial, study, tmp_path):
 
 # The pause after each fold gives the kill time to arrive, however fast the machine.
 WITH_PAUSES = """
-import time
-from pymulan.cli import _study, main
-_study._ProgressLines.__call__ = lambda *_: time.sleep(0.2)
-main()
+import sys, time
+import pymulan as pm
+pm.run_study(*sys.argv[1:], n_jobs=2, progress=lambda *_: time.sleep(0.2))
 """
 
 
 def test_a_killed_run_leaves_no_workers_and_resumes(serial, study, tmp_path):
     psutil, out = pytest.importorskip("psutil"), tmp_path / "out"
-    command = [sys.executable, "-c", WITH_PAUSES, "study", "run", study, "--out", out]
-    with subprocess.Popen([*command, "--jobs", "2"], stdout=subprocess.PIPE) as process:
+    command = [sys.executable, "-c", WITH_PAUSES, study, out]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         stored = 0
         while stored < 6 and process.poll() is None:
             time.sleep(0.05)
@@ -73,17 +69,11 @@ def test_a_killed_run_leaves_no_workers_and_resumes(serial, study, tmp_path):
     assert measures(tmp_path) == measures(serial)
 
 
-def test_a_worker_process_hands_its_warnings_back(study, monkeypatch):
-    fit = pm.BinaryRelevance._fit
-
-    def grumbling(self, data):
-        warnings.warn("odd", pm.DataWarning, stacklevel=1)
-        fit(self, data)
-
-    monkeypatch.setattr(pm.BinaryRelevance, "_fit", grumbling)
-    read = read_study(study)
-    [cell], messages = _cores._run_apart(missing_jobs(read, {})[0], read.datasets[0])
-    assert (cell.error, messages) == (None, [("odd", pm.DataWarning)])
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_a_worker_hands_its_warnings_back(tmp_path, n_jobs):
+    text = TWO_LEARNERS.replace("NaiveBayes()", "LogisticRegression(max_iter=1)")
+    with pytest.warns(ConvergenceWarning):
+        assert counts(run(tmp_path, text, n_jobs=n_jobs)) == (6, 0)
 
 
 @pytest.fixture

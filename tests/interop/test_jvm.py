@@ -40,7 +40,16 @@ def test_importing_pymulan_imports_neither_the_bridge_nor_java():
 def test_the_public_names_are_the_bridges():
     import pymulan_interop
 
-    for name in pymulan_interop.__all__:
+    names = set(pymulan_interop.__all__) & set(pm.__all__)
+    assert names == {
+        "WekaClassifier",
+        "WekaRegressor",
+        "WekaError",
+        "from_weka",
+        "to_weka",
+        "start_jvm",
+    }
+    for name in names:
         assert getattr(pm, name) is getattr(pymulan_interop, name)
 
 

@@ -10,6 +10,7 @@ from hypothesis import given, strategies as st
 import pymulan as pm
 from pymulan.data import read_dates, written_dates
 from tests.io.files import assert_same, write
+from tests.parity.live import java_class
 
 SERIAL = np.arange(200)
 SCATTERED = np.random.default_rng(1).choice(9000, 200, replace=False)
@@ -206,8 +207,6 @@ def test_written_dates_are_read_back(milliseconds, pattern):
 @pytest.mark.java
 @pytest.mark.parametrize("pattern", [*PATTERNS, "yyyy-MM-dd", "HH 'o''clock'", "dd.MM.yy HH:mm z"])
 def test_java_reads_the_same_dates(pattern):
-    from pymulan_interop._jvm import java_class
-
     java = java_class("java.text.SimpleDateFormat")(pattern, java_class("java.util.Locale").US)
     java.setTimeZone(java_class("java.util.TimeZone").getTimeZone("UTC"))
     moments = np.array(MILLISECONDS) + 47_123_456

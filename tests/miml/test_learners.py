@@ -12,19 +12,18 @@ from sklearn.svm import SVC
 
 import pymulan as pm
 from pymulan.miml import Bags
-from pymulan.miml._base import BagLearner
 from pymulan.miml._boost import _step
 from pymulan.miml._hausdorff import medoids
 from pymulan.miml._instance_svms import assign_labels
 from pymulan.miml._multitask import cluster_labels
+from tests import learners
 from tests.miml.bags import labelled_bags
 
 TRAIN, Y = labelled_bags(60)
 TEST, _ = labelled_bags(40, seed=1)
 
 QUICK = {"n_landmarks": 30, "n_rounds": 3, "Cs": [10], "gamma_factors": [1]}
-PUBLIC = [getattr(pm, name) for name in pm.__all__]
-CLASSES = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, BagLearner)]
+CLASSES = [getattr(pm, name) for name in learners.NAMES if not learners.make(name).offers.rows]
 
 
 @pytest.fixture(params=[*CLASSES, "nystroem"], ids=lambda item: getattr(item, "__name__", item))

@@ -139,3 +139,10 @@ def assert_same_data(found, expected):
     np.testing.assert_array_equal(found.weights, expected.weights)
     texts = [{a.name: list(cells) for a, cells in d.extras.items()} for d in (found, expected)]
     assert texts[0] == texts[1]
+
+
+def java_class(name):
+    import jpype
+
+    pm.start_jvm()
+    return jpype.JClass(name)

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
-from pymulan_interop._jvm import java_class
 
 import pymulan as pm
 from tests import reference
-from tests.parity.live import PUBLIC_SETS, assert_same_data
+from tests.parity.live import PUBLIC_SETS, assert_same_data, java_class
 
 pytestmark = pytest.mark.java
 

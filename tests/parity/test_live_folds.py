@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
-from pymulan_interop._jvm import java_class
 
 import pymulan as pm
 from pymulan._util import JavaRandom
 from pymulan.data import distinct_labelsets, holdout_splits, shuffled_folds
+from tests.parity.live import java_class
 
 pytestmark = pytest.mark.java
 

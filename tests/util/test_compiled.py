@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 CALLEE = """
-from pymulan._util._compiled import compiled
+from pymulan._util import compiled
 
 @compiled
 def value():
@@ -10,7 +10,7 @@ def value():
 """
 CALLER = """
 from callee import value
-from pymulan._util._compiled import compiled
+from pymulan._util import compiled
 
 @compiled
 def doubled():
