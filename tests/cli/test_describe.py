@@ -34,6 +34,13 @@ def test_json(describe):
     assert [label["count"] for label in figures["per_label"].values()] == data.Y.sum(0).tolist()
 
 
+def test_the_encoding_is_shown(describe, tmp_path):
+    (tmp_path / "x.csv").write_text("Größe,été,hiver\n1.5,0,1\n2.5,1,0\n", encoding="cp1252")
+    rows = [line.split() for line in describe("x.csv --labels 2")[1].splitlines()]
+    assert ["encoding", "cp1252"] in rows
+    assert json.loads(describe("x.csv --labels 2 --format json")[1])["encoding"] == "cp1252"
+
+
 def test_mulan_layout(describe):
     assert describe("topics --format mulan")[1] == str(pm.statistics(pm.load("topics")))
 

@@ -61,6 +61,13 @@ def test_a_column_that_does_not_match_is_named(pymulan, trained, change, column)
     assert (ended.status, column in ended.err, Path("out.csv").exists()) == (2, True, False)
 
 
+@pytest.mark.parametrize("option", [("--xml", "train.xml"), ("--labels", 5)])
+def test_predict_takes_no_options_about_labels(pymulan, trained, option):
+    ended = pymulan("predict", "model", "train.arff", *option)
+    assert (ended.status, ended.out) == (2, "")
+    assert f"No such option: {option[0]}" in ended.err
+
+
 def test_inputs_are_never_overwritten_and_a_foreign_model_is_refused(pymulan, trained):
     before = {name: Path(name).read_bytes() for name in ("train.arff", "train.xml", "model")}
     for name in ("train.arff", "train.xml"):
