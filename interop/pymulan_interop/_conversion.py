@@ -8,35 +8,29 @@ from typing import Any
 import numpy as np
 
 from pymulan._util import Array, Floats, side_by_side, stored_cells
-from pymulan.data import (
-    ISO_PATTERN,
-    Attribute,
-    DataError,
-    Features,
-    MultiLabelInstances,
-    Task,
-)
-from pymulan.io import (
-    Table,
-    find_columns,
-    label_features,
-    labelled,
-    names_in,
-    with_roles,
-)
+from pymulan.data import ISO_PATTERN, Attribute, DataError, Features, MultiLabelInstances, Task
+from pymulan.io import Table, find_columns, label_features, labelled, names_in, with_roles
 
 from ._bulk import each, java_array, method
 from ._errors import java_errors
 from ._jvm import java_class
-from ._tables import cells_of, empty_table, filled, java_attribute, weights_of
-
-_ATTRIBUTE, _INSTANCES = "weka.core.Attribute", "weka.core.Instances"
+from ._tables import ATTRIBUTE, INSTANCES, cells_of, empty_table, filled, java_attribute, weights_of
 
 
 def to_weka(data: MultiLabelInstances) -> Any:
     """A copy of the data as python-weka-wrapper3's `Instances`; `.jobject` is the Java object.
 
     Columns stand in file order. Values, weights, sparse rows, text columns and bags are kept.
+
+    Parameters
+    ----------
+    data : MultiLabelInstances
+        The data set to copy.
+
+    Returns
+    -------
+    weka.core.dataset.Instances
+        The copy, with no class attribute set.
     """
     if not isinstance(data, MultiLabelInstances):
         raise TypeError("to_weka takes MultiLabelInstances; see its from_arrays")
@@ -82,12 +76,12 @@ def _text_cells(attribute: Any, texts: Array) -> Floats:
 
 def _bag_column(bags: Features, name: str) -> tuple[Any, Floats]:
     header = empty_table(name, [java_attribute(column) for column in bags.attributes])
-    attribute = java_class(_ATTRIBUTE)(name, header)
+    attribute = java_class(ATTRIBUTE)(name, header)
     rows, offsets = filled(header, bags.matrix, np.ones(bags.matrix.shape[0])), bags.offsets
     assert offsets is not None
-    cut = method(_INSTANCES, "new", _INSTANCES, "int", "int").bindTo(rows)
+    cut = method(INSTANCES, "new", INSTANCES, "int", "int").bindTo(rows)
     tables = each(cut, java_array(offsets[:-1]), java_array(np.diff(offsets)))
-    places = each(method(_ATTRIBUTE, "addRelation", _INSTANCES).bindTo(attribute), tables)
+    places = each(method(ATTRIBUTE, "addRelation", INSTANCES).bindTo(attribute), tables)
     return attribute, np.array(places, dtype=np.float64)
 
 
@@ -104,7 +98,7 @@ def from_weka(
 
     Parameters
     ----------
-    instances : object
+    instances : Instances
         The Java object, or python-weka-wrapper3's wrapper of it.
     labels : list of str or int
         The label columns' names, or the number of trailing ones.
@@ -113,12 +107,17 @@ def from_weka(
     task : {"classification", "regression"} or None, default=None
         By default, regression if the targets are numeric and not all 0 or 1.
     ignore : list of str, default=()
-        As in `load`.
+        The columns that are no features, as in `load`.
     keep : list of str, default=()
-        As in `load`.
+        Identifiers that are features all the same, and names that are free text, as in `load`.
+
+    Returns
+    -------
+    MultiLabelInstances
+        The copy.
     """
     source = getattr(instances, "jobject", instances)
-    if not isinstance(source, java_class(_INSTANCES)):
+    if not isinstance(source, java_class(INSTANCES)):
         raise TypeError(f"from_weka takes Weka's Instances, not {type(instances).__name__}")
     if source.isEmpty():
         raise DataError("the Instances have no rows")
@@ -185,12 +184,12 @@ def _bags(source: Any, column: int) -> Features:
     """All the bags' rows, one after another. A missing bag is an empty one."""
     attribute, places = source.attribute(column), np.array(source.attributeToDoubleArray(column))
     known = ~np.isnan(places)
-    bag_at = method(_ATTRIBUTE, "relation", "int").bindTo(attribute)
+    bag_at = method(ATTRIBUTE, "relation", "int").bindTo(attribute)
     bags = each(bag_at, java_array(places[known].astype(np.int32)))
     sizes = np.zeros(len(places), dtype=np.int64)
-    sizes[known] = each(method(_INSTANCES, "numInstances"), bags)
-    rows = java_class(_INSTANCES)(attribute.relation(), int(sizes.sum()))
-    each(method(_INSTANCES, "addAll", "java.util.Collection").bindTo(rows), bags)
+    sizes[known] = each(method(INSTANCES, "numInstances"), bags)
+    rows = java_class(INSTANCES)(attribute.relation(), int(sizes.sum()))
+    each(method(INSTANCES, "addAll", "java.util.Collection").bindTo(rows), bags)
     inner = [_declaration(rows.attribute(j)) for j in range(rows.numAttributes())]
     if any(column.kind not in ("numeric", "nominal") for column in inner):
         raise DataError("the attributes in a bag must be numeric or nominal")

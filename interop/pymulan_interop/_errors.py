@@ -10,7 +10,13 @@ OUT_OF_MEMORY = "Java needs more memory; set $PYMULAN_JAVA_HEAP or call start_jv
 
 
 class WekaError(ValueError):
-    """Weka refused a class name, an option or the data, or failed. `java_trace` says where."""
+    """Weka refused a class name, an option or the data, or failed.
+
+    Attributes
+    ----------
+    java_trace : str
+        Java's stack trace; empty if Java threw no exception.
+    """
 
     java_trace: str = ""
 

@@ -29,10 +29,17 @@ class WekaClassifier(SchemaClassifier):
     ----------
     classname : str, default="weka.classifiers.trees.J48"
         A full Java class name, or its last parts, such as `"J48"` or `"trees.J48"`.
-    options : str or list of str or None, default=None
+    options : str, list of str or None, default=None
         As on Weka's command line, in one string or as a list of words.
-    categorical_features : object, default=None
-        The nominal columns of a plain array: positions, names or a mask.
+    categorical_features : list of int, list of str, mask or None, default=None
+        The nominal columns of a plain array or frame.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The classes, in the order of the columns of `predict_proba`.
+    n_features_in_ : int
+        The number of features seen in `fit`.
 
     Examples
     --------
@@ -57,7 +64,24 @@ class WekaClassifier(SchemaClassifier):
 
 @with_parameters
 class WekaRegressor(SchemaRegressor):
-    """Any Weka scheme that predicts numbers, run in Java. The arguments are `WekaClassifier`'s.
+    """Any Weka scheme that predicts numbers, run in Java.
+
+    It needs the `java` extra and a Java runtime. Once fitted, `str()` gives Weka's description of
+    the model.
+
+    Parameters
+    ----------
+    classname : str, default="weka.classifiers.trees.REPTree"
+        A full Java class name, or its last parts, such as `"M5P"` or `"trees.M5P"`.
+    options : str, list of str or None, default=None
+        As on Weka's command line, in one string or as a list of words.
+    categorical_features : list of int, list of str, mask or None, default=None
+        The nominal columns of a plain array or frame.
+
+    Attributes
+    ----------
+    n_features_in_ : int
+        The number of features seen in `fit`.
 
     Examples
     --------

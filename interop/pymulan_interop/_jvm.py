@@ -1,7 +1,6 @@
 """The one Java virtual machine of a process: started on first use, and never stopped."""
 
 import atexit
-import gc
 import logging
 import os
 import re
@@ -85,7 +84,7 @@ def start_jvm(
     ----------
     max_heap : str or None, default=None
         The most memory that Java may take, such as `"4g"`; `$PYMULAN_JAVA_HEAP`.
-    class_path : list of str or path or str or path or None, default=None
+    class_path : str, path, list of these or None, default=None
         Jars and folders to search before Weka's own; `$PYMULAN_JAVA_CLASSPATH`.
     packages : bool or None, default=None
         Whether to load the Weka packages that are already installed under `$WEKA_HOME`;
@@ -189,7 +188,8 @@ def _launch(jpype: Any, wrapper: Any, settings: _Settings) -> None:
         ) from None
     # Otherwise Python's exit waits for every Java thread, such as those of Weka's thread pools.
     jpype.config.destroy_jvm = False
-    atexit.register(_unlink_collectors)
+    queue = jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance()
+    atexit.register(_stop_callbacks, jpype, queue, os.getpid())
     if threading.current_thread() is not threading.main_thread():
         jpype.JClass("java.lang.Thread").detach()
     wrapper.started = True
@@ -198,9 +198,11 @@ def _launch(jpype: Any, wrapper: Any, settings: _Settings) -> None:
         jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, False, False)
 
 
-def _unlink_collectors() -> None:
-    """Keep Python's last garbage collection from starting Java's, as JPype would have it do.
+def _stop_callbacks(jpype: Any, queue: Any, owner: int) -> None:
+    """Stop the thread of JPype's that calls into Python after each of Java's garbage collections.
 
-    Java would then call back into an interpreter that is shutting down, which aborts the process.
+    Such a call aborts an interpreter that is shutting down, and JPype stops the thread only if it
+    destroys the JVM.
     """
-    gc.callbacks[:] = [c for c in gc.callbacks if getattr(c, "__module__", None) != "_jpype"]
+    if os.getpid() == owner and jpype.isJVMStarted():
+        queue.stop()

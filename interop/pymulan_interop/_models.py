@@ -14,7 +14,7 @@ from ._errors import java_errors
 from ._java_model import JavaModel
 from ._jvm import java_class
 from ._schemes import CLASSIFIER, make_scheme
-from ._tables import INSTANCE, class_header, with_class
+from ._tables import INSTANCE, INSTANCES, class_header, with_class
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class WekaModels:
             predict = method(CLASSIFIER, method_name, INSTANCE)
             for target, member in enumerate(self.members):
                 # A copy for each model, as a few change the rows that they are shown.
-                copies = java_class("weka.core.Instances")(rows).toArray()
+                copies = java_class(INSTANCES)(rows).toArray()
                 with member.borrowed() as model:
                     result[:, target] = np.asarray(each(predict.bindTo(model), copies))
         return result
@@ -74,8 +74,8 @@ def fit_models(
         with java_errors(f"{classname} failed to train"):
             rows = with_class(_header(features, class_values), features, target, weights)
             # Through `each`, which survives a full heap.
-            train = method(CLASSIFIER, "buildClassifier", "weka.core.Instances").bindTo(scheme)
-            each(train, java_class("weka.core.Instances")[:]([rows]))
+            train = method(CLASSIFIER, "buildClassifier", INSTANCES).bindTo(scheme)
+            each(train, java_class(INSTANCES)[:]([rows]))
         members.append(JavaModel(scheme))
     return WekaModels(classname, class_values, members)
 

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pymulan._util import Floats, Matrix
-from pymulan.data import ISO_PATTERN, Attribute, Features
+from pymulan._util import Floats, Matrix, side_by_side
+from pymulan.data import ISO_PATTERN, Attribute, Features, unused_name
 
 from ._bulk import each, java_array, method
 from ._jvm import java_class
 
-INSTANCE = "weka.core.Instance"
+ATTRIBUTE, INSTANCE, INSTANCES = "weka.core.Attribute", "weka.core.Instance", "weka.core.Instances"
 
 
 def java_attribute(attribute: Attribute) -> Any:
     """A column's declaration."""
-    declare = java_class("weka.core.Attribute")
+    declare = java_class(ATTRIBUTE)
     if attribute.is_nominal:
         return declare(attribute.name, java_class("java.util.ArrayList")(list(attribute.values)))
     if attribute.kind == "date":
@@ -27,16 +27,12 @@ def java_attribute(attribute: Attribute) -> Any:
 
 def empty_table(relation: str, attributes: Sequence[Any]) -> Any:
     """`Instances` without rows, from Java attributes."""
-    return java_class("weka.core.Instances")(
-        relation, java_class("java.util.ArrayList")(list(attributes)), 0
-    )
+    return java_class(INSTANCES)(relation, java_class("java.util.ArrayList")(list(attributes)), 0)
 
 
 def class_header(attributes: Sequence[Attribute], class_values: Sequence[str]) -> Any:
     """`Instances` without rows whose last column is the class: numeric if it has no values."""
-    taken, name = {attribute.name for attribute in attributes}, "class"
-    while name in taken:
-        name += "_"
+    name = unused_name("class", {attribute.name for attribute in attributes})
     target = Attribute(name, "nominal" if class_values else "numeric", tuple(class_values))
     header = empty_table("data", [java_attribute(column) for column in (*attributes, target)])
     header.setClassIndex(len(attributes))
@@ -45,12 +41,7 @@ def class_header(attributes: Sequence[Attribute], class_values: Sequence[str]) -
 
 def with_class(header: Any, features: Features, target: Floats, weights: Floats) -> Any:
     """The rows of `features`, each followed by its class (NaN if missing), as `Instances`."""
-    column = target[:, None]
-    if features.is_sparse:
-        matrix = sparse.hstack([features.matrix, sparse.csr_array(column)], format="csr")
-    else:
-        matrix = np.hstack([features.matrix, column])
-    return filled(header, matrix, weights)
+    return filled(header, side_by_side([features.matrix, target[:, None]]), weights)
 
 
 def filled(header: Any, matrix: Matrix, weights: Floats) -> Any:
@@ -60,7 +51,7 @@ def filled(header: Any, matrix: Matrix, weights: Floats) -> Any:
     else:
         make_row = method("weka.core.DenseInstance", "new", "double", "double[]")
         rows = each(make_row, java_array(weights), java_array(matrix))
-    table = java_class("weka.core.Instances")(header, len(weights))
+    table = java_class(INSTANCES)(header, len(weights))
     table.addAll(java_class("java.util.Arrays").asList(rows))
     return table
 
@@ -89,7 +80,7 @@ def cells_of(table: Any) -> Matrix:
         return np.array(each(method(INSTANCE, "toDoubleArray"), rows))
     offsets = np.concatenate([[0], np.cumsum(counts)])
     owners = np.repeat(np.arange(len(rows)), counts)
-    row_at = method("weka.core.Instances", "instance", "int").bindTo(table)
+    row_at = method(INSTANCES, "instance", "int").bindTo(table)
     stored = each(row_at, java_array(owners)), java_array(np.arange(len(owners)) - offsets[owners])
     values = np.array(each(method(INSTANCE, "valueSparse", "int"), *stored), dtype=np.float64)
     indices = np.array(each(method(INSTANCE, "index", "int"), *stored), dtype=np.int32)
