@@ -11,20 +11,28 @@ from ._labels import truth_of
 class Attribute:
     """A column's name and type, as an ARFF header declares them.
 
-    A nominal column lists its `values`; its cells are stored as positions in that list, its
-    *codes*. `from_numbers` says that those values were numbers in the user's array or frame, so
-    that a later plain array holds values too, not codes. `is_inferred` says that they were gathered
-    from one table's rows, so that another table's codes would mean other values.
-
-    As a feature, a date is its milliseconds since 1970 in UTC, and a string is free text, stored as
-    codes like a nominal value.
+    Attributes
+    ----------
+    name : str
+        The column's name.
+    kind : {"numeric", "nominal", "string", "date"}
+        As a feature, a date is its milliseconds since 1970 in UTC, and a string is free text,
+        stored as codes like a nominal value.
+    values : tuple of str
+        A nominal column's values. Its cells are stored as positions in this list, its *codes*.
+    date_format : str or None
+        A date's pattern, as Java's SimpleDateFormat writes it. None is ISO 8601.
+    is_nominal : bool
+        Whether `kind` is "nominal".
     """
 
     name: str
     kind: Literal["numeric", "nominal", "string", "date"] = "numeric"
     values: tuple[str, ...] = ()
     date_format: str | None = None
+    # The values were numbers in the user's table, so a later plain array holds values, not codes.
     from_numbers: bool = field(default=False, compare=False, repr=False)
+    # The values were gathered from one table's rows, so another's codes would mean other values.
     is_inferred: bool = field(default=False, compare=False, repr=False)
 
     @property

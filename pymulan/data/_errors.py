@@ -4,7 +4,17 @@ import os
 
 
 class DataError(ValueError):
-    """Data that cannot be used. The message names the file and line, if any, and the cause."""
+    """Data that cannot be used. The message names the file and line, if any, and the cause.
+
+    Parameters
+    ----------
+    cause : str
+        What is wrong, and how to mend it.
+    path : str or path-like or None, default=None
+        The file at fault.
+    line : int or None, default=None
+        The line in it, counted from 1.
+    """
 
     def __init__(
         self, cause: str, path: str | os.PathLike[str] | None = None, line: int | None = None

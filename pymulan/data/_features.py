@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,12 +30,46 @@ _Value = TypeVar("_Value")
 
 
 class Features:
-    """An immutable float64 matrix, dense or CSR, whose columns `attributes` describes.
+    """An immutable feature matrix with its columns' declarations, as a learner receives it.
 
-    Nominal cells hold codes and missing cells NaN. A dense matrix is C-contiguous; a sparse one
-    has sorted indices and no stored zeros. The matrix is taken over, not copied.
+    `_predict` gets one, with the columns of training in their order, and `_fit` finds one in
+    `data.features`. `len(features)` is the number of examples. Read the cells with `matrix`,
+    `dense` or `column`; derive other features with `take`, `select` and `extended`; and share work
+    between the models of several targets with `cached`.
 
-    With `offsets`, the examples are bags: bag i is rows `offsets[i]:offsets[i + 1]`.
+    Parameters
+    ----------
+    matrix : ndarray or sparse array of shape (n_rows, n_features)
+        The cells. The matrix is taken over, not copied.
+    attributes : sequence of Attribute
+        The declaration of each column.
+    offsets : array-like of shape (n_bags + 1,) or None, default=None
+        If given, the examples are bags: bag i is rows `offsets[i]:offsets[i + 1]`.
+
+    Attributes
+    ----------
+    matrix : ndarray or sparse array of shape (n_rows, n_features)
+        Read-only float64. Nominal cells hold codes, and missing cells NaN. A dense matrix is
+        C-contiguous; a sparse one is CSR, with sorted indices and no stored zeros.
+    attributes : sequence of Attribute
+        Each column's name, kind and values.
+    names : tuple of str
+        The columns' names.
+    n_values : ndarray of shape (n_features,)
+        For each column its number of declared values, or 0 if it is not nominal.
+    text_names : list of str
+        The columns of free text, whose codes mean nothing to a learner.
+    is_sparse, has_missing, is_bags : bool
+        Whether the matrix is sparse, some cell is missing, and the examples are bags.
+    offsets : ndarray of shape (n_bags + 1,) or None
+        The row at which each bag starts, and then the number of rows.
+
+    Examples
+    --------
+    >>> declared = [Attribute("size"), Attribute("colour", "nominal", ("red", "green"))]
+    >>> features = Features(np.array([[2.5, 1], [4.0, 0]]), declared)
+    >>> features.n_values.tolist(), features.take([1]).dense().tolist()
+    ([0, 2], [[4.0, 0.0]])
     """
 
     def __init__(
@@ -61,7 +96,19 @@ class Features:
     def cached(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
         """What `compute` returns, worked out once for these features. Safe across threads.
 
-        The key must hold all else that the value depends on. The cache is never saved.
+        The cache is never saved.
+
+        Parameters
+        ----------
+        key : hashable
+            Must hold all else that the value depends on.
+        compute : callable
+            Called without arguments if the key is new.
+
+        Returns
+        -------
+        object
+            The value, which callers share and so must not change.
         """
         with self._cache_lock:
             if key not in self._cache:
@@ -91,7 +138,7 @@ class Features:
         return self.attributes.text_names
 
     def check_no_text(self) -> None:
-        """Raise unless every column is one that a learner can use as it is."""
+        """Raise a DataError if a column holds free text, which a learner cannot use as it is."""
         if self.text_names:
             name = self.text_names[0]
             raise DataError(
@@ -105,7 +152,7 @@ class Features:
         return self.cached("has_missing", lambda: bool(np.isnan(stored_cells(self.matrix)).any()))
 
     def check_codes(self) -> None:
-        """Raise unless every nominal cell is missing or the position of a declared value."""
+        """Raise a DataError unless every nominal cell is missing or the code of a value."""
         sizes = self.n_values[self.matrix.indices] if self.is_sparse else self.n_values
 
         def is_stray(cells: Floats) -> Bools:
@@ -124,15 +171,38 @@ class Features:
             require_offsets(self.offsets, self.matrix.shape[0])
 
     def dense(self) -> Floats:
-        """The matrix as a read-only dense array. For a sparse one, ask for few rows at a time."""
+        """The matrix as a dense array. For a sparse one, ask for few rows at a time.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_features)
+            Read-only.
+        """
         return read_only(as_dense(self.matrix))
 
     def csc(self) -> Matrix:
-        """The matrix in compressed columns, with ascending rows in each."""
+        """The matrix in compressed columns, made once.
+
+        Returns
+        -------
+        sparse array of shape (n_rows, n_features)
+            CSC, with ascending rows in each column.
+        """
         return self.cached("csc", lambda: sparse.csc_array(self.matrix))
 
     def column(self, index: int) -> Floats:
-        """One column, dense."""
+        """One column, dense.
+
+        Parameters
+        ----------
+        index : int
+            The column's position.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            Its cells.
+        """
         if not self.is_sparse:
             return self.matrix[:, index]
         by_column = self.csc()
@@ -142,7 +212,18 @@ class Features:
         return cells
 
     def take(self, rows: Array | slice) -> "Features":
-        """The examples at some positions (or a mask, or a slice), with a fresh cache."""
+        """Some of the examples, in the order given.
+
+        Parameters
+        ----------
+        rows : array-like or slice
+            Positions, a mask or a slice.
+
+        Returns
+        -------
+        Features
+            Those rows or bags, with a fresh cache.
+        """
         if self.offsets is None:
             return Features(self.matrix[rows], self.attributes)
         starts, sizes = self.offsets[:-1][rows], np.diff(self.offsets)[rows]
@@ -151,17 +232,52 @@ class Features:
         return Features(self.matrix[instances], self.attributes, offsets)
 
     def select(self, columns: Sequence[int] | Ints) -> "Features":
-        """Some of the columns, in the order given."""
+        """Some of the columns, in the order given.
+
+        Parameters
+        ----------
+        columns : array-like of int
+            Their positions.
+
+        Returns
+        -------
+        Features
+            Those columns of every example.
+        """
         chosen = np.asarray(columns, dtype=np.intp)
         return Features(self.matrix[:, chosen], self.attributes.select(chosen), self.offsets)
 
     def extended(self, columns: Array, attributes: Sequence[Attribute]) -> "Features":
-        """These features followed by more columns."""
+        """These features followed by more columns.
+
+        Parameters
+        ----------
+        columns : ndarray or sparse array of shape (n_rows, n_new)
+            The new cells.
+        attributes : sequence of Attribute
+            The declaration of each new column.
+
+        Returns
+        -------
+        Features
+            Sparse if either part is.
+        """
         matrix = side_by_side([self.matrix, columns])
         return Features(matrix, self.attributes.extended(Schema.of(attributes)), self.offsets)
 
     def with_columns(self, columns: Mapping[int, tuple[Attribute, Floats]]) -> "Features":
-        """These features with some columns, by position, declared and filled anew."""
+        """These features with some columns declared and filled anew.
+
+        Parameters
+        ----------
+        columns : dict
+            For a column's position, its new `Attribute` and an array of its cells.
+
+        Returns
+        -------
+        Features
+            The other columns are unchanged.
+        """
         if not columns:
             return self
         attributes, cells = zip(*columns.values(), strict=True)
@@ -170,10 +286,21 @@ class Features:
         return self.extended(np.column_stack(cells), attributes).select(order)
 
     def bags(self) -> Array:
-        """A one-dimensional object array with a matrix for each bag."""
+        """Each bag's instances. Single rows raise a DataError.
+
+        Returns
+        -------
+        ndarray of shape (n_bags,)
+            An object array with a matrix for each bag.
+        """
         if self.offsets is None:
             raise DataError("these examples are single rows, not bags")
-        bags = np.empty(len(self), dtype=object)
-        for index in range(len(self)):
-            bags[index] = self.matrix[self.offsets[index] : self.offsets[index + 1]]
-        return bags
+        return cut_into_bags(self.matrix, self.offsets)
+
+
+def cut_into_bags(table: Any, offsets: Ints) -> Array:
+    """An object array with each bag's rows of a matrix or a frame."""
+    bags = np.empty(len(offsets) - 1, dtype=object)
+    for index, (start, stop) in enumerate(pairwise(offsets)):
+        bags[index] = table[start:stop]
+    return bags

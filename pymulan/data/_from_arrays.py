@@ -35,13 +35,14 @@ def make_features(
         names = table.columns if is_frame else unnamed(table.shape[1])
     names = _names(names, table.shape[1], "feature")
     nominal = _positions(categorical_features, names)
-    numbers = None if is_frame else Features(table, list(map(Attribute, names)), offsets)
-    if numbers is not None and not nominal:
-        return numbers
+    if not is_frame:
+        numbers = Features(table, list(map(Attribute, names)), offsets)
+        if not nominal:
+            return numbers
 
     attributes, blocks = [], []
     for j, name in enumerate(names):
-        column = table.iloc[:, j] if numbers is None else pd.Series(numbers.column(j))
+        column = table.iloc[:, j] if is_frame else pd.Series(numbers.column(j))
         attribute, cells = _frame_column(name, column, j in nominal)
         attributes.append(attribute)
         blocks.append(compact(cells[:, None]))
@@ -151,10 +152,7 @@ def _frame_column(name: str, column: pd.Series, nominal: bool) -> tuple[Attribut
         return Attribute(name), numeric_cells(column.to_frame(name))[:, 0]
     is_declared = isinstance(column.dtype, pd.CategoricalDtype)
     is_flag = pd.api.types.is_bool_dtype(column) and not is_declared
-    if is_flag:
-        categorical = pd.Categorical(column, categories=[False, True])
-    else:
-        categorical = pd.Categorical(column)
+    categorical = pd.Categorical(column, categories=[False, True] if is_flag else None)
     values = tuple(map(value_text, categorical.categories))
     if not values:
         raise DataError(f"nominal column {name!r} has no values")

@@ -26,30 +26,46 @@ class MultiLabelInstances:
 
     Attributes
     ----------
+    X : ndarray or sparse array of shape (n_rows, n_features)
+        The feature matrix, with nominal values as bare codes. For bags, an object array with a
+        matrix for each.
+    Y : ndarray of shape (n_rows, n_labels)
+        int8 with -1 for missing, or for regression float64 with NaN. A cell is 1 where the
+        label applies, in whichever order the file declared its two values.
     features : Features
-        The feature matrix with its schema.
-    targets : Targets
-        The labels, dense or sparse. `Y`, `labels` and `parents` are views of them.
-    Y
-        Rows x labels; int8 with -1 for missing, or for regression float64 with NaN. A cell is 1
-        where the label applies, in whichever order the file declared its two values.
-    labels
+        The feature matrix with its columns' declarations.
+    labels : tuple of Attribute
         The labels' declarations, in column order.
-    weights : ndarray
-        One for each row.
-    parents
+    feature_names, label_names : list of str
+        Their names, in column order.
+    column_names : list of str
+        Every column's name in file order. Bags take one column.
+    n_features, n_labels : int
+        Their numbers. That of the rows is `len(data)`.
+    task : {"classification", "regression"}
+        Whether `Y` holds labels or numeric targets.
+    weights : ndarray of shape (n_rows,)
+        The rows' weights. A weight of 2 counts as two rows.
+    known : ndarray of shape (n_rows, n_labels)
+        Where the label or target is not missing.
+    cardinality : float
+        The mean number of labels of a row, among rows whose labels are all known.
+    target_means : ndarray of shape (n_labels,)
+        Each label's or target's mean over the rows where it is known; NaN if there are none.
+    hierarchy : dict
+        Each child label's parent, by name. Empty when the labels are flat.
+    parents : tuple of int
         For each label the index of its parent, or -1. Empty without a hierarchy.
-    column_order : tuple of str
-        Every column's name in file order. Empty means: extras, features, labels.
     extras : dict
-        Identifiers, names and ignored columns, as object arrays of text (None where missing). They
-        name rows and are written back, but are no features.
+        For the `Attribute` of each identifier, name or ignored column, an object array of text
+        (None where missing). They name rows and are written back, but are no features.
+    row_names : pandas.Index or None
+        The index of the frame from which the rows came, or else the first of `extras` that
+        tells every row from the others.
+    is_bags, is_weighted : bool
+        Whether the examples are bags, and whether some weight is not 1.
     relation : str
         The data set's name.
-    bag_name : str
-        The name of the relational attribute, when the examples are bags.
-    index : pandas.Index or None
-        That of the frame from which the rows came, if any.
     encoding : str or None
         That in which its file was read, if any.
 
@@ -63,10 +79,10 @@ class MultiLabelInstances:
     features: Features
     targets: Targets
     weights: Floats
-    column_order: tuple[str, ...] = ()
+    column_order: tuple[str, ...] = ()  # Empty means: extras, features, labels.
     extras: Mapping[Attribute, Array] = field(default_factory=dict)
     relation: str = "data"
-    bag_name: str = "bag"
+    bag_name: str = "bag"  # That of the relational attribute.
     index: "pd.Index | None" = None
     encoding: str | None = None
 
@@ -95,17 +111,30 @@ class MultiLabelInstances:
 
         Parameters
         ----------
-        X : object
-            Rows x features, or for bags a list of instances x features arrays.
-        Y : object
-            Rows x labels, with NaN or -1 for a missing label.
-        categorical_features : object, default=None
+        X : array-like, sparse matrix or frame of shape (n_rows, n_features)
+            The features, with NaN for missing. For bags, a list of instances x features tables.
+        Y : array-like, sparse matrix or frame of shape (n_rows, n_labels)
+            The labels, with NaN or -1 for missing; or numeric targets, with NaN.
+        weights : array-like of shape (n_rows,) or None, default=None
+            The rows' weights; 1 for each by default.
+        feature_names : list of str or None, default=None
+            By default a frame's own, or `x0`, `x1` and so on.
+        label_names : list of str or None, default=None
+            By default a frame's own, or `y0`, `y1` and so on.
+        categorical_features : array-like or None, default=None
             The nominal columns, as positions, names or a mask. A frame's categorical, boolean and
             text columns are nominal anyway, but for free text.
         hierarchy : dict or None, default=None
             Each child label's parent, by name or position.
         task : {"classification", "regression"} or None, default=None
             By default, classification if Y holds only 0, 1 and missing labels.
+        relation : str, default="data"
+            The data set's name.
+
+        Returns
+        -------
+        MultiLabelInstances
+            The data set.
         """
         from ._frames import as_pandas, index_of
         from ._from_arrays import make_features, make_targets
@@ -135,9 +164,21 @@ class MultiLabelInstances:
 
     @classmethod
     def from_frame(cls, frame: "pd.DataFrame", labels: Sequence[str] | int, **options: Any) -> Self:
-        """Copy a frame, given its label columns' names or the number of trailing ones.
+        """Copy a frame that holds both features and labels.
 
-        The options are those of `from_arrays`.
+        Parameters
+        ----------
+        frame : data frame
+            Of pandas, polars or Arrow.
+        labels : list of str or int
+            The label columns' names, or the number of them at the end.
+        **options
+            Those of `from_arrays`.
+
+        Returns
+        -------
+        MultiLabelInstances
+            The data set, with its labels in the frame's order.
         """
         from ._frames import as_pandas
         from ._from_arrays import label_columns
@@ -219,19 +260,22 @@ class MultiLabelInstances:
     @property
     def has_empty_rows(self) -> bool:
         """Whether some row that has weight and a known label has no true one."""
-        is_empty = (self.targets.n_known(1) > 0) & (self.targets.n_true(1) == 0)
-        return bool(self.weights[is_empty].any())
+        has_false = (self.targets.cells != 0).sum(axis=1) < self.n_labels
+        return bool(self.weights[has_false & (self.targets.n_true(1) == 0)].any())
 
     @property
     def cardinality(self) -> float:
         """The mean number of labels of a row, among rows whose labels are all known."""
-        sizes = self.targets.n_true(1)[self.is_complete]
+        sizes = self.targets.cells.sum(axis=1)[self.is_complete]
         return float(sizes.mean()) if len(sizes) else float("nan")
 
     @property
     def target_means(self) -> Floats:
         """Each label's or target's mean over the rows where it is known; NaN if there are none."""
-        return self.targets.means()
+        is_numeric = self.task == "regression"
+        sums = np.nansum(self.Y, axis=0) if is_numeric else self.targets.n_true(0)
+        with np.errstate(invalid="ignore"):
+            return sums / self.targets.n_known(0)
 
     @property
     def hierarchy(self) -> dict[str, str]:
@@ -255,59 +299,149 @@ class MultiLabelInstances:
         return naming_index(self.extras) if self.index is None else self.index
 
     def take(self, rows: Array | Sequence[int] | slice) -> Self:
-        """The rows at some positions (or a mask, or a slice), in the order given."""
+        """Some of the rows, in the order given.
+
+        Parameters
+        ----------
+        rows : array-like or slice
+            Positions, a mask or a slice.
+
+        Returns
+        -------
+        MultiLabelInstances
+            Those rows, with their labels, weights and names.
+        """
         chosen = np.arange(len(self))[rows]
         return replace(
             self,
             features=self.features.take(chosen),
-            targets=self.targets.take(chosen),
+            targets=replace(self.targets, cells=self.targets.cells[chosen]),
             weights=self.weights[chosen],
             extras={extra: cells[chosen] for extra, cells in self.extras.items()},
             index=None if self.index is None else self.index[chosen],
         )
 
     def select_labels(self, labels: Sequence[int] | Ints) -> Self:
-        """Only some labels, without their hierarchy. The features and their cache are shared."""
-        return replace(self, targets=self.targets.select(np.asarray(labels, dtype=np.intp)))
+        """Only some labels, without their hierarchy.
+
+        Parameters
+        ----------
+        labels : array-like of int
+            Their positions.
+
+        Returns
+        -------
+        MultiLabelInstances
+            It shares the features and their cache with this one.
+        """
+        chosen = np.asarray(labels, dtype=np.intp)
+        declared = tuple(self.labels[j] for j in chosen)
+        return replace(self, targets=Targets(self.targets.cells[:, chosen], declared))
 
     def with_labels(self, Y: Matrix) -> Self:
-        """The same rows, with other cells for the same labels."""
+        """The same rows, with other cells for the same labels.
+
+        Parameters
+        ----------
+        Y : ndarray or sparse array of shape (n_rows, n_labels)
+            Coded as `Y` is. The values are not checked.
+
+        Returns
+        -------
+        MultiLabelInstances
+            It shares the features and their cache with this one.
+        """
         return replace(self, targets=replace(self.targets, cells=Y))
 
     def with_shares_as_rows(self) -> Self:
-        """The data as learners see it: weights that are shares are scaled to sum to the rows."""
-        return (
-            replace(self, weights=as_row_counts(self.weights)) if are_shares(self.weights) else self
-        )
+        """The data as learners see it: weights that are shares count as rows.
+
+        Weights are shares if they amount to less than two rows, as those do that sum to 1.
+
+        Returns
+        -------
+        MultiLabelInstances
+            Its shares are scaled to sum to the rows that have one. Other weights are kept.
+        """
+        if not are_shares(self.weights):
+            return self
+        return replace(self, weights=as_row_counts(self.weights))
 
     def without_weightless_rows(self) -> Self:
-        """The rows whose weight is above 0."""
+        """The rows whose weight is above 0.
+
+        Returns
+        -------
+        MultiLabelInstances
+            This one itself, if that is every row.
+        """
         if not self.weights.any():
             raise DataError("all row weights are zero; at least one must be positive")
         return self if self.weights.all() else self.take(self.weights > 0)
 
     def fully_labelled(self) -> Self:
-        """The rows in which no label is missing."""
+        """The rows in which no label is missing.
+
+        Returns
+        -------
+        MultiLabelInstances
+            This one itself, if that is every row.
+
+        Raises
+        ------
+        DataError
+            Every row has a missing label.
+        """
         complete = self.is_complete
         if not complete.any():
             raise DataError("every row has a missing label")
         return self if complete.all() else self.take(complete)
 
     def with_hierarchy(self, hierarchy: Mapping[Any, Any]) -> Self:
-        """The same data with a label tree, given as each child's parent."""
+        """The same data with a label tree.
+
+        Parameters
+        ----------
+        hierarchy : dict
+            Each child label's parent, by name or position.
+
+        Returns
+        -------
+        MultiLabelInstances
+            The data set with that tree in place of its own.
+
+        Raises
+        ------
+        DataError
+            A label is unknown or its own ancestor, or a row has a label without its parent.
+        """
         return replace(self, targets=self.targets.with_hierarchy(hierarchy))
 
     def to_frames(self) -> tuple[Any, "pd.DataFrame"]:
-        """Features and labels as frames that keep the schema: fitting on them equals `build`.
+        """Features and labels as frames that keep their types: fitting on them equals `build`.
 
-        Nominal features are categoricals. For bags the first item is an array of frames.
+        Returns
+        -------
+        X : pandas.DataFrame
+            Nominal features are categoricals. For bags, an array of frames.
+        Y : pandas.DataFrame
+            A column for each label, with NaN where it is missing.
         """
         from ._to_frames import features_frame, labels_frame
 
         return features_frame(self.features), labels_frame(self.targets, self.column_order)
 
     def save(self, path: PathLike, **options: Any) -> None:
-        """Write the data in the format that the file name implies; ARFF gets its XML beside it."""
+        """Write the data in the format that the file name implies; ARFF gets its XML beside it.
+
+        Parameters
+        ----------
+        path : str or path-like
+            Ends in `.arff`, `.csv`, `.tsv` or `.svm`, and then perhaps `.gz`.
+        **options
+            `format` and `lossy`; for ARFF `sparse`; for CSV `delimiter`, `decimal`, `tags` and
+            `tag_separator`. docs/formats.md describes them.
+        """
         from ..io import save_data
 
         save_data(self, path, **options)

@@ -1,6 +1,6 @@
 """A picture of the labels: how frequent each is, and which go together."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -35,9 +35,8 @@ def label_figure(data: MultiLabelInstances, title: str) -> "Figure":
     bars.set(title="Frequency", xlabel=f"examples, of {len(data)}", xmargin=0.15)
     bars.spines[["top", "right"]].set_visible(False)
 
-    shares = np.ma.masked_where(
-        np.eye(len(shown), dtype=bool), both / np.maximum(counts, 1)[:, None]
-    )
+    diagonal = np.eye(len(shown), dtype=bool)
+    shares = np.ma.masked_where(diagonal, both / np.maximum(counts, 1)[:, None])
     image = grid.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     grid.set_xticks(
         range(len(shown)), names, rotation=60, ha="right", rotation_mode="anchor", parse_math=False
@@ -45,14 +44,10 @@ def label_figure(data: MultiLabelInstances, title: str) -> "Figure":
     grid.set(title="Co-occurrence", facecolor="0.85")
     figure.colorbar(image, label="share of the row's examples with the column's label")
     if len(shown) <= _MOST_LABELS_WITH_NUMBERS:
-        _write_counts(grid, both, shares)
+        for row, column in np.argwhere(~shares.mask):
+            colour = "white" if shares[row, column] > 0.55 else "black"
+            grid.text(column, row, both[row, column], ha="center", va="center", c=colour, size=8)
     return figure
-
-
-def _write_counts(grid: Any, both: Any, shares: Any) -> None:
-    for row, column in np.argwhere(~shares.mask):
-        colour = "white" if shares[row, column] > 0.55 else "black"
-        grid.text(column, row, both[row, column], ha="center", va="center", c=colour, size=8)
 
 
 def _short(name: str) -> str:

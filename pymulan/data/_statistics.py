@@ -23,10 +23,24 @@ class Statistics:
 
     Attributes
     ----------
-    n_examples, n_features, n_nominal, n_numeric, n_labels
+    n_examples, n_features, n_nominal, n_numeric, n_labels : int
         The sizes.
-    bag_sizes
-        The number of instances in each bag, or None.
+    cardinality : float
+        The mean number of labels of an example.
+    density : float
+        The cardinality as a share of all labels.
+    label_counts, label_frequencies : ndarray of shape (n_labels,)
+        For each label, the number and the share of examples that have it.
+    cardinality_counts : ndarray of shape (n_labels + 1,)
+        The number of examples with no label, with one, and so on up to all.
+    labelsets : dict
+        The number of examples of each labelset, such as "0110", in Mulan's order.
+    cooccurrence : ndarray of shape (n_labels, n_labels)
+        The examples that have both labels. Mulan gives the upper triangle.
+    phi : ndarray of shape (n_labels, n_labels)
+        Pearson's correlation where both labels are known; NaN for a constant one.
+    bag_sizes : ndarray of shape (n_examples,) or None
+        The number of instances in each bag.
     """
 
     def __init__(self, data: MultiLabelInstances) -> None:
@@ -99,7 +113,14 @@ class Statistics:
             return (rows * self.cooccurrence - ones * ones.T) / np.sqrt(spread * spread.T)
 
     def summary(self) -> dict[str, Any]:
-        """The figures that describe the whole set, by name."""
+        """The figures that describe the whole set.
+
+        Returns
+        -------
+        dict
+            By name, the sizes and the counts of missing cells; for labels also `cardinality`,
+            `density` and `distinct_labelsets`; for bags also their sizes.
+        """
         data, matrix = self._data, self._data.features.matrix
         figures: dict[str, Any] = {
             "examples": self.n_examples,
@@ -131,30 +152,35 @@ class Statistics:
         }
 
     def per_label(self) -> "pd.DataFrame":
-        """A row for each label with its count and frequency, or each target with its spread."""
+        """The figures of each label or target.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each label with its `count` and `frequency`, or for each numeric target with
+            its `mean`, `std`, `min` and `max`.
+        """
         import pandas as pd
 
         names = pd.Index(self._data.label_names)
         if self._data.task == "regression":
             return pd.DataFrame(self._data.Y, columns=names).agg(["mean", "std", "min", "max"]).T
-        return pd.DataFrame(
-            {"count": self.label_counts, "frequency": self.label_frequencies}, names
-        )
+        figures = {"count": self.label_counts, "frequency": self.label_frequencies}
+        return pd.DataFrame(figures, names)
 
     def __repr__(self) -> str:
         return f"Statistics({', '.join(f'{k}={v:g}' for k, v in self.summary().items())})"
 
     def __str__(self) -> str:
         """Mulan's report. Bags add a block at its end; numeric targets keep only its first."""
-        blocks: list[dict[str, Any]] = [
-            {
-                "Examples": self.n_examples,
-                "Predictors": self.n_features,
-                "--Nominal": self.n_nominal,
-                "--Numeric": self.n_numeric,
-                "Labels": self.n_labels,
-            }
-        ]
+        sizes = {
+            "Examples": self.n_examples,
+            "Predictors": self.n_features,
+            "--Nominal": self.n_nominal,
+            "--Numeric": self.n_numeric,
+            "Labels": self.n_labels,
+        }
+        blocks: list[dict[str, Any]] = [sizes]
         if self._data.task == "regression":
             for number, figures in enumerate(self.per_label().to_dict("records"), start=1):
                 blocks.append({f"{k.title()} of target {number}": v for k, v in figures.items()})
@@ -169,6 +195,7 @@ class Statistics:
 
     def _label_blocks(self) -> list[dict[str, Any]]:
         frequencies = enumerate(self.label_frequencies.tolist(), start=1)
+        sizes = enumerate(self.cardinality_counts)
         return [
             {
                 "Cardinality": self.cardinality,
@@ -176,16 +203,23 @@ class Statistics:
                 "Distinct Labelsets": len(self.labelsets),
             },
             {f"Percentage of examples with label {j}": share for j, share in frequencies},
-            {
-                f"Examples of cardinality {m}": float(n)
-                for m, n in enumerate(self.cardinality_counts)
-            },
+            {f"Examples of cardinality {m}": float(n) for m, n in sizes},
             {f"Examples of combination {bits}": count for bits, count in self.labelsets.items()},
         ]
 
 
 def statistics(data: MultiLabelInstances) -> Statistics:
     """A data set's sizes and label distribution. Printing the result gives Mulan's report.
+
+    Parameters
+    ----------
+    data : MultiLabelInstances
+        The data set.
+
+    Returns
+    -------
+    Statistics
+        Its figures.
 
     Examples
     --------

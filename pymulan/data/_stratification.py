@@ -49,12 +49,36 @@ class _Stratification(BaseCrossValidator):
             check_value(type(self).__name__, name, getattr(self, name), allowed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of folds.
+
+        Parameters
+        ----------
+        X, y, groups : object, default=None
+            Ignored; scikit-learn passes them.
+
+        Returns
+        -------
+        int
+            `n_splits`.
+        """
         return self.n_splits
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
-        """Each fold's training and test rows. X may be a data set, and then y is not needed.
+        """Each fold's training and test rows.
 
-        Rows that have the same value in `groups` stay in one fold.
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features) or MultiLabelInstances
+            The examples. With a data set, `y` is not needed.
+        y : array-like of shape (n_rows, n_labels) or None, default=None
+            The labels.
+        groups : array-like of shape (n_rows,) or None, default=None
+            Rows that have the same value stay in one fold.
+
+        Yields
+        ------
+        train, test : ndarray of int
+            The rows' positions.
         """
         if y is None and not isinstance(X, MultiLabelInstances):
             raise DataError(f"{type(self).__name__} needs the labels: call split(X, Y)")
@@ -91,6 +115,13 @@ class IterativeStratification(_Stratification):
     sizes may differ by a few rows. A missing label is not counted. From Sechidis, Tsoumakas and
     Vlahavas, "On the Stratification of Multi-Label Data" (2011).
 
+    Parameters
+    ----------
+    n_splits : int, default=10
+        The number of folds, at least 2.
+    random_state : int or None, default=0
+        The seed of the draws that break ties.
+
     Examples
     --------
     >>> Y = [[1, 0], [1, 0], [0, 1], [0, 1]]
@@ -112,6 +143,13 @@ class LabelPowersetStratification(_Stratification):
 
     It suits data with few labelsets for its size. The folds are Mulan's. Groups are dealt out as
     in `IterativeStratification`, with each labelset as a label.
+
+    Parameters
+    ----------
+    n_splits : int, default=10
+        The number of folds, at least 2.
+    random_state : int or None, default=0
+        The seed of the shuffle.
 
     Examples
     --------

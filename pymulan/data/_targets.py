@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
-from .._util import Array, Bools, Floats, Ints, Matrix, as_dense, canonical_matrix, read_only
+from .._util import Array, Bools, Ints, Matrix, as_dense, canonical_matrix, read_only
 from ._attribute import Attribute
 from ._errors import DataError
 from ._hierarchy import NO_PARENT, first_orphan, parents_of
@@ -71,19 +71,6 @@ class Targets:
     def n_known(self, axis: int) -> Ints:
         missing = np.isnan(self.cells) if self.task == "regression" else self.cells == MISSING_LABEL
         return self.cells.shape[axis] - missing.sum(axis=axis)
-
-    def means(self) -> Floats:
-        """Each column's mean over its known cells; NaN if it has none."""
-        sums = np.nansum(self.cells, axis=0) if self.task == "regression" else self.n_true(0)
-        with np.errstate(invalid="ignore"):
-            return sums / self.n_known(0)
-
-    def take(self, rows: Ints) -> Self:
-        return replace(self, cells=self.cells[rows])
-
-    def select(self, labels: Ints) -> "Targets":
-        """Only some labels, without their hierarchy."""
-        return Targets(self.cells[:, labels], tuple(self.labels[j] for j in labels))
 
     def with_hierarchy(self, hierarchy: Mapping[Any, Any]) -> Self:
         names = self.names

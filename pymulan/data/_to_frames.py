@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._features import Features
+from ._features import Features, cut_into_bags
 from ._targets import Targets
 
 _SPARSE = pd.SparseDtype(np.float64, fill_value=0.0)
@@ -20,12 +20,7 @@ def features_frame(features: Features) -> Any:
         stays_sparse = features.is_sparse and not attribute.values
         columns[attribute.name] = column.astype(_SPARSE) if stays_sparse else column
     frame = pd.DataFrame(columns)
-    if features.offsets is None:
-        return frame
-    bags = np.empty(len(features), dtype=object)
-    for index in range(len(features)):
-        bags[index] = frame.iloc[features.offsets[index] : features.offsets[index + 1]]
-    return bags
+    return frame if features.offsets is None else cut_into_bags(frame, features.offsets)
 
 
 def decoded_column(features: Features, index: int) -> pd.Series:

@@ -60,12 +60,10 @@ def _labels_in(xml: Path) -> tuple[set[str], dict[str, str]] | None:
 def _served_by(xml: Path, but: Path) -> Iterator[Path]:
     """The data files that would take their labels from `xml`."""
     for other in sorted(xml.parent.glob("*")):
-        found = format_of(other)
-        is_table = (
-            found.label_file != "never"
-            if found
-            else other.name.lower().endswith((".txt", ".txt.gz"))
-        )
+        if found := format_of(other):
+            is_table = found.label_file != "never"
+        else:
+            is_table = other.name.lower().endswith((".txt", ".txt.gz"))
         if is_table and other.name != but.name and can_serve(xml, other) and other.is_file():
             present = xml_beside(other)
             if present is None or len(present.stem) <= len(xml.stem):

@@ -1,5 +1,6 @@
 """Mulan's XML file, which names the labels and nests them in their hierarchy."""
 
+import codecs
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -74,10 +75,16 @@ def _cause(error: Exception) -> str:
 
 def declared_encoding(xml: Path) -> str | None:
     """The encoding outside Unicode, if any, that a label file declares."""
-    if not (match := _DECLARED_ENCODING.match(read_bytes(xml))):
+    content = read_bytes(xml)
+    if not (match := _DECLARED_ENCODING.match(content)):
         return None
+    declared = match[1].decode()
+    try:
+        standard = codecs.lookup(declared).name
+    except LookupError:
+        return None if content.isascii() else declared
     # Programs write these two names above text in their superset.
-    return "cp1252" if match[1].lower() in (b"iso-8859-1", b"us-ascii") else match[1].decode()
+    return "cp1252" if standard in ("iso8859-1", "ascii") else declared
 
 
 def label_xml(names: Sequence[str], hierarchy: Mapping[str, str]) -> str:

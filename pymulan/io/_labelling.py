@@ -59,13 +59,12 @@ def inputs_of(table: Table) -> tuple[Features, dict[Attribute, Array]]:
         raise table.error("every column is a label, so none is left to be a feature")
     usable = [j for j in others if j not in table.texts and j not in table.unused]
     features = Features(table.cells[:, _index(usable)], [table.attributes[j] for j in usable])
-    extras = {
-        table.attributes[j] if j in table.texts else Attribute(table.names[j], "string"): (
-            table.column_text(j)
-        )
-        for j in others
-        if j in table.texts or j in table.unused
-    }
+    extras = {}
+    for j in others:
+        if j in table.texts:
+            extras[table.attributes[j]] = table.texts[j]
+        elif j in table.unused:
+            extras[Attribute(table.names[j], "string")] = table.column_text(j)
     return features if table.bags is None else _added_to_bags(table, table.bags, features), extras
 
 

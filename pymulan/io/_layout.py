@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Floats, Ints, Matrix, as_dense, canonical_matrix
+from .._util import Array, Floats, Ints, Matrix, as_dense, canonical_matrix, side_by_side
 from ..data import (
     Attribute,
     Features,
@@ -72,10 +72,8 @@ def text_features(columns: Mapping[Attribute, Array]) -> list[Features]:
 def in_file_order(parts: Sequence[Features], order: Sequence[str] = ()) -> Features:
     """Sets of columns as one. Each keeps its own order, in the places that `order` gives."""
     attributes = [attribute for part in parts for attribute in part.attributes]
-    if max(parts, key=lambda part: len(part.attributes)).is_sparse:
-        matrix = sparse.hstack([sparse.csr_array(part.matrix) for part in parts], format="csr")
-    else:
-        matrix = np.hstack([part.dense() for part in parts])
+    is_sparse = max(parts, key=lambda part: len(part.attributes)).is_sparse
+    matrix = side_by_side([part.matrix if is_sparse else part.dense() for part in parts])
     place = {name: position for position, name in enumerate(order)}
     places = [sorted(place.get(name, len(place)) for name in part.names) for part in parts]
     return Features(matrix, attributes).select(np.argsort(np.concatenate(places), kind="stable"))

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from .._util import Floats, Ints, Matrix
+from .._util import Floats, Ints, Matrix, side_by_side
 from ..data import Attribute, DataError, MultiLabelInstances, Schema, binary_attribute
 from . import _limits
 from ._layout import Wording
@@ -60,14 +60,13 @@ def read_libsvm(request: Request) -> Table:
     names, cells = feature_axis.columns(pairs[:, 1], features, first_index)
     attributes = list(trained_on or map(Attribute, names))
     if not request.is_unlabelled:
-        label_axis = _Axis(
-            "label", "first_label", _numbers(label_lists, ","), label_rows, lines, path
-        )
+        label_numbers = _numbers(label_lists, ",")
+        label_axis = _Axis("label", "first_label", label_numbers, label_rows, lines, path)
         label_names, Y = label_axis.columns(np.ones(len(label_rows)), labels, first_label)
         if clashes := set(names).intersection(label_names):
             raise DataError(f"{min(clashes)!r} names both a label and a feature", path)
         attributes += map(binary_attribute, label_names)
-        cells = sparse.hstack([cells, Y], format="csr")
+        cells = side_by_side([cells, Y])
     table = Table(
         tuple(attributes),
         cells,
@@ -137,10 +136,8 @@ class _Axis:
         within = (columns >= 0) & (columns < len(names))
         # Features that training never saw were 0 throughout it, so they can be left out.
         if not within.all() and not (self.kind == "feature" and names[0] == f"feature{first}"):
-            cause = (
-                f"is outside {first} to {first + len(names) - 1}; check labels= and {self.option}="
-            )
-            raise self._error(int(np.argmin(within)), cause)
+            cause = f"is outside {first} to {first + len(names) - 1}"
+            raise self._error(int(np.argmin(within)), f"{cause}; check labels= and {self.option}=")
         entries = cells[within], (self.rows[within], columns[within])
         return list(names), sparse.csr_array(entries, shape=(len(self.lines), len(names)))
 

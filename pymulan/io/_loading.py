@@ -39,12 +39,13 @@ def load(
 
     Parameters
     ----------
-    source : str or path
+    source : str or path-like
         A path, or a name from `list_datasets`.
-    xml : str or path or None, default=None
+    xml : str or path-like or None, default=None
         Mulan's label file.
-    labels : int or str or list of str or None, default=None
-        The number of label columns at the end, or their names.
+    labels : int, str, list of str or None, default=None
+        The number of label columns at the end, or their names, as a list or with commas between
+        them.
     split : {"train", "test"} or None, default=None
         A named set's own training or test part; for `x.arff`, the `x-train.arff` or `x-test.arff`
         beside it.
@@ -56,6 +57,11 @@ def load(
         `format`, `encoding`, `ignore` and `keep`; for CSV `delimiter`, `decimal`, `day_first`,
         `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator` and `bag`; for
         LibSVM `first_index` and `first_label`. docs/formats.md describes them.
+
+    Returns
+    -------
+    MultiLabelInstances
+        The data set. For a named set without `split`, all its rows.
 
     Raises
     ------
@@ -77,10 +83,8 @@ def load(
     if isinstance(found, NamedSet):
         paths = found.data_paths(split)
         if xml is None and labels is None:
-            xml, labels = (
-                found.path("xml") if "xml" in found.files else None,
-                found.trailing_targets,
-            )
+            xml = found.path("xml") if "xml" in found.files else None
+            labels = found.trailing_targets
     else:
         paths = [found if split is None else _part_beside(found, split)]
     request = Request(Path(), reading, xml=None if xml is None else Path(xml).expanduser())
@@ -114,9 +118,8 @@ def load_unlabelled(
     import pandas as pd
 
     split = options.pop("split", None)
-    reading = ReadOptions.parse(
-        {k: v for k, v in options.items() if k not in ("xml", "labels", "task")}
-    )
+    given = {key: v for key, v in options.items() if key not in ("xml", "labels", "task")}
+    reading = ReadOptions.parse(given)
     found = _find(source)
     if isinstance(found, NamedSet):
         data = load(source, split=split)
@@ -161,9 +164,8 @@ def _existing(path: Path) -> Path:
         return path
     siblings = [sibling.name for sibling in path.parent.glob("*")]
     match = nearest(path.name, siblings, 0.8) or nearest(path.stem, named_sets(), 1)
-    raise FileNotFoundError(
-        f"{path}: no such file" + (f"; did you mean {match!r}?" if match else "")
-    )
+    hint = f"; did you mean {match!r}?" if match else ""
+    raise FileNotFoundError(f"{path}: no such file{hint}")
 
 
 def _part_beside(path: Path, split: str) -> Path:

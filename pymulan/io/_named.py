@@ -133,6 +133,12 @@ def _public(name: str, entry: dict[str, Any], sources: dict[str, Any]) -> NamedS
 def list_datasets() -> "pd.DataFrame":
     """The data sets that `load` knows by name, one a row. Nothing is downloaded.
 
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are `name`, `about`, `bundled` (it comes with pymulan), `given_split` (it
+        has its own training and test parts), `credit` and `terms`.
+
     Examples
     --------
     >>> list_datasets().query("bundled")["name"].sort_values().tolist()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -47,66 +47,57 @@ def _header_line(value: Any) -> int:
     return int(value)
 
 
+def _option(convert: Callable[[Any], Any] = str, default: Any = None) -> Any:
+    """A field, with what turns a user's value or text into it."""
+    return field(default=default, metadata={"convert": convert})
+
+
 _FLAG = _choice({"true": True, "false": False})
-_CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    "delimiter": _character,
-    "tag_separator": _character,
-    "decimal": _choice({".": ".", ",": ",", "point": ".", "comma": ","}),
-    "header": _header_line,
-    "missing": names_in,
-    "nominal": names_in,
-    "ignore": names_in,
-    "keep": names_in,
-    "day_first": _FLAG,
-    "blank_labels": _choice({"absent": "absent", "missing": "missing"}),
-    "first_index": _choice({"0": 0, "1": 1}),
-    "first_label": _choice({"0": 0, "1": 1}),
-    "sparse": _FLAG,
-    "lossy": _FLAG,
-}
+_ZERO_OR_ONE = _choice({"0": 0, "1": 1})
 
 
 @dataclass(frozen=True)
 class _Options:
-    format: str | None = None
-    delimiter: str | None = None
-    decimal: str | None = None
-    tags: str | None = None
-    tag_separator: str | None = None
+    format: str | None = _option()
+    delimiter: str | None = _option(_character)
+    decimal: str | None = _option(_choice({".": ".", ",": ",", "point": ".", "comma": ","}))
+    tags: str | None = _option()
+    tag_separator: str | None = _option(_character)
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
-        known, values = [field.name for field in fields(cls)], {}
+        converters = {option.name: option.metadata["convert"] for option in fields(cls)}
+        values = {}
         for name, value in given.items():
-            if name not in known:
-                raise ValueError(unknown("option", name, known))
+            if name not in converters:
+                raise ValueError(unknown("option", name, converters))
             try:
                 if value is not None:
-                    values[name] = _CONVERTERS.get(name, str)(value)
+                    values[name] = converters[name](value)
             except (TypeError, ValueError) as error:
                 wanted = error if isinstance(error, ValueError) else "a list of names"
                 raise ValueError(f"{name} must be {wanted}, not {value!r}") from None
         return cls(**values)
 
     def given(self) -> list[str]:
-        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+        return [each.name for each in fields(self) if getattr(self, each.name) != each.default]
 
 
 @dataclass(frozen=True)
 class ReadOptions(_Options):
     """See `load`. A `header` of 0 means that there is none."""
 
-    encoding: str | None = None
-    ignore: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()
-    day_first: bool | None = None
-    header: int | None = None
-    missing: tuple[str, ...] = ()
-    nominal: tuple[str, ...] = ()
-    blank_labels: str | None = None
-    bag: str | None = None
-    first_index: int | None = None
-    first_label: int | None = None
+    encoding: str | None = _option()
+    ignore: tuple[str, ...] = _option(names_in, ())
+    keep: tuple[str, ...] = _option(names_in, ())
+    day_first: bool | None = _option(_FLAG)
+    header: int | None = _option(_header_line)
+    missing: tuple[str, ...] = _option(names_in, ())
+    nominal: tuple[str, ...] = _option(names_in, ())
+    blank_labels: str | None = _option(_choice({"absent": "absent", "missing": "missing"}))
+    bag: str | None = _option()
+    first_index: int | None = _option(_ZERO_OR_ONE)
+    first_label: int | None = _option(_ZERO_OR_ONE)
 
     def __post_init__(self) -> None:
         if both := set(self.keep).intersection(self.ignore):
@@ -117,5 +108,5 @@ class ReadOptions(_Options):
 class WriteOptions(_Options):
     """See `save_data`."""
 
-    sparse: bool | None = None
-    lossy: bool = False
+    sparse: bool | None = _option(_FLAG)
+    lossy: bool = _option(_FLAG, False)

@@ -1,6 +1,6 @@
 """Which of a table's columns are features, and which only name its rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,8 +30,8 @@ def with_roles(table: Table, ignore: Sequence[str], keep: Sequence[str]) -> Tabl
     """A first file's table, in which the ignored columns and its identifiers are no features."""
     if table.bags is not None:
         inner = table.bags.names
-        kept = table.bags.select([j for j, name in enumerate(inner) if name not in ignore])
-        table, ignore = replace(table, bags=kept), [name for name in ignore if name not in inner]
+        table = replace(table, bags=_without(table.bags, ignore))
+        ignore = [name for name in ignore if name not in inner]
     ignored = set(find_columns(ignore, table.names, "ignore=", table.path))
     if both := ignored.intersection(table.label_columns):
         raise table.error(f"{table.names[min(both)]!r} is a label, so it cannot be ignored")
@@ -58,9 +58,9 @@ def with_trained_roles(table: Table, schema: Schema) -> Table:
     """A later file's table, in which only the columns that a model knows are features."""
     wanted = {attribute.name: attribute for attribute in schema}
     inputs = table.input_columns()
-    if table.bags is None and wanted.keys().isdisjoint(table.names):
-        return table  # They can be matched only by position.
     if table.bags is None:
+        if wanted.keys().isdisjoint(table.names):
+            return table  # They can be matched only by position.
         find_columns(list(wanted), table.names, "the training data", table.path)
     inner = () if table.bags is None else table.bags.names
     used = {j: wanted[n] for j in inputs if (n := table.names[j]) in wanted and n not in inner}
@@ -101,17 +101,20 @@ def _names_bags(attribute: Attribute, cells: Floats, is_first: bool) -> bool:
 
 
 def _without_instance_identifiers(table: Table, bags: Features, keep: Sequence[str]) -> Table:
-    kept = [
-        j
+    identifiers = {
+        attribute.name
         for j, attribute in enumerate(bags.attributes)
-        if attribute.is_nominal
-        or attribute.name in keep
-        or not may_be_identifier(attribute.name, j == 0)
-        or not is_identifier(attribute.name, bags.column(j), j == 0)
-    ]
-    for name in sorted(set(bags.names) - {bags.names[j] for j in kept}):
+        if not (attribute.is_nominal or attribute.name in keep)
+        and may_be_identifier(attribute.name, j == 0)
+        and is_identifier(attribute.name, bags.column(j), j == 0)
+    }
+    for name in sorted(identifiers):
         table.warn(identifier_notice(name))
-    return table if len(kept) == len(bags.names) else replace(table, bags=bags.select(kept))
+    return replace(table, bags=_without(bags, identifiers)) if identifiers else table
+
+
+def _without(bags: Features, names: Collection[str]) -> Features:
+    return bags.select([j for j, name in enumerate(bags.names) if name not in names])
 
 
 def _as_texts(table: Table, columns: Sequence[int]) -> Table:

@@ -4,7 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import chardet
 
@@ -13,22 +13,10 @@ from ..data import DataError
 from . import _limits
 
 _GZIP_MARK = b"\x1f\x8b"
-_UNICODE = (
-    "utf-8",
-    "utf-8-sig",
-    *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
-)
-_CODE_PAGES = (
-    "cp1252",
-    "cp1251",
-    "cp1253",
-    "cp1255",
-    "cp1256",
-    "gb18030",
-    "cp932",
-    "cp949",
-    "big5",
-)
+_BYTE_ORDERS = ("", "-le", "-be")
+_UNICODE = ("utf-8", "utf-8-sig", *(f"utf-{n}{order}" for n in (16, 32) for order in _BYTE_ORDERS))
+_ALPHABETIC = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256")
+_EAST_ASIAN = ("gb18030", "cp932", "cp949", "big5")
 _LEAST_CONFIDENCE = 0.05
 
 
@@ -93,7 +81,7 @@ def _detected(content: bytes, path: Path, declared: str | None) -> str:
         found = chardet.detect(
             telling,
             max_bytes=len(telling) + 1,
-            include_encodings=_UNICODE + ((declared,) if declared else _CODE_PAGES),
+            include_encodings=_UNICODE + ((declared,) if declared else _ALPHABETIC + _EAST_ASIAN),
             no_match_encoding=None,
             compat_names=False,
         )
@@ -106,9 +94,8 @@ def _detected(content: bytes, path: Path, declared: str | None) -> str:
             "save a workbook as CSV, or name the text's encoding with encoding=",
             path,
         )
-    if not (declared or encoding in (*_UNICODE, "cp1252")) and (
-        found["confidence"] < _LEAST_CONFIDENCE
-    ):
+    is_expected = declared or encoding in (*_UNICODE, "cp1252")
+    if not is_expected and found["confidence"] < _LEAST_CONFIDENCE:
         raise DataError(
             f"its encoding is in doubt; save it as UTF-8, or pass encoding={encoding} if that "
             "guess is right, or encoding=cp1252 for Western European text",
@@ -128,15 +115,11 @@ def write_texts(files: Mapping[Path, Iterable[str]]) -> None:
     """Write each file's pieces as UTF-8, gzipped after .gz. All are replaced, or none."""
     with atomic_paths(list(files)) as temporaries:
         for temporary, (path, pieces) in zip(temporaries, files.items(), strict=True):
+            encoded = (piece.encode() for piece in pieces)
             with temporary.open("wb") as file:
-                _write_pieces(file, pieces, is_packed=path.suffix.lower() == ".gz")
-
-
-def _write_pieces(file: BinaryIO, pieces: Iterable[str], is_packed: bool) -> None:
-    encoded = (piece.encode() for piece in pieces)
-    if not is_packed:
-        file.writelines(encoded)
-        return
-    # With no name and no time in the header, the same data gives the same bytes.
-    with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-        packed.writelines(encoded)
+                if path.suffix.lower() == ".gz":
+                    # With no name and no time in the header, the same data gives the same bytes.
+                    with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+                        packed.writelines(encoded)
+                else:
+                    file.writelines(encoded)

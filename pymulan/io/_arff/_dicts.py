@@ -33,8 +33,29 @@ def from_arff_dict(
 ) -> MultiLabelInstances:
     """A data set from what `arff.load` returns, in its dense, LOD or COO form.
 
-    `xml`, `labels`, `task`, `ignore` and `keep` are as in `load`. `encode_nominal` must be what
-    `arff.load` was given: it says that nominal cells hold positions, not values.
+    Parameters
+    ----------
+    dictionary : dict
+        With the keys `attributes` and `data`, and perhaps `relation`.
+    xml : str or path-like or None, default=None
+        Mulan's label file. With neither `xml` nor `labels`, MEKA's `-C n` in the relation's
+        name says which columns are labels.
+    labels : int, list of str or None, default=None
+        The number of label columns at the end, or their names.
+    task : {"classification", "regression"} or None, default=None
+        By default, numeric targets that hold only 0 and 1 are labels.
+    encode_nominal : bool, default=False
+        Must be what `arff.load` was given: it says that nominal cells hold positions, not
+        values.
+    ignore : list of str, default=()
+        Columns that are not to be features.
+    keep : list of str, default=()
+        Columns that are to be features although they look like identifiers.
+
+    Returns
+    -------
+    MultiLabelInstances
+        The data set.
 
     Examples
     --------
@@ -70,6 +91,16 @@ def from_arff_dict(
 
 def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
     """A data set as `arff.dump` takes it; sparse rows are dictionaries, and dates are numbers.
+
+    Parameters
+    ----------
+    data : MultiLabelInstances
+        A data set without bags or row weights, which liac-arff cannot hold.
+
+    Returns
+    -------
+    dict
+        With the keys `description`, `relation`, `attributes` and `data`.
 
     Examples
     --------

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from itertools import compress
@@ -14,7 +13,6 @@ from ..._util import Array, Bools, Floats, unguarded
 from ...data import (
     Attribute,
     DataError,
-    DataWarning,
     are_names,
     dates_as_trained,
     is_day_first,
@@ -64,17 +62,6 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def warn_of_lookalikes(column: "Column", values: Iterable[str]) -> None:
-    """Values such as "Red" and "red." are kept apart, but were probably meant as one."""
-    seen: dict[str, str] = {}
-    for value in values:
-        other = seen.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip("."), value)
-        if other != value:
-            cause = f"column {column.name!r} holds {shown(other)} and {shown(value)} as two values"
-            warnings.warn(str(column.sheet.error(cause)), DataWarning, stacklevel=2)
-            return
-
-
 class Column:
     """A column as its distinct texts, so that each is examined once."""
 
@@ -89,6 +76,16 @@ class Column:
         """An error at the first row that holds a text."""
         row = int(np.argmax(self.text_of_row == self.texts.index(text)))
         return self.sheet.error(f"column {self.name!r} {cause}", row)
+
+    def warn_of_lookalikes(self, values: Iterable[str]) -> None:
+        """Values such as "Red" and "red." are kept apart, but were probably meant as one."""
+        seen: dict[str, str] = {}
+        for value in values:
+            likeness = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+            if (other := seen.setdefault(likeness, value)) != value:
+                pair = f"{shown(other)} and {shown(value)}"
+                self.sheet.warn(f"column {self.name!r} holds {pair} as two values")
+                return
 
     @cached_property
     def _is_present(self) -> Bools:
@@ -155,10 +152,8 @@ class Column:
             raise self.error(f"{cause}; correct it, list it in missing=, {remedy}", text)
         dates = np.full(len(self.texts), np.nan)
         dates[self._is_present] = found
-        attribute = trained or Attribute(
-            self.name, "date", date_format=pattern_of(found, day_first)
-        )
-        return attribute, dates[self.text_of_row]
+        inferred = Attribute(self.name, "date", date_format=pattern_of(found, day_first))
+        return trained or inferred, dates[self.text_of_row]
 
     def numbers(self, decimal: str, remedy: str) -> Floats:
         """The cells as numbers. `remedy` is the advice for one that is not."""
@@ -185,7 +180,7 @@ class Column:
         values = sorted({unguarded(text) for text in self.texts if text not in self._missing})
         if not values:
             raise self.sheet.error(f"column {self.name!r} is to be nominal, but it is empty")
-        warn_of_lookalikes(self, values)
+        self.warn_of_lookalikes(values)
         return Attribute(self.name, "nominal", tuple(values), is_inferred=True)
 
     def codes(self, attribute: Attribute) -> Floats:

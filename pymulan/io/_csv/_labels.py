@@ -1,17 +1,16 @@
 """Labels in a CSV file: a column for each, or one column of tags."""
 
 import re
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..._util import Floats, unguarded, unknown
-from ...data import DataWarning, Task, truth_of
+from ...data import Task, truth_of
 from .. import _limits
 from .._labelling import is_stray_in_file
 from .._words import MISSING, shown
-from ._columns import Column, composed, warn_of_lookalikes
+from ._columns import Column, composed
 
 _TAG_SEPARATORS = "|;,"
 # How pandas saves a column of lists.
@@ -68,7 +67,7 @@ def tag_cells(
         lists = [unguarded(text).split(separator) for text in column.texts]
     tag_sets = [{tag.strip() for tag in tags} - {"", MISSING} for tags in lists]
     found = sorted(set().union(*tag_sets))
-    warn_of_lookalikes(column, found)
+    column.warn_of_lookalikes(found)
     names = found if names is None else names
     place = {composed(name): position for position, name in enumerate(names)}
     if not place:
@@ -77,8 +76,7 @@ def tag_cells(
         raise column.sheet.error(f"its rows times its labels exceed {_limits.MAX_LABEL_CELLS:,}")
     if others := [tag for tag in found if tag not in place]:
         cause = f"tags that are not labels are left out ({len(others)} in all): "
-        message = str(column.sheet.error(cause + unknown("tag", others[0], place)))
-        warnings.warn(message, DataWarning, stacklevel=2)
+        column.sheet.warn(cause + unknown("tag", others[0], place))
     cells = np.zeros((len(tag_sets), len(names)), dtype=np.float32)
     for row, (text, tags) in enumerate(zip(column.texts, tag_sets, strict=True)):
         cells[row, [place[tag] for tag in tags if tag in place]] = 1

@@ -1,6 +1,5 @@
 """From a sheet of text to a table of typed columns."""
 
-import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NoReturn
@@ -12,7 +11,6 @@ from ..._util import Floats
 from ...data import (
     Attribute,
     DataError,
-    DataWarning,
     Features,
     coded_text,
     gather_bags,
@@ -52,7 +50,7 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
     """
     options, trained_on = request.options, request.trained_on or ()
     columns = [Column(sheet, j, options.missing) for j in range(len(sheet.names))]
-    as_text = {*_chosen(sheet, options, trained_on), *([0] if sheet.has_index else [])}
+    as_text = _chosen(sheet, options, is_later_file=bool(trained_on))
     known = {attribute.name: attribute for attribute in trained_on}
     kept: Collection[int] = ()
     if is_matched := not known.keys().isdisjoint(sheet.names):
@@ -61,7 +59,8 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
         nominal = find_columns(options.nominal, sheet.names, "nominal=", sheet.path)
         known = {sheet.names[j]: columns[j].nominal_attribute() for j in nominal}
         kept = find_columns(options.keep, sheet.names, "keep=", sheet.path)
-        as_text -= {0} if sheet.has_index and 0 in kept else set()
+        if sheet.has_index:
+            as_text = as_text - {0} if 0 in kept else as_text | {0}
     inputs = [j for j in range(len(columns)) if j not in label_columns and j not in as_text]
     declared = {j: known.get(columns[j].name) or _inferred(columns[j], j in kept) for j in inputs}
     features = {j: attribute for j, attribute in declared.items() if attribute is not None}
@@ -87,7 +86,7 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
     for j in () if is_matched else sorted(numbers.difference(kept)):
         name = sheet.names[j]
         if may_be_identifier(name, j == first) and is_identifier(name, cells[:, j], j == first):
-            _warn(sheet, identifier_notice(name))
+            sheet.warn(identifier_notice(name))
             attributes[j], texts[j] = Attribute(name, "string"), columns[j].strings()
     return Table(
         tuple(attributes),
@@ -101,18 +100,16 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
     )
 
 
-def _chosen(sheet: Sheet, options: ReadOptions, trained_on: Sequence[Attribute]) -> list[int]:
+def _chosen(sheet: Sheet, options: ReadOptions, is_later_file: bool) -> set[int]:
     """The columns that options give another job than that of a feature."""
-    named: dict[str, Sequence[str | None]]
-    named = {"ignore=": options.ignore, "tags=": [options.tags], "bag=": [options.bag]}
-    if trained_on:
+    ignored, tags = options.ignore, options.tags
+    if is_later_file:
         # New rows may well lack their tags, and columns that were ignored.
-        named = {"bag=": [options.bag], "ignore=": [n for n in options.ignore if n in sheet.names]}
-    return [
-        column
-        for asker, names in named.items()
-        for column in find_columns(list(filter(None, names)), sheet.names, asker, sheet.path)
-    ]
+        ignored, tags = tuple(name for name in ignored if name in sheet.names), None
+    chosen: set[int] = set()
+    for asker, names in (("ignore=", ignored), ("tags=", [tags]), ("bag=", [options.bag])):
+        chosen.update(find_columns([n for n in names if n], sheet.names, asker, sheet.path))
+    return chosen
 
 
 def _inferred(column: Column, is_kept: bool) -> Attribute | None:
@@ -125,10 +122,9 @@ def _inferred(column: Column, is_kept: bool) -> Attribute | None:
         return Attribute(column.name, "string")
     if not column.holds_names:
         return column.nominal_attribute()
-    _warn(
-        column.sheet,
+    column.sheet.warn(
         f"column {column.name!r} holds names, so it is not a feature; confirm that with ignore=, "
-        "or make it one with nominal=, or with keep= as text",
+        "or make it one with nominal=, or with keep= as text"
     )
     return None
 
@@ -142,19 +138,11 @@ def _feature(
         return column.dates(options.day_first, attribute if was_trained_on else None)
     if attribute.is_nominal:
         return attribute, column.codes(attribute)
-    return attribute, column.numbers(decimal, _remedy(column, was_trained_on))
-
-
-def _warn(sheet: Sheet, cause: str) -> None:
-    warnings.warn(str(sheet.error(cause)), DataWarning, stacklevel=2)
-
-
-def _remedy(column: Column, was_trained_on: bool) -> str:
+    name = column.name
+    remedy = f"write it bare, list it in missing=, or pass nominal={name} or ignore={name}"
     if was_trained_on:
-        return "the column was numeric in training, so correct it or list it in missing="
-    return (
-        f"write it bare, list it in missing=, or pass nominal={column.name} or ignore={column.name}"
-    )
+        remedy = "the column was numeric in training, so correct it or list it in missing="
+    return attribute, column.numbers(decimal, remedy)
 
 
 def _check_header(sheet: Sheet, numeric: Sequence[Column], decimal: str) -> None:
@@ -162,10 +150,8 @@ def _check_header(sheet: Sheet, numeric: Sequence[Column], decimal: str) -> None
     names = [column.name for column in numeric if column.present]
     if names and not is_numbered and all(read_number(n, decimal) is not None for n in names):
         line = sheet.header_line
-        cause = (
-            f"the header looks like a row of data; pass header=none, or header={line} if it is not"
-        )
-        raise DataError(cause, sheet.path, line)
+        remedy = f"pass header=none, or header={line} if it is not"
+        raise DataError(f"the header looks like a row of data; {remedy}", sheet.path, line)
 
 
 def _refuse_unlabelled(sheet: Sheet) -> NoReturn:

@@ -3,16 +3,18 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import clevercsv
 import numpy as np
+from clevercsv.detect_pattern import pattern_score
+from clevercsv.dialect import SimpleDialect
 
 from ..._util import Array, Ints, unguarded
-from ...data import DataError
+from ...data import DataError, DataWarning
 from .. import _limits
 from .._options import ReadOptions
 from .._words import shown
@@ -43,14 +45,15 @@ class Sheet:
     def error(self, cause: str, row: int | None = None) -> DataError:
         return DataError(cause, self.path, None if row is None else int(self.lines[row]))
 
+    def warn(self, cause: str) -> None:
+        warnings.warn(str(self.error(cause)), DataWarning, stacklevel=2)
+
 
 def read_sheet(text: str, path: Path, options: ReadOptions) -> Sheet:
     delimiter = options.delimiter
     if hint := _EXCEL_HINT.match(text):
         delimiter, text = delimiter or hint[1], text[hint.end() :]
-    if delimiter is None:
-        dialect = clevercsv.Sniffer().sniff(text[:_CHARACTERS_SNIFFED], delimiters=_DELIMITERS)
-        delimiter = (dialect and dialect.delimiter) or ","
+    delimiter = delimiter or _likeliest_delimiter(text)
     records = list(_records(text, delimiter, path))
     if not records:
         raise DataError("every cell is empty", path)
@@ -73,6 +76,12 @@ def read_sheet(text: str, path: Path, options: ReadOptions) -> Sheet:
     _check_names(names, path, header_line)
     lines = np.array([line for line, _ in records])
     return Sheet(names, cells[:, kept], lines, header_line, has_index, delimiter, path)
+
+
+def _likeliest_delimiter(text: str) -> str:
+    # clevercsv's Sniffer also scores the cells' types, and so splits at the marks between tags.
+    sample = "".join(io.StringIO(text, newline="").readlines(_CHARACTERS_SNIFFED))
+    return max(_DELIMITERS, key=lambda mark: pattern_score(sample, SimpleDialect(mark, '"', "")))
 
 
 def _records(text: str, delimiter: str, path: Path) -> Iterator[_Record]:
