@@ -5,7 +5,7 @@ from typing import Any
 
 from sklearn.base import clone, is_regressor
 
-from .._util import Estimator, constraints_of, is_estimator
+from .._util import ANYTHING, Estimator, constraints_of, is_estimator
 from ..catalogue import expression_of, make_learner
 from ..interop import WekaClassifier, WekaRegressor
 from ..singlelabel import WekaLearner
@@ -67,7 +67,7 @@ def _default(owner: Estimator, parameter: str) -> Estimator | None:
         if kind.__name__ in _OTHER_LEARNERS:
             expression = _OTHER_LEARNERS[kind.__name__](owner)
             return make_learner(expression) if expression else None
-    constraint = constraints_of(type(owner)).get(parameter)
-    if constraint is None:
+    constraint = constraints_of(type(owner)).get(parameter, ANYTHING)
+    if constraint is ANYTHING:  # It would accept a member, but is not meant for one.
         return None
     return next(filter(constraint.accepts, map(make_learner, _USUAL_DEFAULTS)), None)
