@@ -1,183 +1,161 @@
-from .catalogue import (
-    ModelFileError as ModelFileError,
-    as_mulan as as_mulan,
-    load_model as load_model,
-    make_learner as make_learner,
-    save as save,
-)
-from .checks import ParityReport as ParityReport, check_learner as check_learner, parity as parity
+from .catalogue import ModelFileError as ModelFileError
+from .catalogue import as_mulan as as_mulan
+from .catalogue import load_model as load_model
+from .catalogue import make_learner as make_learner
+from .catalogue import save as save
+from .checks import ParityReport as ParityReport
+from .checks import check_learner as check_learner
+from .checks import parity as parity
+from .classifier import BPMLL as BPMLL
+from .classifier import HMC as HMC
+from .classifier import HOMER as HOMER
+from .classifier import IBLR_ML as IBLR_ML
+from .classifier import MLCSSP as MLCSSP
+from .classifier import MLPTO as MLPTO
+from .classifier import PPT as PPT
+from .classifier import AdaBoostMH as AdaBoostMH
+from .classifier import BinaryRelevance as BinaryRelevance
+from .classifier import BRkNN as BRkNN
+from .classifier import CalibratedLabelRanking as CalibratedLabelRanking
+from .classifier import ClassifierChain as ClassifierChain
+from .classifier import ClusteringBased as ClusteringBased
+from .classifier import DMLkNN as DMLkNN
+from .classifier import EnsembleOfClassifierChains as EnsembleOfClassifierChains
+from .classifier import EnsembleOfPrunedSets as EnsembleOfPrunedSets
+from .classifier import EnsembleOfSubsetLearners as EnsembleOfSubsetLearners
+from .classifier import ExampleBasedFMeasureOptimizer as ExampleBasedFMeasureOptimizer
+from .classifier import IncludeLabelsClassifier as IncludeLabelsClassifier
+from .classifier import LabelPowerset as LabelPowerset
+from .classifier import MetaLabeler as MetaLabeler
+from .classifier import MLkNN as MLkNN
+from .classifier import MMPLearner as MMPLearner
+from .classifier import MultiClassLearner as MultiClassLearner
+from .classifier import MultiLabelLearner as MultiLabelLearner
+from .classifier import MultiLabelOutput as MultiLabelOutput
+from .classifier import MultiLabelRandomForest as MultiLabelRandomForest
+from .classifier import MultiLabelStacking as MultiLabelStacking
+from .classifier import Offers as Offers
+from .classifier import OneThreshold as OneThreshold
+from .classifier import Pairwise as Pairwise
+from .classifier import PrunedSets as PrunedSets
+from .classifier import RAkEL as RAkEL
+from .classifier import RAkELd as RAkELd
+from .classifier import RandomLabel as RandomLabel
+from .classifier import RCut as RCut
+from .classifier import ScikitLearner as ScikitLearner
+from .classifier import SCut as SCut
+from .classifier import SelectRandom as SelectRandom
+from .classifier import SubsetLearner as SubsetLearner
+from .classifier import ThresholdPrediction as ThresholdPrediction
+from .classifier import TwoStageClassifierChainArchitecture as TwoStageClassifierChainArchitecture
 from .classifier import (
-    BPMLL as BPMLL,
-    HMC as HMC,
-    HOMER as HOMER,
-    IBLR_ML as IBLR_ML,
-    MLCSSP as MLCSSP,
-    MLPTO as MLPTO,
-    PPT as PPT,
-    AdaBoostMH as AdaBoostMH,
-    BinaryRelevance as BinaryRelevance,
-    BRkNN as BRkNN,
-    CalibratedLabelRanking as CalibratedLabelRanking,
-    ClassifierChain as ClassifierChain,
-    ClusteringBased as ClusteringBased,
-    DMLkNN as DMLkNN,
-    EnsembleOfClassifierChains as EnsembleOfClassifierChains,
-    EnsembleOfPrunedSets as EnsembleOfPrunedSets,
-    EnsembleOfSubsetLearners as EnsembleOfSubsetLearners,
-    ExampleBasedFMeasureOptimizer as ExampleBasedFMeasureOptimizer,
-    IncludeLabelsClassifier as IncludeLabelsClassifier,
-    LabelPowerset as LabelPowerset,
-    MetaLabeler as MetaLabeler,
-    MLkNN as MLkNN,
-    MMPLearner as MMPLearner,
-    MultiClassLearner as MultiClassLearner,
-    MultiLabelLearner as MultiLabelLearner,
-    MultiLabelOutput as MultiLabelOutput,
-    MultiLabelRandomForest as MultiLabelRandomForest,
-    MultiLabelStacking as MultiLabelStacking,
-    Offers as Offers,
-    OneThreshold as OneThreshold,
-    Pairwise as Pairwise,
-    PrunedSets as PrunedSets,
-    RAkEL as RAkEL,
-    RAkELd as RAkELd,
-    RandomLabel as RandomLabel,
-    RCut as RCut,
-    ScikitLearner as ScikitLearner,
-    SCut as SCut,
-    SelectRandom as SelectRandom,
-    SubsetLearner as SubsetLearner,
-    ThresholdPrediction as ThresholdPrediction,
-    TwoStageClassifierChainArchitecture as TwoStageClassifierChainArchitecture,
     TwoStagePrunedClassifierChainArchitecture as TwoStagePrunedClassifierChainArchitecture,
-    TwoStageVotingArchitecture as TwoStageVotingArchitecture,
 )
-from .data import (
-    Attribute as Attribute,
-    DataError as DataError,
-    DataWarning as DataWarning,
-    Features as Features,
-    IterativeStratification as IterativeStratification,
-    LabelPowersetStratification as LabelPowersetStratification,
-    MultiLabelInstances as MultiLabelInstances,
-    Statistics as Statistics,
-    statistics as statistics,
-)
-from .evaluation import (
-    Evaluation as Evaluation,
-    Evaluator as Evaluator,
-    MultipleEvaluation as MultipleEvaluation,
-    scorer as scorer,
-)
-from .experiment import (
-    FriedmanResult as FriedmanResult,
-    NemenyiResult as NemenyiResult,
-    StudyResults as StudyResults,
-    friedman_test as friedman_test,
-    holm_correction as holm_correction,
-    load_study as load_study,
-    mean_ranks as mean_ranks,
-    nemenyi_test as nemenyi_test,
-    report_study as report_study,
-    run_study as run_study,
-    wilcoxon_test as wilcoxon_test,
-)
-from .interop import (
-    WekaClassifier as WekaClassifier,
-    WekaError as WekaError,
-    WekaRegressor as WekaRegressor,
-    from_weka as from_weka,
-    start_jvm as start_jvm,
-    to_weka as to_weka,
-)
-from .io import (
-    from_arff_dict as from_arff_dict,
-    list_datasets as list_datasets,
-    load as load,
-    to_arff_dict as to_arff_dict,
-)
-from .measures import (
-    auc as auc,
-    auc_pr as auc_pr,
-    average_precision as average_precision,
-    balanced_accuracy as balanced_accuracy,
-    coverage as coverage,
-    error_set_size as error_set_size,
-    example_accuracy as example_accuracy,
-    f_measure as f_measure,
-    g_mean as g_mean,
-    hamming_loss as hamming_loss,
-    hierarchical_loss as hierarchical_loss,
-    is_error as is_error,
-    log_loss as log_loss,
-    mae as mae,
-    max_error as max_error,
-    mean_average_precision as mean_average_precision,
-    mean_interpolated_precision as mean_interpolated_precision,
-    mean_squared_error as mean_squared_error,
-    ndcg_at_k as ndcg_at_k,
-    one_error as one_error,
-    precision as precision,
-    precision_at_k as precision_at_k,
-    ranking_loss as ranking_loss,
-    ranks_from_confidences as ranks_from_confidences,
-    recall as recall,
-    relative_mae as relative_mae,
-    relative_rmse as relative_rmse,
-    rmse as rmse,
-    root_mean_squared_error as root_mean_squared_error,
-    specificity as specificity,
-    subset_accuracy as subset_accuracy,
-)
-from .miml import (
-    M3MIML as M3MIML,
-    MIMLRBF as MIMLRBF,
-    MIMLSVM as MIMLSVM,
-    SISLMIML as SISLMIML,
-    BagSummary as BagSummary,
-    ECCMIMLSVMPlus as ECCMIMLSVMPlus,
-    ELDCTMIMLSVMPlus as ELDCTMIMLSVMPlus,
-    EMIMLSVMPlus as EMIMLSVMPlus,
-    MarkovMIML as MarkovMIML,
-    MIMLBoost as MIMLBoost,
-    MIMLkNN as MIMLkNN,
-    MIMLSVMPlus as MIMLSVMPlus,
-    MIMLSVMPlusCV as MIMLSVMPlusCV,
-    bag_kernel as bag_kernel,
-    bags_from_frame as bags_from_frame,
-    hausdorff_distances as hausdorff_distances,
-)
-from .regressor import (
-    EnsembleOfRegressorChains as EnsembleOfRegressorChains,
-    MultiTargetRegressor as MultiTargetRegressor,
-    MultiTargetStacking as MultiTargetStacking,
-    RandomLinearCombinations as RandomLinearCombinations,
-    RegressorChain as RegressorChain,
-    SingleTargetRegressor as SingleTargetRegressor,
-)
-from .sampling import (
-    COCOA as COCOA,
-    ECCRU as ECCRU,
-    MLROS as MLROS,
-    MLRUS as MLRUS,
-    MLSMOTE as MLSMOTE,
-    MLSOL as MLSOL,
-    MLUL as MLUL,
-    REMEDIAL as REMEDIAL,
-    Imbalance as Imbalance,
-    Resampled as Resampled,
-    imbalance as imbalance,
-)
-from .selection import (
-    BinaryRelevanceSelector as BinaryRelevanceSelector,
-    LabelPowersetSelector as LabelPowersetSelector,
-    MultiClassSelector as MultiClassSelector,
-)
-from .singlelabel import (
-    J48 as J48,
-    SMO as SMO,
-    NaiveBayes as NaiveBayes,
-    fit_targets as fit_targets,
-)
+from .classifier import TwoStageVotingArchitecture as TwoStageVotingArchitecture
+from .data import Attribute as Attribute
+from .data import DataError as DataError
+from .data import DataWarning as DataWarning
+from .data import Features as Features
+from .data import IterativeStratification as IterativeStratification
+from .data import LabelPowersetStratification as LabelPowersetStratification
+from .data import MultiLabelInstances as MultiLabelInstances
+from .data import Statistics as Statistics
+from .data import statistics as statistics
+from .evaluation import Evaluation as Evaluation
+from .evaluation import Evaluator as Evaluator
+from .evaluation import MultipleEvaluation as MultipleEvaluation
+from .evaluation import scorer as scorer
+from .experiment import FriedmanResult as FriedmanResult
+from .experiment import NemenyiResult as NemenyiResult
+from .experiment import StudyResults as StudyResults
+from .experiment import friedman_test as friedman_test
+from .experiment import holm_correction as holm_correction
+from .experiment import load_study as load_study
+from .experiment import mean_ranks as mean_ranks
+from .experiment import nemenyi_test as nemenyi_test
+from .experiment import report_study as report_study
+from .experiment import run_study as run_study
+from .experiment import wilcoxon_test as wilcoxon_test
+from .interop import WekaClassifier as WekaClassifier
+from .interop import WekaError as WekaError
+from .interop import WekaRegressor as WekaRegressor
+from .interop import from_weka as from_weka
+from .interop import start_jvm as start_jvm
+from .interop import to_weka as to_weka
+from .io import from_arff_dict as from_arff_dict
+from .io import list_datasets as list_datasets
+from .io import load as load
+from .io import to_arff_dict as to_arff_dict
+from .measures import auc as auc
+from .measures import auc_pr as auc_pr
+from .measures import average_precision as average_precision
+from .measures import balanced_accuracy as balanced_accuracy
+from .measures import coverage as coverage
+from .measures import error_set_size as error_set_size
+from .measures import example_accuracy as example_accuracy
+from .measures import f_measure as f_measure
+from .measures import g_mean as g_mean
+from .measures import hamming_loss as hamming_loss
+from .measures import hierarchical_loss as hierarchical_loss
+from .measures import is_error as is_error
+from .measures import log_loss as log_loss
+from .measures import mae as mae
+from .measures import max_error as max_error
+from .measures import mean_average_precision as mean_average_precision
+from .measures import mean_interpolated_precision as mean_interpolated_precision
+from .measures import mean_squared_error as mean_squared_error
+from .measures import ndcg_at_k as ndcg_at_k
+from .measures import one_error as one_error
+from .measures import precision as precision
+from .measures import precision_at_k as precision_at_k
+from .measures import ranking_loss as ranking_loss
+from .measures import ranks_from_confidences as ranks_from_confidences
+from .measures import recall as recall
+from .measures import relative_mae as relative_mae
+from .measures import relative_rmse as relative_rmse
+from .measures import rmse as rmse
+from .measures import root_mean_squared_error as root_mean_squared_error
+from .measures import specificity as specificity
+from .measures import subset_accuracy as subset_accuracy
+from .miml import M3MIML as M3MIML
+from .miml import MIMLRBF as MIMLRBF
+from .miml import MIMLSVM as MIMLSVM
+from .miml import SISLMIML as SISLMIML
+from .miml import BagSummary as BagSummary
+from .miml import ECCMIMLSVMPlus as ECCMIMLSVMPlus
+from .miml import ELDCTMIMLSVMPlus as ELDCTMIMLSVMPlus
+from .miml import EMIMLSVMPlus as EMIMLSVMPlus
+from .miml import MarkovMIML as MarkovMIML
+from .miml import MIMLBoost as MIMLBoost
+from .miml import MIMLkNN as MIMLkNN
+from .miml import MIMLSVMPlus as MIMLSVMPlus
+from .miml import MIMLSVMPlusCV as MIMLSVMPlusCV
+from .miml import bag_kernel as bag_kernel
+from .miml import bags_from_frame as bags_from_frame
+from .miml import hausdorff_distances as hausdorff_distances
+from .regressor import EnsembleOfRegressorChains as EnsembleOfRegressorChains
+from .regressor import MultiTargetRegressor as MultiTargetRegressor
+from .regressor import MultiTargetStacking as MultiTargetStacking
+from .regressor import RandomLinearCombinations as RandomLinearCombinations
+from .regressor import RegressorChain as RegressorChain
+from .regressor import SingleTargetRegressor as SingleTargetRegressor
+from .sampling import COCOA as COCOA
+from .sampling import ECCRU as ECCRU
+from .sampling import MLROS as MLROS
+from .sampling import MLRUS as MLRUS
+from .sampling import MLSMOTE as MLSMOTE
+from .sampling import MLSOL as MLSOL
+from .sampling import MLUL as MLUL
+from .sampling import REMEDIAL as REMEDIAL
+from .sampling import Imbalance as Imbalance
+from .sampling import Resampled as Resampled
+from .sampling import imbalance as imbalance
+from .selection import BinaryRelevanceSelector as BinaryRelevanceSelector
+from .selection import LabelPowersetSelector as LabelPowersetSelector
+from .selection import MultiClassSelector as MultiClassSelector
+from .singlelabel import J48 as J48
+from .singlelabel import SMO as SMO
+from .singlelabel import NaiveBayes as NaiveBayes
+from .singlelabel import fit_targets as fit_targets
 
 __version__: str

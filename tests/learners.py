@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import pymulan as pm
-from pymulan.catalogue import own_estimators
+from pymulan.catalogue._classes import own_estimators
 from pymulan.classifier import Learner
 
 # One needs an argument, and the other a hierarchy. HOMER runs the default HMC on the tree it makes.

@@ -106,7 +106,8 @@ def test_constant_labels_with_other_bases_even_one_that_refuses_a_single_class(n
 def test_a_label_that_is_never_known_is_taken_to_be_absent(name):
     X, Y = arrays(kind_of(make(name)))
     never_known, absent = (np.where(np.arange(4) == 1, cell, Y) for cell in (np.nan, 0))
-    assert_same_outputs(*(make(name).fit(X, y).make_prediction(X) for y in (never_known, absent)))
+    outputs = (make(name).fit(X, y).make_prediction(X) for y in (never_known, absent))
+    assert_same_outputs(*outputs, tolerance=1e-12)  # The two tables are laid out differently.
     with pytest.raises(pm.DataError, match="every label is missing"):
         make(name).fit(X, np.full(Y.shape, np.nan))
 

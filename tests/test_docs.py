@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import pymulan as pm
-from pymulan.catalogue import own_estimators
+from pymulan.catalogue._classes import own_estimators
 from pymulan.cli import main
 
 ROOT = Path(__file__).parent.parent

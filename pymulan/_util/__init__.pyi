@@ -1,95 +1,79 @@
-from ._compiled import (
-    compiled as compiled,
-    hot_subroutine as hot_subroutine,
-    inlined as inlined,
-    subroutine as subroutine,
-    uncounted as uncounted,
-)
-from ._csv_text import (
-    csv_text as csv_text,
-    text_cell as text_cell,
-    unguarded as unguarded,
-    write_csv as write_csv,
-)
-from ._files import (
-    PathLike as PathLike,
-    atomic_path as atomic_path,
-    atomic_paths as atomic_paths,
-    protect_inputs as protect_inputs,
-)
-from ._java_random import (
-    JavaRandom as JavaRandom,
-    next_below as next_below,
-    next_real as next_real,
-    seeded_state as seeded_state,
-    shuffle as shuffle,
-)
-from ._lanes import (
-    LANES as LANES,
-    add as add,
-    greater as greater,
-    greatest as greatest,
-    least as least,
-    lesser as lesser,
-    load as load,
-    spread as spread,
-    store as store,
-    times as times,
-    total as total,
-    trailing_zeros as trailing_zeros,
-    where_equal as where_equal,
-)
-from ._matrices import (
-    as_dense as as_dense,
-    canonical_matrix as canonical_matrix,
-    column_ranges as column_ranges,
-    first_cell as first_cell,
-    read_only as read_only,
-    side_by_side as side_by_side,
-    stacked as stacked,
-    stored_cells as stored_cells,
-)
-from ._parallel import (
-    count_workers as count_workers,
-    one_native_thread as one_native_thread,
-    parallel_map as parallel_map,
-)
-from ._parameters import (
-    ANYTHING as ANYTHING,
-    CLASSIFIER as CLASSIFIER,
-    FLAG as FLAG,
-    JOBS as JOBS,
-    LEARNER as LEARNER,
-    NONE as NONE,
-    POSITIVE as POSITIVE,
-    REGRESSOR as REGRESSOR,
-    SEED as SEED,
-    SEQUENCE as SEQUENCE,
-    Constraint as Constraint,
-    check_parameters as check_parameters,
-    check_value as check_value,
-    constraints_of as constraints_of,
-    integer as integer,
-    is_estimator as is_estimator,
-    number as number,
-    one_of as one_of,
-    parameter as parameter,
-    seed_of as seed_of,
-    with_parameters as with_parameters,
-)
-from ._rows import Index as Index, Rows as Rows, as_rows as as_rows, column_of as column_of
-from ._state import (
-    require as require,
-    require_indices as require_indices,
-    require_offsets as require_offsets,
-    require_shape as require_shape,
-)
-from ._suggestions import nearest as nearest, unknown as unknown
-from ._typing import (
-    Array as Array,
-    Bools as Bools,
-    Estimator as Estimator,
-    Floats as Floats,
-    Ints as Ints,
-    Matrix as Matrix,
-)
+from ._compiled import compiled as compiled
+from ._compiled import hot_subroutine as hot_subroutine
+from ._compiled import inlined as inlined
+from ._compiled import subroutine as subroutine
+from ._compiled import uncounted as uncounted
+from ._csv_text import csv_text as csv_text
+from ._csv_text import text_cell as text_cell
+from ._csv_text import unguarded as unguarded
+from ._csv_text import write_csv as write_csv
+from ._files import PathLike as PathLike
+from ._files import atomic_path as atomic_path
+from ._files import atomic_paths as atomic_paths
+from ._files import protect_inputs as protect_inputs
+from ._java_random import JavaRandom as JavaRandom
+from ._java_random import next_below as next_below
+from ._java_random import next_real as next_real
+from ._java_random import seeded_state as seeded_state
+from ._java_random import shuffle as shuffle
+from ._lanes import LANES as LANES
+from ._lanes import add as add
+from ._lanes import greater as greater
+from ._lanes import greatest as greatest
+from ._lanes import least as least
+from ._lanes import lesser as lesser
+from ._lanes import load as load
+from ._lanes import spread as spread
+from ._lanes import store as store
+from ._lanes import times as times
+from ._lanes import total as total
+from ._lanes import trailing_zeros as trailing_zeros
+from ._lanes import where_equal as where_equal
+from ._matrices import as_dense as as_dense
+from ._matrices import canonical_matrix as canonical_matrix
+from ._matrices import column_ranges as column_ranges
+from ._matrices import first_cell as first_cell
+from ._matrices import read_only as read_only
+from ._matrices import side_by_side as side_by_side
+from ._matrices import stacked as stacked
+from ._matrices import stored_cells as stored_cells
+from ._parallel import count_workers as count_workers
+from ._parallel import one_native_thread as one_native_thread
+from ._parallel import parallel_map as parallel_map
+from ._parameters import ANYTHING as ANYTHING
+from ._parameters import CLASSIFIER as CLASSIFIER
+from ._parameters import FLAG as FLAG
+from ._parameters import JOBS as JOBS
+from ._parameters import LEARNER as LEARNER
+from ._parameters import NONE as NONE
+from ._parameters import POSITIVE as POSITIVE
+from ._parameters import REGRESSOR as REGRESSOR
+from ._parameters import SEED as SEED
+from ._parameters import SEQUENCE as SEQUENCE
+from ._parameters import Constraint as Constraint
+from ._parameters import check_parameters as check_parameters
+from ._parameters import check_value as check_value
+from ._parameters import constraints_of as constraints_of
+from ._parameters import integer as integer
+from ._parameters import is_estimator as is_estimator
+from ._parameters import number as number
+from ._parameters import one_of as one_of
+from ._parameters import parameter as parameter
+from ._parameters import seed_of as seed_of
+from ._parameters import with_parameters as with_parameters
+from ._rows import Index as Index
+from ._rows import Rows as Rows
+from ._rows import as_rows as as_rows
+from ._rows import column_of as column_of
+from ._state import require as require
+from ._state import require_indices as require_indices
+from ._state import require_offsets as require_offsets
+from ._state import require_shape as require_shape
+from ._suggestions import nearest as nearest
+from ._suggestions import unknown as unknown
+from ._typing import Array as Array
+from ._typing import Bools as Bools
+from ._typing import Estimator as Estimator
+from ._typing import Floats as Floats
+from ._typing import Ints as Ints
+from ._typing import Matrix as Matrix

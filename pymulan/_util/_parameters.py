@@ -115,7 +115,9 @@ LEARNER = Constraint(
 
 
 def parameter(allowed: Constraint, *, default: Any = attrs.NOTHING, kw_only: bool = False) -> Any:
-    """One parameter of a class that is decorated `with_parameters`."""
+    """One parameter of a class decorated `with_parameters`. A default of None is allowed."""
+    if default is None and not allowed.accepts(None):
+        allowed |= NONE
     return attrs.field(default=default, kw_only=kw_only, metadata={"allowed": allowed})
 
 

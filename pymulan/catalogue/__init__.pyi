@@ -1,16 +1,13 @@
 from ._as_mulan import as_mulan as as_mulan
 from ._classes import own_estimators as own_estimators
-from ._expressions import expression_of as expression_of, make_learner as make_learner
-from ._history import (
-    as_released as as_released,
-    identifier_mends as identifier_mends,
-    mend_notice as mend_notice,
-    mends as mends,
-)
-from ._model_file import (
-    ModelFileError as ModelFileError,
-    load_model as load_model,
-    save as save,
-    untrusted_types as untrusted_types,
-)
+from ._expressions import expression_of as expression_of
+from ._expressions import make_learner as make_learner
+from ._history import as_released as as_released
+from ._history import identifier_mends as identifier_mends
+from ._history import mend_notice as mend_notice
+from ._history import mends as mends
+from ._model_file import ModelFileError as ModelFileError
+from ._model_file import load_model as load_model
+from ._model_file import save as save
+from ._model_file import untrusted_types as untrusted_types
 from ._situation import Situation as Situation

@@ -95,6 +95,7 @@ _USES_WEIGHTS = _gains_corrected("row weights", _weighted)
 _PATHS = Change(lambda learner, _: learner.corrected, added={"multiply": False})
 _DEFAULT_POWERSET = _gains_corrected("its powersets", lambda learner, _: learner.learner is None)
 _SHARES_OF_A_SAMPLE = Change(lambda _, data: data.has_light_rows, revision="shares")
+_UNKNOWN_IN_A_SAMPLE = Change(lambda _, data: data.has_gaps, revision="unknown")
 _LEAST_SQUARES = Change(lambda learner, _: learner.estimator is None, revision="least squares")
 _STAGES = _gains_corrected("inner folds", lambda learner, _: learner.train_on == "out-of-fold")
 _OWN_THRESHOLD = Change(revision="own threshold")
@@ -107,10 +108,12 @@ CHANGES: dict[str, list[Change]] = {
         _gains_corrected("geometric means", lambda _, data: data.can_underflow),
     ],
     "Learner": [Change(lambda _, data: data.has_shares, revision="shares")],
+    "MultiLabelLearner": [Change(lambda _, data: data.has_unknown_labels, revision="unknown")],
     # Transformations
     "AdaBoostMH": [_gains_corrected("the algorithm")],
     "EnsembleOfClassifierChains": [
-        Change(lambda ecc, data: data.has_light_rows and not ecc.bootstrap, revision="shares")
+        Change(lambda ecc, data: data.has_light_rows and not ecc.bootstrap, revision="shares"),
+        _UNKNOWN_IN_A_SAMPLE,
     ],
     "EnsembleOfPrunedSets": [_gains_corrected("ties, weights"), _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
     "LabelPowerset": [
@@ -144,10 +147,13 @@ CHANGES: dict[str, list[Change]] = {
         _gains_corrected(
             "its powersets", lambda own, _: own.learner is None and own.subsets is not None
         ),
-        Change(lambda own, data: data.has_gaps and own.subsets is not None, revision="known cells"),
+        _KNOWN_CELLS,
         _SHARES_OF_A_SAMPLE,
     ],
     # Thresholding
+    "ThresholdingLearner": [
+        Change(lambda own, data: data.has_gaps and hasattr(own, "folds"), revision="unknown")
+    ],
     "ExampleBasedFMeasureOptimizer": [
         _gains_corrected("rows without a label", lambda _, data: data.has_empty_rows)
     ],
@@ -198,7 +204,7 @@ CHANGES: dict[str, list[Change]] = {
         _corrects_more("weights", _counts_weights),
         _KNOWN_CELLS,
     ],
-    "Resampled": [_WEIGHTLESS, _SHARES_OF_A_SAMPLE],
+    "Resampled": [_WEIGHTLESS, _SHARES_OF_A_SAMPLE, _UNKNOWN_IN_A_SAMPLE],
     # Regression
     "EnsembleOfRegressorChains": [_STAGES, _LEAST_SQUARES],
     "MultiTargetStacking": [_STAGES, _LEAST_SQUARES],

@@ -22,6 +22,8 @@ class Situation:
         The weights are shares of the rows.
     has_gaps : bool
         Some label is missing.
+    has_unknown_labels : bool
+        Some label is missing in every row that has weight.
     has_empty_rows : bool
         Some row has no label.
     has_empty_pairs : bool
@@ -37,6 +39,7 @@ class Situation:
     has_light_rows: bool
     has_shares: bool
     has_gaps: bool
+    has_unknown_labels: bool
     has_empty_rows: bool
     has_empty_pairs: bool
     is_sorted: bool
@@ -53,6 +56,7 @@ class Situation:
             has_light_rows=bool(((weights > 0) & (weights < 1)).any()),
             has_shares=are_shares(weights),
             has_gaps=has_gaps,
+            has_unknown_labels=has_gaps and not (weights @ data.known).all(),
             has_empty_rows=data.has_empty_rows,
             has_empty_pairs=has_gaps or has_weightless_rows or n_distinct_labels < data.n_labels,
             is_sorted=is_sorted_by_a_label(data.Y),
@@ -65,6 +69,7 @@ class Situation:
         return replace(
             self,
             has_shares=self.has_light_rows,
+            has_unknown_labels=self.has_gaps,
             has_empty_rows=True,
             has_empty_pairs=True,
             is_sorted=True,

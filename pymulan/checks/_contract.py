@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from .._util import unknown
 from ..classifier import Learner, as_learner
-from . import _lifecycle as lifecycle, _meaning as meaning
+from . import _lifecycle as lifecycle
+from . import _meaning as meaning
 from ._trial import Trial
 
 _IN_ORDER = (

@@ -1,71 +1,73 @@
-from ._base import Learner as Learner, MultiLabelLearner as MultiLabelLearner
-from ._cardinality import cardinality_threshold as cardinality_threshold
+from ._base import Learner as Learner
+from ._base import MultiLabelLearner as MultiLabelLearner
+from ._decisions import cardinality_threshold as cardinality_threshold
 from ._forest import MultiLabelRandomForest as MultiLabelRandomForest
 from ._forest_arrays import ForestArrays as ForestArrays
-from ._offers import Offers as Offers, offers_of as offers_of
+from ._offers import Offers as Offers
+from ._offers import offers_of as offers_of
 from ._output import MultiLabelOutput as MultiLabelOutput
-from ._scikit import (
-    ScikitLearner as ScikitLearner,
-    as_learner as as_learner,
-    output_of as output_of,
-    plain_inputs as plain_inputs,
-)
+from ._scikit import ScikitLearner as ScikitLearner
+from ._scikit import as_learner as as_learner
+from ._scikit import output_of as output_of
+from ._scikit import plain_inputs as plain_inputs
 from ._training_rows import with_gaps_filled as with_gaps_filled
-from .lazy import IBLR_ML as IBLR_ML, BRkNN as BRkNN, DMLkNN as DMLkNN, MLkNN as MLkNN
-from .meta import (
-    HMC as HMC,
-    HOMER as HOMER,
-    MLCSSP as MLCSSP,
-    Centres as Centres,
-    ClusteringBased as ClusteringBased,
-    EnsembleOfSubsetLearners as EnsembleOfSubsetLearners,
-    Node as Node,
-    RAkEL as RAkEL,
-    RAkELd as RAkELd,
-    SubsetLearner as SubsetLearner,
-)
-from .neural import BPMLL as BPMLL, MMPLearner as MMPLearner
-from .thresholding import (
-    MLPTO as MLPTO,
-    ExampleBasedFMeasureOptimizer as ExampleBasedFMeasureOptimizer,
-    MetaLabeler as MetaLabeler,
-    OneThreshold as OneThreshold,
-    RCut as RCut,
-    SCut as SCut,
-    ThresholdPrediction as ThresholdPrediction,
+from .lazy import IBLR_ML as IBLR_ML
+from .lazy import BRkNN as BRkNN
+from .lazy import DMLkNN as DMLkNN
+from .lazy import MLkNN as MLkNN
+from .meta import HMC as HMC
+from .meta import HOMER as HOMER
+from .meta import MLCSSP as MLCSSP
+from .meta import Centres as Centres
+from .meta import ClusteringBased as ClusteringBased
+from .meta import EnsembleOfSubsetLearners as EnsembleOfSubsetLearners
+from .meta import Node as Node
+from .meta import RAkEL as RAkEL
+from .meta import RAkELd as RAkELd
+from .meta import SubsetLearner as SubsetLearner
+from .neural import BPMLL as BPMLL
+from .neural import MMPLearner as MMPLearner
+from .thresholding import MLPTO as MLPTO
+from .thresholding import ExampleBasedFMeasureOptimizer as ExampleBasedFMeasureOptimizer
+from .thresholding import MetaLabeler as MetaLabeler
+from .thresholding import OneThreshold as OneThreshold
+from .thresholding import RCut as RCut
+from .thresholding import SCut as SCut
+from .thresholding import ThresholdPrediction as ThresholdPrediction
+from .transformation import PPT as PPT
+from .transformation import TRANSFORMATIONS as TRANSFORMATIONS
+from .transformation import AdaBoostMH as AdaBoostMH
+from .transformation import BinaryChain as BinaryChain
+from .transformation import BinaryRelevance as BinaryRelevance
+from .transformation import CalibratedLabelRanking as CalibratedLabelRanking
+from .transformation import ChainLayout as ChainLayout
+from .transformation import ClassifierChain as ClassifierChain
+from .transformation import EnsembleOfClassifierChains as EnsembleOfClassifierChains
+from .transformation import EnsembleOfPrunedSets as EnsembleOfPrunedSets
+from .transformation import IncludeLabelsClassifier as IncludeLabelsClassifier
+from .transformation import LabelPowerset as LabelPowerset
+from .transformation import Member as Member
+from .transformation import MultiClassLearner as MultiClassLearner
+from .transformation import MultiLabelStacking as MultiLabelStacking
+from .transformation import PairModels as PairModels
+from .transformation import Pairwise as Pairwise
+from .transformation import PrunedSets as PrunedSets
+from .transformation import RandomLabel as RandomLabel
+from .transformation import SelectRandom as SelectRandom
+from .transformation import Split as Split
+from .transformation import (
+    TwoStageClassifierChainArchitecture as TwoStageClassifierChainArchitecture,
 )
 from .transformation import (
-    PPT as PPT,
-    TRANSFORMATIONS as TRANSFORMATIONS,
-    AdaBoostMH as AdaBoostMH,
-    BinaryChain as BinaryChain,
-    BinaryRelevance as BinaryRelevance,
-    CalibratedLabelRanking as CalibratedLabelRanking,
-    ChainLayout as ChainLayout,
-    ClassifierChain as ClassifierChain,
-    EnsembleOfClassifierChains as EnsembleOfClassifierChains,
-    EnsembleOfPrunedSets as EnsembleOfPrunedSets,
-    IncludeLabelsClassifier as IncludeLabelsClassifier,
-    LabelPowerset as LabelPowerset,
-    Member as Member,
-    MultiClassLearner as MultiClassLearner,
-    MultiLabelStacking as MultiLabelStacking,
-    PairModels as PairModels,
-    Pairwise as Pairwise,
-    PrunedSets as PrunedSets,
-    RandomLabel as RandomLabel,
-    SelectRandom as SelectRandom,
-    Split as Split,
-    TwoStageClassifierChainArchitecture as TwoStageClassifierChainArchitecture,
     TwoStagePrunedClassifierChainArchitecture as TwoStagePrunedClassifierChainArchitecture,
-    TwoStageVotingArchitecture as TwoStageVotingArchitecture,
-    bootstrap_rows as bootstrap_rows,
-    chain_order as chain_order,
-    confidences_by_size as confidences_by_size,
-    declared_codes as declared_codes,
-    ensemble_size as ensemble_size,
-    member_or_default as member_or_default,
-    multiclass_rows as multiclass_rows,
-    predict_declared as predict_declared,
-    random_order as random_order,
 )
+from .transformation import TwoStageVotingArchitecture as TwoStageVotingArchitecture
+from .transformation import bootstrap_rows as bootstrap_rows
+from .transformation import chain_order as chain_order
+from .transformation import confidences_by_size as confidences_by_size
+from .transformation import declared_codes as declared_codes
+from .transformation import ensemble_size as ensemble_size
+from .transformation import member_or_default as member_or_default
+from .transformation import multiclass_rows as multiclass_rows
+from .transformation import predict_declared as predict_declared
+from .transformation import random_order as random_order

@@ -22,11 +22,25 @@ from ..data import (
     in_label_order,
     index_of,
     make_weights,
+    with_ancestors,
 )
 from ..measures import label_cells
 from ..singlelabel import SchemaEstimator
 from ._offers import Offers, Part
 from ._output import MultiLabelOutput
+
+
+def with_unknown_labels_absent(data: MultiLabelInstances) -> MultiLabelInstances:
+    """The data with 0 for each label that no row of weight knows, in the rows that know some."""
+    if data.task == "regression" or data.is_complete.all():
+        return data
+    is_learnable = data.weights @ data.known > 0
+    if not is_learnable.any():
+        raise DataError("every label is missing in every training row that has weight")
+    is_filled = ~data.known & ~is_learnable & (data.targets.n_known(1) > 0)[:, None]
+    if not is_filled.any():
+        return data
+    return data.with_labels(with_ancestors(np.where(is_filled, 0, data.Y), data.parents))
 
 
 class Learner(SchemaEstimator, ABC):
@@ -149,7 +163,7 @@ class Learner(SchemaEstimator, ABC):
         self._check_data(data)
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        self._fit(data.with_shares_as_rows())
+        self._fit(with_unknown_labels_absent(data.with_shares_as_rows()))
         self._remember_inputs(data.features, X)
         if data.task == "regression":
             self.target_means_ = data.target_means

@@ -16,7 +16,6 @@ from .._util import (
     parameter,
     require,
     require_indices,
-    seed_of,
     with_parameters,
 )
 from ..data import Features, MultiLabelInstances
@@ -82,7 +81,7 @@ class MultiLabelRandomForest(MultiLabelLearner):
         one_of("sqrt", "log2") | integer(1) | number(0, 1, "right") | NONE, default="sqrt"
     )
     min_samples_leaf: int = parameter(integer(1), default=1)
-    max_depth: int | None = parameter(integer(1) | NONE, default=None)
+    max_depth: int | None = parameter(integer(1), default=None)
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=1)
     n_jobs: int | None = parameter(JOBS, default=None)
@@ -99,7 +98,7 @@ class MultiLabelRandomForest(MultiLabelLearner):
             max_features=self.max_features,
             min_samples_leaf=self.min_samples_leaf,
             max_depth=self.max_depth,
-            random_state=seed_of(self) % 2**32,
+            random_state=self._seed % 2**32,
             n_jobs=self.n_jobs,
         ).fit(
             inputs.toarray() if is_dense else inputs,

@@ -206,7 +206,7 @@ def _texts(features: Features, vectorizer: Estimator) -> Any:
 
 def _first_step(estimator: Estimator) -> Estimator:
     if isinstance(estimator, Pipeline):
-        return _first_step(estimator[0])
+        return _first_step(next(step for _, step in estimator.steps if is_estimator(step)))
     return _first_step(estimator.estimator) if is_search(estimator) else estimator
 
 

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from .._util import Floats, Ints
-from ..data import DataError, MultiLabelInstances
-from ._base import Learner
+from ..data import MultiLabelInstances
+from ._base import Learner, with_unknown_labels_absent
 from ._output import MultiLabelOutput
 
 FitOneLabel: TypeAlias = Callable[[MultiLabelInstances], Learner]
@@ -24,13 +24,9 @@ def weighed(data: MultiLabelInstances, corrected: bool) -> MultiLabelInstances:
 
 def labelled_rows(data: MultiLabelInstances) -> MultiLabelInstances:
     """The rows that have a known label. A label that no row knows is taken to be absent."""
-    known = data.known
-    if known.all():
-        return data
-    is_learnable = (data.weights @ known) > 0
-    if not is_learnable.any():
-        raise DataError("every label is missing in every training row that has weight")
-    return data.with_labels(np.where(is_learnable, data.Y, 0)).take(data.targets.n_known(1) > 0)
+    is_labelled = data.targets.n_known(1) > 0
+    data = with_unknown_labels_absent(data)
+    return data if is_labelled.all() else data.take(is_labelled)
 
 
 def with_gaps_filled(data: MultiLabelInstances, fit: FitOneLabel) -> MultiLabelInstances:

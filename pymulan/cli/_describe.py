@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from .. import _util, data as datasets, sampling
+from .. import _util, sampling
+from .. import data as datasets
 from . import _options as options
 from ._console import print_json, print_table, say
 from ._inputs import load_parts

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from .. import _util, catalogue, data as datasets, evaluation
+from .. import _util, catalogue, evaluation
+from .. import data as datasets
 from . import _options as options
 from ._console import print_json, print_table, progress_bar, say
 from ._inputs import load_parts, say_mends

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from .. import catalogue, data as datasets, evaluation, io
+from .. import catalogue, evaluation, io
+from .. import data as datasets
 from ._console import say
 from ._options import label_option, read_options
 

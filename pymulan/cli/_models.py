@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from .. import _util, catalogue, classifier, data as datasets, io
+from .. import _util, catalogue, classifier, io
+from .. import data as datasets
 from . import _options as options
 from ._console import say
 from ._inputs import load_parts, say_mends

@@ -1,7 +1,7 @@
-from ._evaluator import DEFAULTS as DEFAULTS, Evaluator as Evaluator
-from ._results import (
-    Evaluation as Evaluation,
-    MultipleEvaluation as MultipleEvaluation,
-    four_decimals as four_decimals,
-)
-from ._scorer import Scorer as Scorer, scorer as scorer
+from ._evaluator import DEFAULTS as DEFAULTS
+from ._evaluator import Evaluator as Evaluator
+from ._results import Evaluation as Evaluation
+from ._results import MultipleEvaluation as MultipleEvaluation
+from ._results import four_decimals as four_decimals
+from ._scorer import Scorer as Scorer
+from ._scorer import scorer as scorer

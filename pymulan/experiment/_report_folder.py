@@ -55,7 +55,8 @@ def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _own_files(folder: Path) -> set[tuple[str, str]]:
-    if not (folder / FILE_NAME).is_file():
+    # The store is empty while another run is making it.
+    if not ((folder / FILE_NAME).is_file() and (folder / FILE_NAME).stat().st_size):
         return set()
     noted = Store(folder).files()
     return _unnoted_report(folder) if noted is None else noted

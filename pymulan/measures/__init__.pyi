@@ -1,54 +1,44 @@
-from ._bipartition import (
-    ZERO_DIVISION as ZERO_DIVISION,
-    balanced_accuracy as balanced_accuracy,
-    example_accuracy as example_accuracy,
-    f_measure as f_measure,
-    g_mean as g_mean,
-    hamming_loss as hamming_loss,
-    hierarchical_loss as hierarchical_loss,
-    precision as precision,
-    recall as recall,
-    specificity as specificity,
-    subset_accuracy as subset_accuracy,
-)
-from ._confidence import (
-    auc as auc,
-    auc_pr as auc_pr,
-    log_loss as log_loss,
-    mean_average_precision as mean_average_precision,
-    mean_interpolated_precision as mean_interpolated_precision,
-    mean_squared_error as mean_squared_error,
-    root_mean_squared_error as root_mean_squared_error,
-)
+from ._bipartition import ZERO_DIVISION as ZERO_DIVISION
+from ._bipartition import balanced_accuracy as balanced_accuracy
+from ._bipartition import example_accuracy as example_accuracy
+from ._bipartition import f_measure as f_measure
+from ._bipartition import g_mean as g_mean
+from ._bipartition import hamming_loss as hamming_loss
+from ._bipartition import hierarchical_loss as hierarchical_loss
+from ._bipartition import precision as precision
+from ._bipartition import recall as recall
+from ._bipartition import specificity as specificity
+from ._bipartition import subset_accuracy as subset_accuracy
+from ._confidence import auc as auc
+from ._confidence import auc_pr as auc_pr
+from ._confidence import log_loss as log_loss
+from ._confidence import mean_average_precision as mean_average_precision
+from ._confidence import mean_interpolated_precision as mean_interpolated_precision
+from ._confidence import mean_squared_error as mean_squared_error
+from ._confidence import root_mean_squared_error as root_mean_squared_error
 from ._counts import count_outcomes as count_outcomes
-from ._inputs import label_cells as label_cells, mean as mean
-from ._objective import (
-    MEASURE as MEASURE,
-    ROW_MEASURE as ROW_MEASURE,
-    Objective as Objective,
-    find_objective as find_objective,
-)
-from ._ranking import (
-    average_precision as average_precision,
-    coverage as coverage,
-    error_set_size as error_set_size,
-    is_error as is_error,
-    ndcg_at_k as ndcg_at_k,
-    one_error as one_error,
-    precision_at_k as precision_at_k,
-    ranking_loss as ranking_loss,
-)
-from ._ranks import best_first as best_first, ranks_from_confidences as ranks_from_confidences
-from ._registry import (
-    AT_K as AT_K,
-    MEASURES as MEASURES,
-    Measure as Measure,
-    find_measure as find_measure,
-)
-from ._regression import (
-    mae as mae,
-    max_error as max_error,
-    relative_mae as relative_mae,
-    relative_rmse as relative_rmse,
-    rmse as rmse,
-)
+from ._inputs import label_cells as label_cells
+from ._inputs import mean as mean
+from ._objective import MEASURE as MEASURE
+from ._objective import ROW_MEASURE as ROW_MEASURE
+from ._objective import Objective as Objective
+from ._objective import find_objective as find_objective
+from ._ranking import average_precision as average_precision
+from ._ranking import best_first as best_first
+from ._ranking import coverage as coverage
+from ._ranking import error_set_size as error_set_size
+from ._ranking import is_error as is_error
+from ._ranking import ndcg_at_k as ndcg_at_k
+from ._ranking import one_error as one_error
+from ._ranking import precision_at_k as precision_at_k
+from ._ranking import ranking_loss as ranking_loss
+from ._ranking import ranks_from_confidences as ranks_from_confidences
+from ._registry import AT_K as AT_K
+from ._registry import MEASURES as MEASURES
+from ._registry import Measure as Measure
+from ._registry import find_measure as find_measure
+from ._regression import mae as mae
+from ._regression import max_error as max_error
+from ._regression import relative_mae as relative_mae
+from ._regression import relative_rmse as relative_rmse
+from ._regression import rmse as rmse

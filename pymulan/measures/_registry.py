@@ -8,12 +8,10 @@ from functools import partial
 from typing import Any, Literal, TypeAlias
 
 from .._util import Array, unknown
-from . import (
-    _bipartition as bipartition,
-    _confidence as confidence,
-    _ranking as ranking,
-    _regression as regression,
-)
+from . import _bipartition as bipartition
+from . import _confidence as confidence
+from . import _ranking as ranking
+from . import _regression as regression
 
 Need: TypeAlias = Literal["bipartition", "ranking", "confidences", "values"]
 

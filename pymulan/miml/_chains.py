@@ -6,7 +6,6 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .._util import (
-    NONE,
     POSITIVE,
     SEED,
     SEQUENCE,
@@ -17,7 +16,6 @@ from .._util import (
     number,
     one_of,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ..data import Features, MultiLabelInstances, chi_squared
@@ -107,15 +105,15 @@ class ECCMIMLSVMPlus(BagLearner):
     class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
     decision: str = parameter(ANY_DECISION, default="cardinality")
     power: float = parameter(number(1), default=1)
-    spatial_features: Columns = parameter(SEQUENCE | NONE, default=None)
+    spatial_features: Columns = parameter(SEQUENCE, default=None)
     spatial_gamma: float | str = parameter(GAMMA, default="median")
-    n_chains: int | None = parameter(integer(1) | NONE, default=None)
+    n_chains: int | None = parameter(integer(1), default=None)
     link: str = parameter(one_of("instance", "kernel"), default="instance")
     train_on: str = parameter(one_of("true", "predicted"), default="true")
     random_state: int | None = parameter(SEED, default=1)
 
     def _choose_orders(self, Y: Array, n_chains: int) -> Ints:
-        shuffler = generator(seed_of(self))
+        shuffler = generator(self._seed)
         return np.array([shuffler.permutation(Y.shape[1]) for _ in range(n_chains)])
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
@@ -138,7 +136,7 @@ class ECCMIMLSVMPlus(BagLearner):
 
         self.chains_ = fit(sums, data.Y, data.weights)
         if self.decision == "cardinality":
-            held_out = held_out_scores(data, THRESHOLD_FOLDS, seed_of(self), score)
+            held_out = held_out_scores(data, THRESHOLD_FOLDS, self._seed, score)
             self.threshold_ = self._matching_threshold(data, held_out)
 
     def _scores(self, features: Features) -> Floats:
@@ -219,7 +217,7 @@ class ELDCTMIMLSVMPlus(ECCMIMLSVMPlus):
 
     def _choose_orders(self, Y: Array, n_chains: int) -> Ints:
         self.chi_squared_ = chi_squared(Y)
-        roots = generator(seed_of(self)).permutation(Y.shape[1])[:n_chains]
+        roots = generator(self._seed).permutation(Y.shape[1])[:n_chains]
         return np.array([prim_tree(self.chi_squared_, root)[0] for root in roots])
 
     def plot_dependency_tree(self, chain: int = 0, ax: "Axes | None" = None) -> "Axes":

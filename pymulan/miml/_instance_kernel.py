@@ -8,17 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from .._util import (
-    POSITIVE,
-    Bools,
-    Estimator,
-    Floats,
-    Ints,
-    Matrix,
-    one_of,
-    side_by_side,
-    unknown,
-)
+from .._util import POSITIVE, Bools, Estimator, Floats, Ints, Matrix, one_of, side_by_side, unknown
 from ..data import DataError, Features
 from ._bags import Bags, scaled_columns
 from ._preprocessing import Preprocessing

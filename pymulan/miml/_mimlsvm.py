@@ -1,6 +1,6 @@
 """MIMLSVM: bags as vectors of distances to medoids."""
 
-from .._util import POSITIVE, SEED, Floats, parameter, seed_of, with_parameters
+from .._util import POSITIVE, SEED, Floats, parameter, with_parameters
 from ..data import Features, MultiLabelInstances
 from ._bag_kernel import ExactMap
 from ._bags import Bags
@@ -70,7 +70,7 @@ class MIMLSVM(BagLearner):
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)
         bags = self.preprocessing_.bags(data.features)
         distances = hausdorff(bags, bags, self.distance)
-        chosen = medoids(distances, max(1, round(self.medoid_share * len(bags))), seed_of(self))
+        chosen = medoids(distances, max(1, round(self.medoid_share * len(bags))), self._seed)
         self.medoids_, vectors = bags.take(chosen), distances[:, chosen]
         self.gamma_ = gamma_value(self.gamma, vectors)
         self.map_, kernel = ExactMap.fitted(self._stretched(vectors), "sum")

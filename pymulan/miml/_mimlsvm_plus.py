@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._util import (
-    NONE,
     POSITIVE,
     SEED,
     SEQUENCE,
@@ -15,7 +14,6 @@ from .._util import (
     integer,
     number,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ..data import Features, MultiLabelInstances
@@ -98,20 +96,20 @@ class MIMLSVMPlus(BagLearner):
     class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
     decision: str = parameter(ANY_DECISION, default="auto")
     power: float = parameter(number(1), default=1)
-    spatial_features: Columns = parameter(SEQUENCE | NONE, default=None)
+    spatial_features: Columns = parameter(SEQUENCE, default=None)
     spatial_gamma: float | str = parameter(GAMMA, default="median")
-    n_landmarks: int | None = parameter(integer(1) | NONE, default=None)
+    n_landmarks: int | None = parameter(integer(1), default=None)
     random_state: int | None = parameter(SEED, default=1)
 
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.kernel_ = InstanceKernel.of_learner(self, data.features)
         bags = self.kernel_.bags(data.features)
-        mapped = MappedBags.of(bags, self.normalization, self.n_landmarks, seed_of(self))
+        mapped = MappedBags.of(bags, self.normalization, self.n_landmarks, self._seed)
         self.gamma_, self.map_ = self.kernel_.gamma, mapped.map
         self.svms_ = mapped.svms(data.Y, data.weights, self.C, self.class_weight)
         if self.decision == "cardinality":
             held_out = mapped.held_out_scores(
-                data, self.C, self.class_weight, THRESHOLD_FOLDS, seed_of(self)
+                data, self.C, self.class_weight, THRESHOLD_FOLDS, self._seed
             )
             self.threshold_ = self._matching_threshold(data, held_out)
 

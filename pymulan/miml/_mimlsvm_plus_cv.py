@@ -8,7 +8,6 @@ import numpy as np
 
 from .._util import (
     JOBS,
-    NONE,
     POSITIVE,
     SEED,
     SEQUENCE,
@@ -17,7 +16,6 @@ from .._util import (
     integer,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ..data import Features, MultiLabelInstances
@@ -117,7 +115,7 @@ class MIMLSVMPlusCV(BagLearner):
     normalization: str = parameter(NORMALIZATION, default="cosine")
     class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
     decision: str = parameter(ANY_DECISION, default="auto")
-    n_landmarks: int | None = parameter(integer(1) | NONE, default=None)
+    n_landmarks: int | None = parameter(integer(1), default=None)
     random_state: int | None = parameter(SEED, default=1)
     n_jobs: int | None = parameter(JOBS, default=None)
 
@@ -149,10 +147,10 @@ class MIMLSVMPlusCV(BagLearner):
         # A power of the Gaussian multiplies its γ.
         kernel = InstanceKernel.fitted(data.features, "median", preprocess, power=factor)
         bags = kernel.bags(data.features)
-        mapped = MappedBags.of(bags, self.normalization, self.n_landmarks, seed_of(self))
+        mapped = MappedBags.of(bags, self.normalization, self.n_landmarks, self._seed)
         results = []
         for C in self.Cs:
-            scores = mapped.held_out_scores(data, C, self.class_weight, self.folds, seed_of(self))
+            scores = mapped.held_out_scores(data, C, self.class_weight, self.folds, self._seed)
             matches = self.decision == "cardinality"
             output = self._output(scores, self._matching_threshold(data, scores) if matches else 0)
             score = find_measure(self.measure).of(data.Y, output, parents=data.parents)

@@ -5,7 +5,6 @@ import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
 from .._util import (
-    NONE,
     POSITIVE,
     SEQUENCE,
     Array,
@@ -93,7 +92,7 @@ class EMIMLSVMPlus(BagLearner):
     class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
     decision: str = parameter(FIXED_DECISION, default="auto")
     power: float = parameter(number(1), default=1)
-    spatial_features: Columns = parameter(SEQUENCE | NONE, default=None)
+    spatial_features: Columns = parameter(SEQUENCE, default=None)
     spatial_gamma: float | str = parameter(GAMMA, default="median")
     mu: float = parameter(POSITIVE, default=1)
     max_cluster_size: int = parameter(integer(1), default=3)

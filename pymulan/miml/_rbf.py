@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .._util import POSITIVE, SEED, Floats, Ints, parameter, seed_of, with_parameters
+from .._util import POSITIVE, SEED, Floats, Ints, parameter, with_parameters
 from ..data import Features, MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
 from ._hausdorff import SHARE, hausdorff, medoids
@@ -77,7 +77,7 @@ class MIMLRBF(BagLearner):
     def _medoids(self, distances: Floats, members: Ints) -> Ints:
         # Rounded first, because 0.1 x 30 is a little over 3.
         count = math.ceil(round(self.medoid_share * len(members), 9))
-        return members[medoids(distances[np.ix_(members, members)], max(1, count), seed_of(self))]
+        return members[medoids(distances[np.ix_(members, members)], max(1, count), self._seed)]
 
     def _scores(self, features: Features) -> Floats:
         distances = hausdorff(self.preprocessing_.bags(features), self.centres_, "average")

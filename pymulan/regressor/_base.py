@@ -1,4 +1,4 @@
-"""The base of multi-target regressors."""
+"""The base of multi-target regressors, and what a later stage of one trains on."""
 
 from typing import Any
 
@@ -6,9 +6,10 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Floats
+from .._util import Estimator, Floats, Ints, one_of
 from ..classifier import Learner, Offers
-from ..data import in_label_order
+from ..data import Features, in_label_order, inner_folds, out_of_fold
+from ..singlelabel import ValueModels, fit_values
 
 
 class MultiTargetRegressor(RegressorMixin, Learner):
@@ -51,3 +52,27 @@ class MultiTargetRegressor(RegressorMixin, Learner):
         """
         check_is_fitted(self)
         return super().score(X, in_label_order(y, self.label_names_), sample_weight)
+
+
+TRAIN_ON = one_of("true", "in-sample", "out-of-fold")
+
+
+def fit_and_pass_on(
+    learner: Estimator, features: Features, targets: Floats, weights: Floats
+) -> tuple[ValueModels, Floats]:
+    """A fitted stage, and the values of its targets that the next stage is to train on.
+
+    The learner's `estimator`, `train_on`, `folds` and `corrected` say how.
+    """
+    models = fit_values(learner.estimator, features, targets, weights)
+    if learner.train_on == "true":
+        return models, targets
+    if learner.train_on == "in-sample":
+        return models, models.values(features)
+
+    def estimates(train: Ints, test: Ints) -> Floats:
+        part = fit_values(learner.estimator, features.take(train), targets[train], weights[train])
+        return part.values(features.take(test))
+
+    splits = inner_folds(len(features), learner.folds, shuffled=learner.corrected)
+    return models, out_of_fold(splits, estimates)

@@ -9,7 +9,6 @@ import numpy as np
 from .._util import (
     FLAG,
     JOBS,
-    NONE,
     REGRESSOR,
     SEED,
     SEQUENCE,
@@ -19,13 +18,11 @@ from .._util import (
     integer,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ..classifier import ChainLayout, MultiLabelOutput, bootstrap_rows, chain_order
 from ..data import Features, MultiLabelInstances
-from ._base import MultiTargetRegressor
-from ._stages import TRAIN_ON, fit_and_pass_on
+from ._base import TRAIN_ON, MultiTargetRegressor, fit_and_pass_on
 
 
 @with_parameters
@@ -68,8 +65,8 @@ class RegressorChain(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
-    order: Sequence[int | str] | None = parameter(SEQUENCE | NONE, default=None)
+    estimator: Estimator | None = parameter(REGRESSOR, default=None)
+    order: Sequence[int | str] | None = parameter(SEQUENCE, default=None)
     train_on: str = parameter(TRAIN_ON, default="true")
     folds: int = parameter(integer(2), default=3)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
@@ -137,7 +134,7 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     2
     """
 
-    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    estimator: Estimator | None = parameter(REGRESSOR, default=None)
     n_estimators: int = parameter(integer(1), default=10)
     bootstrap: bool = parameter(FLAG, default=True)
     train_on: str = parameter(TRAIN_ON, default="true")
@@ -160,10 +157,10 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
 
     def _draws(self, data: MultiLabelInstances) -> Iterator[tuple[MultiLabelInstances, Ints]]:
         """Each chain's data and order."""
-        random, used = JavaRandom(seed_of(self)), set[bytes]()
+        random, used = JavaRandom(self._seed), set[bytes]()
         places: Ints = np.arange(len(data))
         if self.corrected and self.train_on == "out-of-fold":
-            places = JavaRandom(seed_of(self)).permutation(len(data))
+            places = JavaRandom(self._seed).permutation(len(data))
         while len(used) < min(self.n_estimators, math.factorial(data.n_labels)):
             order = random.permutation(data.n_labels)
             if order.tobytes() in used:

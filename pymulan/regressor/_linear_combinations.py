@@ -4,7 +4,6 @@ import numpy as np
 
 from .._util import (
     FLAG,
-    NONE,
     REGRESSOR,
     SEED,
     Estimator,
@@ -13,7 +12,6 @@ from .._util import (
     column_ranges,
     integer,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ..classifier import MultiLabelOutput
@@ -63,8 +61,8 @@ class RandomLinearCombinations(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
-    n_estimators: int | None = parameter(integer(1) | NONE, default=None)
+    estimator: Estimator | None = parameter(REGRESSOR, default=None)
+    n_estimators: int | None = parameter(integer(1), default=None)
     k: int = parameter(integer(1), default=2)
     normalize: bool = parameter(FLAG, default=True)
     random_state: int | None = parameter(SEED, default=1)
@@ -91,7 +89,7 @@ class RandomLinearCombinations(MultiTargetRegressor):
                 f"RandomLinearCombinations: {n_targets} targets need k <= {n_targets} and "
                 f"n_estimators >= {n_targets}, not k={self.k} and n_estimators={n_mixtures}"
             )
-        random = JavaRandom(seed_of(self))
+        random = JavaRandom(self._seed)
         coefficients, uses = np.zeros((n_targets, n_mixtures)), np.zeros(n_targets)
         for mixture in coefficients.T:
             chosen = np.argsort(uses + random.reals(n_targets))[: self.k]

@@ -1,21 +1,10 @@
 """One regressor for each target, alone or with a second stage on top."""
 
-from .._util import (
-    FLAG,
-    NONE,
-    REGRESSOR,
-    Estimator,
-    Floats,
-    integer,
-    one_of,
-    parameter,
-    with_parameters,
-)
+from .._util import FLAG, REGRESSOR, Estimator, Floats, integer, one_of, parameter, with_parameters
 from ..classifier import MultiLabelOutput
 from ..data import Attribute, Features, MultiLabelInstances
 from ..singlelabel import fit_values
-from ._base import MultiTargetRegressor
-from ._stages import fit_and_pass_on
+from ._base import MultiTargetRegressor, fit_and_pass_on
 
 
 @with_parameters
@@ -45,7 +34,7 @@ class SingleTargetRegressor(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    estimator: Estimator | None = parameter(REGRESSOR, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.models_ = fit_values(self.estimator, data.features, data.Y, data.weights)
@@ -92,8 +81,8 @@ class MultiTargetStacking(MultiTargetRegressor):
     [[7.0, -3.0]]
     """
 
-    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
-    final_estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    estimator: Estimator | None = parameter(REGRESSOR, default=None)
+    final_estimator: Estimator | None = parameter(REGRESSOR, default=None)
     train_on: str = parameter(one_of("in-sample", "out-of-fold"), default="in-sample")
     folds: int = parameter(integer(2), default=3)
     include_features: bool = parameter(FLAG, default=True)

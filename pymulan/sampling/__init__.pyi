@@ -1,6 +1,11 @@
-from ._imbalance import Imbalance as Imbalance, imbalance as imbalance
-from ._local import MLSOL as MLSOL, MLUL as MLUL
+from ._imbalance import Imbalance as Imbalance
+from ._imbalance import imbalance as imbalance
+from ._local import MLSOL as MLSOL
+from ._local import MLUL as MLUL
 from ._mlsmote import MLSMOTE as MLSMOTE
-from ._random import MLROS as MLROS, MLRUS as MLRUS, REMEDIAL as REMEDIAL
+from ._random import MLROS as MLROS
+from ._random import MLRUS as MLRUS
+from ._random import REMEDIAL as REMEDIAL
 from ._resampled import Resampled as Resampled
-from ._undersampling_ensembles import COCOA as COCOA, ECCRU as ECCRU
+from ._undersampling_ensembles import COCOA as COCOA
+from ._undersampling_ensembles import ECCRU as ECCRU

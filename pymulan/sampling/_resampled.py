@@ -1,6 +1,6 @@
 """The learner that applies a resampler to its training rows alone."""
 
-from .._util import LEARNER, NONE, Constraint, parameter, with_parameters
+from .._util import LEARNER, Constraint, parameter, with_parameters
 from ..classifier import MultiLabelLearner, MultiLabelOutput, Offers, member_or_default, offers_of
 from ..data import Features, MultiLabelInstances
 from ._base import Resampler
@@ -37,10 +37,10 @@ class Resampled(MultiLabelLearner):
     """
 
     sampler: Resampler | None = parameter(
-        Constraint(lambda v: isinstance(v, Resampler), "a resampler such as MLROS()") | NONE,
+        Constraint(lambda v: isinstance(v, Resampler), "a resampler such as MLROS()"),
         default=None,
     )
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
 
     @property
     def offers(self) -> Offers:

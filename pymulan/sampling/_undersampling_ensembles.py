@@ -18,7 +18,6 @@ from .._util import (
     one_of,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ..classifier import (
@@ -81,7 +80,7 @@ class ECCRU(MultiLabelLearner):
     (5,)
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     n_estimators: int = parameter(integer(1), default=10)
     tune_for: str | None = parameter(_TUNE_FOR, default="f-measure")
     random_state: int | None = parameter(SEED, default=1)
@@ -89,7 +88,7 @@ class ECCRU(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
-        randoms = _generators(seed_of(self), self.n_estimators)
+        randoms = _generators(self._seed, self.n_estimators)
         self.chains_ = list(parallel_map(lambda r: self._fit_chain(data, r), randoms, self.n_jobs))
         self.thresholds_ = _tune(self.tune_for, data.Y, self._confidences(data.features))
 
@@ -157,7 +156,7 @@ class COCOA(MultiLabelLearner):
     [3, 3, 3, 3, 3]
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     n_couplings: int = parameter(integer(0), default=10)
     tune_for: str | None = parameter(_TUNE_FOR, default="f-measure")
     random_state: int | None = parameter(SEED, default=1)
@@ -165,7 +164,7 @@ class COCOA(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
-        jobs = enumerate(_generators(seed_of(self), data.n_labels))
+        jobs = enumerate(_generators(self._seed, data.n_labels))
         self.models_ = list(parallel_map(lambda j: self._fit_label(data, *j), jobs, self.n_jobs))
         self.thresholds_ = _tune(self.tune_for, data.Y, self._confidences(data.features))
 

@@ -1,5 +1,3 @@
-from ._selectors import (
-    BinaryRelevanceSelector as BinaryRelevanceSelector,
-    LabelPowersetSelector as LabelPowersetSelector,
-    MultiClassSelector as MultiClassSelector,
-)
+from ._selectors import BinaryRelevanceSelector as BinaryRelevanceSelector
+from ._selectors import LabelPowersetSelector as LabelPowersetSelector
+from ._selectors import MultiClassSelector as MultiClassSelector

@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._util import (
     FLAG,
-    NONE,
     SEED,
     Array,
     Bools,
@@ -23,7 +22,6 @@ from .._util import (
     integer,
     one_of,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ..classifier import TRANSFORMATIONS, BinaryRelevance, multiclass_rows, with_gaps_filled
@@ -192,7 +190,7 @@ class BinaryRelevanceSelector(_Selector):
     """
 
     combine: str = parameter(one_of("max", "mean", "min"), default="max")
-    normalize: str | None = parameter(one_of("max", "length", "rank") | NONE, default=None)
+    normalize: str | None = parameter(one_of("max", "length", "rank"), default=None)
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
         scores = np.array([merits(self.merit, data.features, y, data.weights) for y in data.Y.T])
@@ -283,6 +281,6 @@ class MultiClassSelector(_Selector):
     def _merits(self, data: MultiLabelInstances) -> Floats:
         data = with_gaps_filled(data, BinaryRelevance().build)
         rows, classes, weights = multiclass_rows(
-            data, self.transformation, seed_of(self), self.corrected
+            data, self.transformation, self._seed, self.corrected
         )
         return merits(self.merit, data.features.take(rows), classes, weights)

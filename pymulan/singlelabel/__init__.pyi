@@ -1,54 +1,44 @@
-from ._adapter import (
-    base_or_default as base_or_default,
-    binary_decisions as binary_decisions,
-    fit_targets as fit_targets,
-    fit_values as fit_values,
-    predict_binary as predict_binary,
-    traits_of as traits_of,
-)
-from ._base import (
-    SchemaClassifier as SchemaClassifier,
-    SchemaEstimator as SchemaEstimator,
-    SchemaRegressor as SchemaRegressor,
-    most_probable as most_probable,
-)
-from ._encoding import PlainEncoding as PlainEncoding, one_hot as one_hot
-from ._j48 import J48 as J48, Trees as Trees, tested_columns as tested_columns
-from ._least_squares import LinearModels as LinearModels, fit_least_squares as fit_least_squares
-from ._models import (
-    MISSING_CLASS as MISSING_CLASS,
-    ClassModels as ClassModels,
-    JoinedModels as JoinedModels,
-    ValueModels as ValueModels,
-)
-from ._naive_bayes import (
-    DeferredTables as DeferredTables,
-    NaiveBayes as NaiveBayes,
-    Tables as Tables,
-)
-from ._neighbours import (
-    Neighbours as Neighbours,
-    NeighbourSearch as NeighbourSearch,
-    Scaling as Scaling,
-)
-from ._scikit import (
-    ScikitClassifiers as ScikitClassifiers,
-    ScikitRegressors as ScikitRegressors,
-    decides_itself as decides_itself,
-    final_learner as final_learner,
-    is_search as is_search,
-    seeded_clone as seeded_clone,
-    weight_arguments as weight_arguments,
-)
-from ._smo import (
-    SMO as SMO,
-    Calibration as Calibration,
-    Hyperplanes as Hyperplanes,
-    Pairs as Pairs,
-    PairwiseModels as PairwiseModels,
-    Preparation as Preparation,
-    Problem as Problem,
-    RegroupedModels as RegroupedModels,
-    SupportVectors as SupportVectors,
-)
+from ._adapter import base_or_default as base_or_default
+from ._adapter import binary_decisions as binary_decisions
+from ._adapter import fit_targets as fit_targets
+from ._adapter import fit_values as fit_values
+from ._adapter import predict_binary as predict_binary
+from ._adapter import traits_of as traits_of
+from ._base import MISSING_CLASS as MISSING_CLASS
+from ._base import ClassModels as ClassModels
+from ._base import JoinedModels as JoinedModels
+from ._base import SchemaClassifier as SchemaClassifier
+from ._base import SchemaEstimator as SchemaEstimator
+from ._base import SchemaRegressor as SchemaRegressor
+from ._base import ValueModels as ValueModels
+from ._base import most_probable as most_probable
+from ._encoding import PlainEncoding as PlainEncoding
+from ._encoding import one_hot as one_hot
+from ._j48 import J48 as J48
+from ._j48 import Trees as Trees
+from ._j48 import tested_columns as tested_columns
+from ._least_squares import LinearModels as LinearModels
+from ._least_squares import fit_least_squares as fit_least_squares
+from ._naive_bayes import DeferredTables as DeferredTables
+from ._naive_bayes import NaiveBayes as NaiveBayes
+from ._naive_bayes import Tables as Tables
+from ._neighbours import Neighbours as Neighbours
+from ._neighbours import NeighbourSearch as NeighbourSearch
+from ._neighbours import Scaling as Scaling
+from ._scikit import ScikitClassifiers as ScikitClassifiers
+from ._scikit import ScikitRegressors as ScikitRegressors
+from ._scikit import decides_itself as decides_itself
+from ._scikit import final_learner as final_learner
+from ._scikit import is_search as is_search
+from ._scikit import seeded_clone as seeded_clone
+from ._scikit import weight_arguments as weight_arguments
+from ._smo import SMO as SMO
+from ._smo import Calibration as Calibration
+from ._smo import Hyperplanes as Hyperplanes
+from ._smo import Pairs as Pairs
+from ._smo import PairwiseModels as PairwiseModels
+from ._smo import Preparation as Preparation
+from ._smo import Problem as Problem
+from ._smo import RegroupedModels as RegroupedModels
+from ._smo import SupportVectors as SupportVectors
 from ._weka_learner import WekaLearner as WekaLearner

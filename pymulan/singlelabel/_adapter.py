@@ -17,9 +17,16 @@ from .._util import (
     stored_cells,
 )
 from ..data import Features
-from ._base import SchemaClassifier, SchemaRegressor, Traits
+from ._base import (
+    MISSING_CLASS,
+    ClassModels,
+    JoinedModels,
+    SchemaClassifier,
+    SchemaRegressor,
+    Traits,
+    ValueModels,
+)
 from ._least_squares import fit_least_squares
-from ._models import MISSING_CLASS, ClassModels, JoinedModels, ValueModels
 from ._scikit import ScikitClassifiers, fit_scikit_classifiers, fit_scikit_regressors
 
 _SPARSE_CELLS_AT_ONCE = 1 << 22
@@ -87,7 +94,7 @@ def fit_targets(
     if targets.ndim != 2 or (targets.shape[0],) != weights.shape or len(weights) != len(features):
         raise ValueError(f"{len(features)} rows need a weight and a row of targets each")
     cells = stored_cells(targets)
-    if cells.size and not MISSING_CLASS <= cells.min() <= cells.max() < n_classes:
+    if not np.isin(cells, np.arange(MISSING_CLASS, n_classes)).all():
         raise ValueError(f"a class must be 0 to {n_classes - 1}, or -1 if it is missing")
     features.check_no_text()
     n_parts = count_workers(n_jobs)

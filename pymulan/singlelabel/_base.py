@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Array, Floats, Ints, check_parameters
+from .._util import Array, Floats, Ints, check_parameters, seed_of
 from ..data import (
     Conformer,
     DataError,
@@ -21,7 +21,32 @@ from ..data import (
     make_features,
     make_weights,
 )
-from ._models import ClassModels, ValueModels
+
+MISSING_CLASS = -1
+
+
+class ClassModels(Protocol):
+    """Fitted models for several class targets on the same features."""
+
+    def distributions(self, features: Features) -> Floats:
+        """Rows x targets x classes."""
+
+
+class ValueModels(Protocol):
+    """Fitted models for several numeric targets on the same features."""
+
+    def values(self, features: Features) -> Floats:
+        """Rows x targets."""
+
+
+@dataclass(frozen=True)
+class JoinedModels:
+    """Models that were fitted in several groups of targets."""
+
+    parts: list[ClassModels]
+
+    def distributions(self, features: Features) -> Floats:
+        return np.concatenate([part.distributions(features) for part in self.parts], axis=1)
 
 
 @dataclass(frozen=True)
@@ -48,6 +73,10 @@ class SchemaEstimator(BaseEstimator):
         tags.input_tags.allow_nan = True
         tags.input_tags.sparse = True
         return tags
+
+    @property
+    def _seed(self) -> int:
+        return seed_of(self)
 
     def _remember_inputs(self, features: Features, X: Any) -> None:
         self.attributes_ = features.attributes.without_texts

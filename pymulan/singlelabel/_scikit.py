@@ -10,8 +10,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 from .._util import Array, Bools, Estimator, Floats, Ints, Matrix, constraints_of
 from ..data import DataError, Features
+from ._base import MISSING_CLASS
 from ._encoding import PlainEncoding
-from ._models import MISSING_CLASS
 
 _DEFAULT_SEED = 1
 

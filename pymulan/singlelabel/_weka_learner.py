@@ -1,11 +1,91 @@
-"""The base of the learners that predict as one of Weka's does."""
+"""The base of the learners that predict as Weka's do, with their tables of Weka's options."""
 
-from collections.abc import Sequence
-from typing import ClassVar, Self
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, TypeAlias
 
-from .._util import check_parameters, seed_of
+from .._util import check_parameters
 from ._base import SchemaClassifier
-from ._weka_options import Options, format_options, parse_options
+
+# Weka prints these with every classifier; they change no prediction.
+_INERT = {
+    "-output-debug-info": 0,
+    "-do-not-check-capabilities": 0,
+    "-num-decimal-places": 1,
+    "-batch-size": 1,
+}
+
+
+@dataclass(frozen=True)
+class Switch:
+    """An option without an argument, which sets a parameter to `value`."""
+
+    parameter: str
+    value: Any = True
+
+
+@dataclass(frozen=True)
+class Setting:
+    """An option whose argument `read` turns into a parameter's value, and `write` turns back."""
+
+    parameter: str
+    read: Callable[[str], Any]
+    write: Callable[[Any], str] = str
+    only_if: str | None = None
+    """A parameter that must be true, for Weka to accept this option."""
+
+
+@dataclass(frozen=True)
+class Nested:
+    """An option whose argument sets several parameters, as a kernel's does, or none."""
+
+    read: Callable[[str], Mapping[str, Any]]
+    write: Callable[[Mapping[str, Any]], str] | None = None
+
+
+Options: TypeAlias = Mapping[str, Switch | Setting | Nested]
+
+
+def parse_options(owner: str, options: str | Sequence[str], table: Options) -> dict[str, Any]:
+    """The parameters that Weka's options set. An option outside the table is refused by name."""
+    words = iter(shlex.split(options) if isinstance(options, str) else options)
+    parameters: dict[str, Any] = {}
+    for flag in words:
+        option = table.get(flag)
+        if isinstance(option, Switch):
+            parameters[option.parameter] = option.value
+        elif option is not None:
+            if (argument := next(words, None)) is None:
+                raise ValueError(f"{owner}: option {flag} needs a value")
+            try:
+                value = option.read(argument)
+            except ValueError as error:
+                raise ValueError(f"{owner}: option {flag} {argument}: {error}") from error
+            parameters |= value if isinstance(option, Nested) else {option.parameter: value}
+        elif flag in _INERT:
+            for _ in range(_INERT[flag]):
+                next(words, None)
+        else:
+            raise ValueError(
+                f"{owner} does not offer Weka's option {flag} (it has {' '.join(table) or 'none'});"
+                " WekaClassifier runs the Java original with any option"
+            )
+    return parameters
+
+
+def format_options(parameters: Mapping[str, Any], table: Options) -> list[str]:
+    """The options that give Weka's learner these parameters."""
+    words = []
+    for flag, option in table.items():
+        match option:
+            case Switch(parameter, value) if parameters[parameter] == value:
+                words.append(flag)
+            case Setting(parameter, _, write, only_if) if only_if is None or parameters[only_if]:
+                words += [flag, write(parameters[parameter])]
+            case Nested(_, write_all) if write_all is not None:
+                words += [flag, write_all(parameters)]
+    return words
 
 
 class WekaLearner(SchemaClassifier):
@@ -51,5 +131,5 @@ class WekaLearner(SchemaClassifier):
         check_parameters(self)
         parameters = self.get_params()
         if "random_state" in parameters:
-            parameters["random_state"] = seed_of(self)
+            parameters["random_state"] = self._seed
         return format_options(parameters, self._options)

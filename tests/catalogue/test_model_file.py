@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import skops.io
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer

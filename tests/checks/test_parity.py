@@ -3,7 +3,8 @@ import pytest
 from sklearn.pipeline import make_pipeline
 
 import pymulan as pm
-from pymulan.catalogue import expression_of, own_estimators
+from pymulan.catalogue import expression_of
+from pymulan.catalogue._classes import own_estimators
 from pymulan.checks._twins import on_java, with_base_learners
 from pymulan.data import shuffled_folds
 from tests import reference

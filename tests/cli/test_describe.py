@@ -4,7 +4,7 @@ import pytest
 
 import pymulan as pm
 from pymulan.cli import main
-from pymulan.data import label_figure
+from pymulan.data._label_plot import label_figure
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 import pymulan as pm
-from pymulan.data import diagnose
+from pymulan.data._diagnosis import diagnose
 
 from_arrays = pm.MultiLabelInstances.from_arrays
 Y = np.tile([[1, 0], [0, 1]], (20, 1))

@@ -3,7 +3,8 @@
 import pickle
 from dataclasses import astuple, replace
 
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pymulan import Attribute
 from pymulan.data import Schema

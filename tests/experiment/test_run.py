@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pymulan as pm
-from pymulan.catalogue import own_estimators
+from pymulan.catalogue._classes import own_estimators
 from tests.experiment.studies import TWO_LEARNERS, counts, per_fold, run, written
 
 BR = "BinaryRelevance(NaiveBayes())"

@@ -182,3 +182,19 @@ def test_a_forked_child_is_told_instead_of_hanging(monkeypatch):
     monkeypatch.setattr(_jvm, "_process", _jvm._Process(owner=os.getppid()))
     with pytest.raises(OSError, match="forked"):
         pm.WekaClassifier().fit([[0], [1]], [0, 1])
+
+
+@pytest.mark.java
+def test_python_ends_cleanly_while_java_collects_garbage():
+    program = """
+        from pymulan_interop._jvm import java_class
+        collect = java_class("java.lang.System").class_.getMethod("gc")
+        handle = java_class("java.lang.invoke.MethodHandles").publicLookup().unreflect(collect)
+        proxies, runnable = "java.lang.invoke.MethodHandleProxies", "java.lang.Runnable"
+        task = java_class(proxies).asInterfaceInstance(java_class(runnable).class_, handle)
+        timer = java_class("java.util.concurrent.Executors").newScheduledThreadPool(1)
+        unit = java_class("java.util.concurrent.TimeUnit").MILLISECONDS
+        timer.scheduleWithFixedDelay(task, 0, 5, unit)
+        print("done")
+    """
+    assert run(program).split() == ["done"]

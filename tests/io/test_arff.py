@@ -7,7 +7,8 @@ from itertools import product
 import arff
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import sparse
 
 import pymulan as pm

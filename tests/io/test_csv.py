@@ -4,7 +4,8 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import pymulan as pm
 from pymulan._util import csv_text, unguarded

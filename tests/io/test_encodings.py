@@ -3,7 +3,8 @@
 import gzip
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pymulan as pm
 from tests.io.files import write

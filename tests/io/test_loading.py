@@ -6,7 +6,8 @@ import pytest
 
 import pymulan as pm
 from pymulan.data import Schema, concatenate
-from pymulan.io import load_given_split, load_unlabelled
+from pymulan.io import load_given_split
+from pymulan.io._loading import load_unlabelled
 from tests.io.files import SAMPLES, assert_same, assert_same_cells, write
 
 OUTINGS = SAMPLES / "outings"

@@ -2,7 +2,8 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge

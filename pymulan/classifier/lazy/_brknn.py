@@ -7,7 +7,6 @@ from scipy import sparse
 
 from ..._util import (
     FLAG,
-    NONE,
     SEED,
     Bools,
     Floats,
@@ -20,15 +19,14 @@ from ..._util import (
     parameter,
     require,
     require_shape,
-    seed_of,
     with_parameters,
 )
 from ...data import MISSING_LABEL, DataError, Features, MultiLabelInstances
 from ...measures import best_first, ranks_from_confidences
 from ...singlelabel import Neighbours, NeighbourSearch
 from .._base import MultiLabelLearner
+from .._decisions import commonest_first, highest_by_precedence, highest_with_drawn_ties
 from .._output import MultiLabelOutput
-from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties
 from .._training_rows import expected_labels, labelled_rows
 
 
@@ -78,7 +76,7 @@ class BRkNN(MultiLabelLearner):
     """
 
     k: int = parameter(integer(1), default=10)
-    extension: str | None = parameter(one_of("a", "b") | NONE, default=None)
+    extension: str | None = parameter(one_of("a", "b"), default=None)
     select_k: bool = parameter(FLAG, default=False)
     random_state: int | None = parameter(SEED, default=1)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
@@ -91,7 +89,7 @@ class BRkNN(MultiLabelLearner):
             )
         self.search_ = NeighbourSearch.over(data.features)
         labels = expected_labels(data, lambda part: BRkNN(min(self.k, len(part))).build(part))
-        self.precedence_ = commonest_first(data.weights @ labels, seed_of(self))
+        self.precedence_ = commonest_first(data.weights @ labels, self._seed)
         # What each neighbour adds: its labels, their number and its weight. The first row is
         # the smoothing, from which every sum starts.
         votes = np.column_stack([labels, labels.sum(axis=1), np.ones(len(data))])
@@ -107,11 +105,11 @@ class BRkNN(MultiLabelLearner):
         means = [np.empty((0, self.votes_.shape[1] - 1))]
         for block in self.search_.blocks(features, self.k_):
             means += self._mean_votes(block, [self.k_])
-        return self._output(np.vstack(means), JavaRandom(seed_of(self)))
+        return self._output(np.vstack(means), JavaRandom(self._seed))
 
     def _best_k(self, truth: Ints) -> int:
         errors, start = np.zeros(self.k, dtype=np.int64), 0
-        randoms = [JavaRandom(seed_of(self)) for _ in range(self.k)]
+        randoms = [JavaRandom(self._seed) for _ in range(self.k)]
         for block in self.search_.blocks(None, self.k):
             own = truth[start : start + len(block.rows)]
             by_k = self._mean_votes(block, range(1, self.k + 1))

@@ -2,17 +2,7 @@
 
 import numpy as np
 
-from ..._util import (
-    FLAG,
-    SEED,
-    Floats,
-    JavaRandom,
-    integer,
-    number,
-    parameter,
-    seed_of,
-    with_parameters,
-)
+from ..._util import FLAG, SEED, Floats, JavaRandom, integer, number, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
@@ -77,7 +67,7 @@ class MLkNN(NeighbourLearner):
         self.posteriors_ = label_posterior(absent, present)
         self.decisions_ = present > absent
         tied = (present == absent) & (present > 0)
-        self.decisions_[tied] = JavaRandom(seed_of(self)).reals(int(tied.sum())) < 0.5
+        self.decisions_[tied] = JavaRandom(self._seed).reals(int(tied.sum())) < 0.5
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         n_labels, n_counts = self.posteriors_.shape

@@ -11,7 +11,6 @@ from ..._util import (
     FLAG,
     JOBS,
     LEARNER,
-    NONE,
     Constraint,
     Estimator,
     Floats,
@@ -89,8 +88,8 @@ class ClusteringBased(MultiLabelLearner):
     2
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
-    clusterer: Estimator | None = parameter(_CLUSTERER | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
+    clusterer: Estimator | None = parameter(_CLUSTERER, default=None)
     n_jobs: int | None = parameter(JOBS, default=None)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 

@@ -7,7 +7,6 @@ import numpy as np
 from ..._util import (
     FLAG,
     JOBS,
-    NONE,
     SEED,
     Array,
     Bools,
@@ -16,7 +15,6 @@ from ..._util import (
     integer,
     one_of,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import (
@@ -87,7 +85,7 @@ class HOMER(MultiLabelLearner):
     """
 
     learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
-    k: int | None = parameter(integer(2) | NONE, default=None)
+    k: int | None = parameter(integer(2), default=None)
     method: str = parameter(one_of("balanced", "clustering", "random"), default="balanced")
     corrected: bool = parameter(FLAG, default=True)
     random_state: int | None = parameter(SEED, default=10)
@@ -107,7 +105,7 @@ class HOMER(MultiLabelLearner):
     def _groups(self, data: MultiLabelInstances) -> dict[str, Ints]:
         """The labels beneath each meta-label, by its name; parents come before their children."""
         k = label_count("HOMER", "k", self.k, _DEFAULT_BRANCHES, data.n_labels)
-        random = JavaRandom(seed_of(self))
+        random = JavaRandom(self._seed)
         codes = declared_codes(data.Y, reversed_labels(data))
         groups = {}
         waiting = [("MetaLabel ", _name_order(data.label_names))]
@@ -126,9 +124,9 @@ class HOMER(MultiLabelLearner):
         columns = columns[(columns != MISSING_LABEL).all(axis=1)] == 1
         clusters: Ints = np.zeros(len(labels), dtype=np.int64)
         if self.method == "balanced":
-            clusters = balanced_clusters(columns, k, seed_of(self), self.corrected)
+            clusters = balanced_clusters(columns, k, self._seed, self.corrected)
         elif self.method == "clustering":
-            clusters = _mixture_clusters(columns, k, seed_of(self))
+            clusters = _mixture_clusters(columns, k, self._seed)
         if (clusters == clusters[0]).all():
             clusters = random.permutation(len(labels)) % k
         return [labels[clusters == cluster] for cluster in range(k)]

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..._util import (
-    NONE,
     SEED,
     Constraint,
     Floats,
@@ -14,7 +13,6 @@ from ..._util import (
     integer,
     number,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances
@@ -72,8 +70,8 @@ class MLCSSP(MultiLabelLearner):
     (3, 5)
     """
 
-    learner: MultiLabelLearner | None = parameter(_PROBABILISTIC | NONE, default=None)
-    k: int | None = parameter(integer(1) | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(_PROBABILISTIC, default=None)
+    k: int | None = parameter(integer(1), default=None)
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=1)
 
@@ -91,7 +89,7 @@ class MLCSSP(MultiLabelLearner):
         )
         gram = (labels.T * data.weights) @ labels
         leverages = (np.linalg.eigh(gram).eigenvectors[:, -k:] ** 2).sum(axis=1)
-        self.selected_ = _draw_labels(leverages, k, JavaRandom(seed_of(self)))
+        self.selected_ = _draw_labels(leverages, k, JavaRandom(self._seed))
         spanning = gram[np.ix_(self.selected_, self.selected_)]
         self.projection_ = np.linalg.lstsq(spanning, gram[self.selected_])[0]
         self.learner_ = member_or_default(self.learner).build(data.select_labels(self.selected_))

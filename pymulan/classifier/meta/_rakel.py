@@ -5,18 +5,7 @@ from math import comb
 
 import numpy as np
 
-from ..._util import (
-    JOBS,
-    NONE,
-    SEED,
-    Ints,
-    JavaRandom,
-    integer,
-    number,
-    parameter,
-    seed_of,
-    with_parameters,
-)
+from ..._util import JOBS, SEED, Ints, JavaRandom, integer, number, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._offers import Offers, offers_of
@@ -70,8 +59,8 @@ class RAkEL(VotingEnsemble):
     """
 
     learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
-    n_estimators: int | None = parameter(integer(1) | NONE, default=None)
-    k: int | None = parameter(integer(2) | NONE, default=None)
+    n_estimators: int | None = parameter(integer(1), default=None)
+    k: int | None = parameter(integer(2), default=None)
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=0)
     n_jobs: int | None = parameter(JOBS, default=None)
@@ -89,7 +78,7 @@ class RAkEL(VotingEnsemble):
                 f"RAkEL: n_estimators is {count}, but {data.n_labels} labels have only "
                 f"{possible} subsets of {size}"
             )
-        subsets = _distinct_subsets(data.n_labels, size, count, JavaRandom(seed_of(self)))
+        subsets = _distinct_subsets(data.n_labels, size, count, JavaRandom(self._seed))
         self.members_ = fit_members(self.learner, data, subsets, self.n_jobs)
 
 
@@ -132,7 +121,7 @@ class RAkELd(MultiLabelLearner):
     """
 
     learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
-    k: int | None = parameter(integer(2) | NONE, default=None)
+    k: int | None = parameter(integer(2), default=None)
     random_state: int | None = parameter(SEED, default=0)
     n_jobs: int | None = parameter(JOBS, default=None)
 
@@ -142,7 +131,7 @@ class RAkELd(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         size = label_count("RAkELd", "k", self.k, _DEFAULT_SIZE, data.n_labels)
-        subsets = _disjoint_subsets(data.n_labels, size, JavaRandom(seed_of(self)))
+        subsets = _disjoint_subsets(data.n_labels, size, JavaRandom(self._seed))
         self.members_ = fit_members(self.learner, data, subsets, self.n_jobs)
 
     def _predict(self, features: Features) -> MultiLabelOutput:

@@ -9,7 +9,6 @@ from ..._util import (
     CLASSIFIER,
     FLAG,
     JOBS,
-    NONE,
     SEED,
     Estimator,
     Floats,
@@ -20,7 +19,6 @@ from ..._util import (
     number,
     parallel_map,
     parameter,
-    seed_of,
     seeded_state,
     with_parameters,
 )
@@ -92,11 +90,11 @@ class EnsembleOfSubsetLearners(VotingEnsemble):
     """
 
     learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     n_estimators: int = parameter(integer(1), default=10)
     dependence: str = parameter(DEPENDENCE, default="conditional")
-    critical_value: float | None = parameter(number() | NONE, default=None)
-    folds: int | None = parameter(integer(2) | NONE, default=None)
+    critical_value: float | None = parameter(number(), default=None)
+    folds: int | None = parameter(integer(2), default=None)
     diverse: bool = parameter(FLAG, default=True)
     n_candidates: int = parameter(integer(1), default=50_000)
     threshold: float = parameter(number(0, 1), default=0.5)
@@ -108,7 +106,7 @@ class EnsembleOfSubsetLearners(VotingEnsemble):
         excess = excess_dependence(
             data, self.dependence, self.critical_value, self.estimator, self.folds, self.n_jobs
         )
-        ranked = _ranked_partitions(excess, self.n_candidates, seed_of(self))
+        ranked = _ranked_partitions(excess, self.n_candidates, self._seed)
         if self.diverse:
             ranked = _diverse(ranked[:_SHORTLIST], self.n_estimators)
         self.partitions_ = [_groups(partition) for partition in ranked[: self.n_estimators]]

@@ -10,7 +10,6 @@ from ..._util import (
     CLASSIFIER,
     FLAG,
     JOBS,
-    NONE,
     SEED,
     SEQUENCE,
     Bools,
@@ -21,11 +20,10 @@ from ..._util import (
     number,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
-from .._base import MultiLabelLearner
+from .._base import MultiLabelLearner, with_unknown_labels_absent
 from .._offers import Offers
 from .._output import MultiLabelOutput
 from ..transformation import (
@@ -110,11 +108,11 @@ class SubsetLearner(MultiLabelLearner):
     """
 
     learner: MultiLabelLearner | None = parameter(DECIDING_LEARNER, default=None)
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
-    subsets: Sequence[Sequence[int | str]] | None = parameter(_LISTS | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
+    subsets: Sequence[Sequence[int | str]] | None = parameter(_LISTS, default=None)
     dependence: str = parameter(DEPENDENCE, default="conditional")
-    critical_value: float | None = parameter(number() | NONE, default=None)
-    folds: int | None = parameter(integer(2) | NONE, default=None)
+    critical_value: float | None = parameter(number(), default=None)
+    folds: int | None = parameter(integer(2), default=None)
     patience: int = parameter(integer(0), default=10)
     random_state: int | None = parameter(SEED, default=1)
     n_jobs: int | None = parameter(JOBS, default=None)
@@ -139,7 +137,7 @@ class SubsetLearner(MultiLabelLearner):
         groups: list[Group] = [(label,) for label in range(data.n_labels)]
         if len(data) == 1:
             return groups
-        splits = shuffled_folds(len(data), fold_count(self.folds, len(data)), seed_of(self))
+        splits = shuffled_folds(len(data), fold_count(self.folds, len(data)), self._seed)
 
         @cache
         def hits(group: Group) -> Bools:
@@ -174,7 +172,8 @@ class SubsetLearner(MultiLabelLearner):
 
     def _hits(self, data: MultiLabelInstances, group: Group, train: Ints, test: Ints) -> Bools:
         """For each test row, whether the group's member gets all its known labels right."""
-        member = fit_group(self.learner, self.estimator, data.take(train), group)
+        training = with_unknown_labels_absent(data.take(train))
+        member = fit_group(self.learner, self.estimator, training, group)
         cells = np.ix_(test, member.labels)
         is_right = member.learner.predict(data.features.take(test)) == data.Y[cells]
         return (is_right | ~data.known[cells]).all(axis=1)

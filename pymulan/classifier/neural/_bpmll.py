@@ -7,7 +7,6 @@ from scipy import sparse
 
 from ..._util import (
     FLAG,
-    NONE,
     SEED,
     SEQUENCE,
     Constraint,
@@ -22,7 +21,6 @@ from ..._util import (
     parameter,
     require,
     require_shape,
-    seed_of,
     with_parameters,
 )
 from ...data import DataError, Features, MultiLabelInstances
@@ -89,7 +87,7 @@ class BPMLL(MultiLabelLearner):
     (4, 5)
     """
 
-    hidden_layers: list[int] | None = parameter(_SIZES | NONE, default=None)
+    hidden_layers: list[int] | None = parameter(_SIZES, default=None)
     epochs: int = parameter(integer(1), default=100)
     learning_rate: float = parameter(number(0, 1, closed="right"), default=0.05)
     weight_decay: float = parameter(number(0, 1), default=1e-5)
@@ -106,7 +104,7 @@ class BPMLL(MultiLabelLearner):
         if hidden is None:
             hidden = [max(int(_HIDDEN_PER_INPUT * n_inputs + 0.5), 1)]
         self.layer_sizes_ = (n_inputs, *map(int, hidden), data.n_labels)
-        self.weights_ = _first_weights(self.layer_sizes_, JavaRandom(seed_of(self)))
+        self.weights_ = _first_weights(self.layer_sizes_, JavaRandom(self._seed))
 
         rows, truth = self._rows(data.features), data.Y.copy()
         row_weights = data.weights / data.weights.mean()

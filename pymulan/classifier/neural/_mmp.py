@@ -17,7 +17,6 @@ from ..._util import (
     next_real,
     one_of,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
@@ -90,9 +89,9 @@ class MMPLearner(MultiLabelLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         data = labelled_rows(weighed(data, self.corrected))
         if self.corrected and is_sorted_by_a_label(data.Y):
-            data = data.take(JavaRandom(seed_of(self)).permutation(len(data)))
+            data = data.take(JavaRandom(self._seed).permutation(len(data)))
         self.encoding_ = PlainEncoding.imputing(data.features)
-        inputs, random = self._inputs(data.features), JavaRandom(seed_of(self))
+        inputs, random = self._inputs(data.features), JavaRandom(self._seed)
         drawn = random.reals(data.n_labels * (inputs.shape[1] + 1)).reshape(data.n_labels, -1) - 0.5
         weights, biases = drawn[:, :-1].T.copy(), drawn[:, -1].copy()
         rows = as_rows(inputs)

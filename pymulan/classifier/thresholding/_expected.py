@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints, compiled, parameter, with_parameters
+from ..._util import FLAG, LEARNER, Bools, Floats, Ints, compiled, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...measures import ROW_MEASURE, Objective, find_objective
 from .._base import MultiLabelLearner
@@ -57,7 +57,7 @@ class ExampleBasedFMeasureOptimizer(_ExpectedCut):
     (360, 5)
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
@@ -110,7 +110,7 @@ class MLPTO(_ExpectedCut):
     (360, 5)
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
     measure: str = parameter(ROW_MEASURE, default="Hamming Loss")
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Bools, Floats, Ints, parameter, with_parameters
+from ..._util import FLAG, LEARNER, Bools, Floats, Ints, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...measures import MEASURE, find_objective, mean
 from .._base import MultiLabelLearner
@@ -52,7 +52,7 @@ class OneThreshold(ThresholdingLearner):
     True
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
     measure: str = parameter(MEASURE, default="Hamming Loss")
     folds: int | None = parameter(FOLDS, default=3)
     corrected: bool = parameter(FLAG, default=True)

@@ -7,7 +7,6 @@ from ..._util import (
     CLASSIFIER,
     FLAG,
     LEARNER,
-    NONE,
     REGRESSOR,
     Bools,
     Estimator,
@@ -80,8 +79,8 @@ class MetaLabeler(ThresholdingLearner):
     [0, 1, 2]
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
-    estimator: Estimator | None = parameter(CLASSIFIER | REGRESSOR | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER | REGRESSOR, default=None)
     inputs: str = parameter(_INPUTS, default="content")
     folds: int | None = parameter(FOLDS, default=3)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
@@ -157,8 +156,8 @@ class ThresholdPrediction(ThresholdingLearner):
     5
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
-    estimator: Estimator | None = parameter(REGRESSOR | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
+    estimator: Estimator | None = parameter(REGRESSOR, default=None)
     inputs: str = parameter(_INPUTS, default="scores")
     folds: int | None = parameter(FOLDS, default=3)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)

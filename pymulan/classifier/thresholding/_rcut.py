@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Bools, parameter, with_parameters
+from ..._util import FLAG, LEARNER, Bools, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...measures import MEASURE, find_objective, ranks_from_confidences
 from .._base import MultiLabelLearner
@@ -50,8 +50,8 @@ class RCut(ThresholdingLearner):
     2
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
-    measure: str | None = parameter(MEASURE | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
+    measure: str | None = parameter(MEASURE, default=None)
     folds: int | None = parameter(FOLDS, default=None)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..._util import FLAG, LEARNER, NONE, Array, Bools, Floats, Ints, parameter, with_parameters
+from ..._util import FLAG, LEARNER, Array, Bools, Floats, Ints, parameter, with_parameters
 from ...data import MISSING_LABEL, Features, MultiLabelInstances
 from ...measures import MEASURE, Objective, count_outcomes, find_objective, mean
 from .._base import MultiLabelLearner
@@ -56,7 +56,7 @@ class SCut(ThresholdingLearner):
     (5,)
     """
 
-    learner: MultiLabelLearner | None = parameter(LEARNER | NONE, default=None)
+    learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
     measure: str = parameter(MEASURE, default="Hamming Loss")
     folds: int | None = parameter(FOLDS, default=3)
     corrected: bool = parameter(FLAG, default=True)

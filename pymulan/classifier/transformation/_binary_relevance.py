@@ -2,7 +2,7 @@
 
 from sklearn.base import clone
 
-from ..._util import CLASSIFIER, JOBS, NONE, Estimator, parameter, with_parameters
+from ..._util import CLASSIFIER, JOBS, Estimator, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner
@@ -42,7 +42,7 @@ class BinaryRelevance(MultiLabelLearner):
     5
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:

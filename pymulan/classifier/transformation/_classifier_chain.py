@@ -9,7 +9,6 @@ from ..._util import (
     CLASSIFIER,
     FLAG,
     JOBS,
-    NONE,
     SEED,
     SEQUENCE,
     Array,
@@ -20,7 +19,6 @@ from ..._util import (
     number,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances
@@ -67,8 +65,8 @@ class ClassifierChain(MultiLabelLearner):
     'hiking'
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
-    order: Sequence[int | str] | None = parameter(SEQUENCE | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
+    order: Sequence[int | str] | None = parameter(SEQUENCE, default=None)
     n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
@@ -131,11 +129,11 @@ class EnsembleOfClassifierChains(VotingEnsemble):
     3
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     n_estimators: int = parameter(integer(1), default=10)
     soft: bool = parameter(FLAG, default=True)
     bootstrap: bool = parameter(FLAG, default=True)
-    percentage: float | None = parameter(number(0, 100, closed="right") | NONE, default=None)
+    percentage: float | None = parameter(number(0, 100, closed="right"), default=None)
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=1)
     n_jobs: int | None = parameter(JOBS, default=None)
@@ -153,7 +151,7 @@ class EnsembleOfClassifierChains(VotingEnsemble):
 
     def _draws(self, data: MultiLabelInstances) -> Iterator[tuple[Ints, Ints]]:
         """Each chain's rows and order."""
-        random, rows = JavaRandom(seed_of(self)), np.arange(len(data))
+        random, rows = JavaRandom(self._seed), np.arange(len(data))
         for _ in range(self.n_estimators):
             rows = rows[random.permutation(len(rows))]
             if self.bootstrap:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import CLASSIFIER, NONE, Estimator, parameter, with_parameters
+from ..._util import CLASSIFIER, Estimator, parameter, with_parameters
 from ...data import Attribute, Features, MultiLabelInstances
 from ...singlelabel import fit_targets, predict_binary
 from .._base import MultiLabelLearner
@@ -38,7 +38,7 @@ class IncludeLabelsClassifier(MultiLabelLearner):
     ('hiking', 'swimming')
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self.label_column_ = Attribute("Label", "nominal", tuple(data.label_names))

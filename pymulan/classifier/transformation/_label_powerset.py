@@ -6,21 +6,19 @@ from scipy import sparse
 from ..._util import (
     CLASSIFIER,
     FLAG,
-    NONE,
     SEED,
     Estimator,
     JavaRandom,
     number,
     one_of,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances, distinct_labelsets
 from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
+from .._decisions import commonest_first, highest_by_precedence, highest_with_drawn_ties
 from .._output import MultiLabelOutput
-from .._ties import commonest_first, highest_by_precedence, highest_with_drawn_ties
 from ._binary_relevance import whole_labelsets
 
 
@@ -69,9 +67,9 @@ class LabelPowerset(MultiLabelLearner):
     5
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
-    confidence: str | None = parameter(one_of("indicator", "winner", "sum") | NONE, default=None)
-    threshold: float | None = parameter(number(0, 1) | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
+    confidence: str | None = parameter(one_of("indicator", "winner", "sum"), default=None)
+    threshold: float | None = parameter(number(0, 1), default=None)
     random_state: int | None = parameter(SEED, default=1)
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
@@ -81,7 +79,7 @@ class LabelPowerset(MultiLabelLearner):
         data = whole_labelsets(data, self.estimator)
         self.labelsets_, classes = distinct_labelsets(data.Y)
         n_classes = len(self.labelsets_)
-        self.precedence_ = commonest_first(np.bincount(classes, data.weights), seed_of(self))
+        self.precedence_ = commonest_first(np.bincount(classes, data.weights), self._seed)
         self.model_ = (
             fit_targets(self.estimator, data.features, classes[:, None], n_classes, data.weights)
             if n_classes > 1
@@ -96,7 +94,7 @@ class LabelPowerset(MultiLabelLearner):
         if self.corrected:
             winners = highest_by_precedence(distributions, self.precedence_)
         else:
-            winners = highest_with_drawn_ties(distributions, JavaRandom(seed_of(self)))
+            winners = highest_with_drawn_ties(distributions, JavaRandom(self._seed))
         kind = self.confidence or ("sum" if self.corrected else "winner")
         chosen = self.labelsets_[winners]
         if kind == "sum":

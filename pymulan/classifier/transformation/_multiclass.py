@@ -1,24 +1,65 @@
-"""Label ranking by one multiclass model."""
+"""Label ranking by one multiclass model, and the ways to give each row one class."""
+
+import numpy as np
 
 from ..._util import (
     CLASSIFIER,
     FLAG,
-    NONE,
     SEED,
+    Bools,
     Estimator,
+    Floats,
+    Ints,
+    JavaRandom,
     one_of,
     parameter,
-    seed_of,
     with_parameters,
 )
-from ...data import Features, MultiLabelInstances
+from ...data import DataError, Features, MultiLabelInstances
 from ...measures import ranks_from_confidences
 from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
 from .._offers import Offers
 from .._output import MultiLabelOutput
 from ._binary_relevance import whole_labelsets
-from ._multiclass_rows import TRANSFORMATIONS, multiclass_rows
+
+TRANSFORMATIONS = ("copy", "copy-weight", "ignore", "select-max", "select-min", "select-random")
+
+
+def multiclass_rows(
+    data: MultiLabelInstances, transformation: str, seed: int, corrected: bool
+) -> tuple[Ints, Ints, Floats]:
+    """For each derived row its source row, class and weight. No label may be missing."""
+    present = data.Y == 1
+    sizes = present.sum(axis=1)
+    counted = data.weights if corrected else np.ones(len(data))
+    classes: Ints
+    if transformation in ("copy", "copy-weight"):
+        rows, classes = np.nonzero(present)
+    elif transformation == "ignore":
+        rows, classes = np.nonzero(present & (sizes == 1)[:, None])
+    elif transformation == "select-random":
+        rows = np.flatnonzero(sizes > 0)
+        classes = draw_labels(present[rows], JavaRandom(seed))
+    else:
+        counts = counted @ present
+        if not corrected:
+            present[:, 0] = True  # Mulan starts its search at label 0, true or not
+        rows = np.flatnonzero(present.any(axis=1))
+        merit = counts if transformation == "select-max" else -counts
+        classes = np.where(present[rows], merit, -np.inf).argmax(axis=1)
+    if len(rows) == 0:
+        raise DataError(f"the {transformation!r} transformation leaves no training rows")
+    if transformation == "copy-weight":
+        return rows, classes, counted[rows] / sizes[rows]
+    return rows, classes, data.weights[rows]
+
+
+def draw_labels(present: Bools, random: JavaRandom) -> Ints:
+    """One of each row's own labels, drawn uniformly. Every row must have a label."""
+    sizes = present.sum(axis=1)
+    starts = np.cumsum(sizes) - sizes
+    return np.nonzero(present)[1][starts + random.each_below(sizes)]
 
 
 @with_parameters
@@ -59,7 +100,7 @@ class MultiClassLearner(MultiLabelLearner):
     ([1, 2, 3, 4, 5], None)
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     transformation: str = parameter(one_of(*TRANSFORMATIONS), default="copy")
     random_state: int | None = parameter(SEED, default=1)
     corrected: bool = parameter(FLAG, default=True)
@@ -69,7 +110,7 @@ class MultiClassLearner(MultiLabelLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         data = whole_labelsets(data, self.estimator)
         rows, classes, weights = multiclass_rows(
-            data, self.transformation, seed_of(self), self.corrected
+            data, self.transformation, self._seed, self.corrected
         )
         self.model_ = fit_targets(
             self.estimator, data.features.take(rows), classes[:, None], data.n_labels, weights

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._util import CLASSIFIER, FLAG, JOBS, NONE, Estimator, parameter, with_parameters
+from ..._util import CLASSIFIER, FLAG, JOBS, Estimator, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._offers import Offers
@@ -13,7 +13,7 @@ from ._pairs import fit_pairs
 
 @with_parameters
 class _PairwiseVoting(MultiLabelLearner):
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     soft: bool = parameter(FLAG, default=False)
     corrected: bool = parameter(FLAG, default=True)
     n_jobs: int | None = parameter(JOBS, default=None)

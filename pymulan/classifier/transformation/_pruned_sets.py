@@ -8,7 +8,6 @@ from ..._util import (
     CLASSIFIER,
     FLAG,
     JOBS,
-    NONE,
     SEED,
     Estimator,
     Ints,
@@ -18,7 +17,6 @@ from ..._util import (
     one_of,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances
@@ -74,7 +72,7 @@ class PrunedSets(MultiLabelLearner):
     True
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     p: int = parameter(integer(1), default=3)
     strategy: str = parameter(one_of("a", "b"), default="a")
     b: int = parameter(integer(0), default=2)
@@ -86,7 +84,7 @@ class PrunedSets(MultiLabelLearner):
         data = whole_labelsets(data, self.estimator)
         pruned = prune(data, self.p, lambda found: choose(found, self.b), self.corrected)
         powerset = LabelPowerset(
-            self.estimator, "sum", random_state=seed_of(self), corrected=self.corrected
+            self.estimator, "sum", random_state=self._seed, corrected=self.corrected
         )
         self.powerset_ = powerset.build(pruned)
 
@@ -133,7 +131,7 @@ class PPT(MultiLabelLearner):
     (360, 5)
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     p: int = parameter(integer(1), default=3)
     information_loss: bool = parameter(FLAG, default=False)
     threshold: float = parameter(number(0, 1), default=0.21)
@@ -201,7 +199,7 @@ class EnsembleOfPrunedSets(VotingEnsemble):
     [0.0, 0.5, 1.0]
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     n_estimators: int = parameter(integer(1), default=10)
     percentage: float = parameter(number(0, 100, closed="right"), default=66)
     threshold: float = parameter(number(0, 1), default=0.5)
@@ -214,7 +212,7 @@ class EnsembleOfPrunedSets(VotingEnsemble):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = whole_labelsets(data, self.estimator)
-        random, rows = JavaRandom(seed_of(self)), np.flatnonzero(data.weights)
+        random, rows = JavaRandom(self._seed), np.flatnonzero(data.weights)
         samples = []
         for _ in range(self.n_estimators):
             rows = rows[random.permutation(len(rows))]

@@ -10,7 +10,6 @@ import numpy as np
 from ..._util import (
     CLASSIFIER,
     JOBS,
-    NONE,
     SEED,
     Constraint,
     Estimator,
@@ -23,16 +22,15 @@ from ..._util import (
     one_of,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import Conformer, DataError, Features, MultiLabelInstances, out_of_fold, shuffled_folds
 from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner
-from .._cardinality import cardinality_threshold
+from .._decisions import cardinality_threshold
 from .._output import MultiLabelOutput
 from ._binary_relevance import whole_labelsets
-from ._multiclass_rows import draw_labels
+from ._multiclass import draw_labels
 
 _MEMBERS_PER_BATCH = 16
 _THRESHOLD_FOLDS = 3
@@ -87,8 +85,8 @@ class RandomLabel(MultiLabelLearner):
     (5, True)
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
-    n_models: int | str | None = parameter(integer(1) | _PER_LABEL | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
+    n_models: int | str | None = parameter(integer(1) | _PER_LABEL, default=None)
     threshold: float | str = parameter(number(0, 1) | one_of("cardinality"), default="cardinality")
     random_state: int | None = parameter(SEED, default=1)
     n_jobs: int | None = parameter(JOBS, default=None)
@@ -124,7 +122,7 @@ class RandomLabel(MultiLabelLearner):
         if not usable.any():
             raise DataError(f"{type(self).__name__} needs a training row that has a label")
         data = data if usable.all() else data.take(usable)
-        present, random = data.Y == 1, JavaRandom(seed_of(self))
+        present, random = data.Y == 1, JavaRandom(self._seed)
 
         def draws() -> Iterator[Ints]:
             for done in range(0, n_models, _MEMBERS_PER_BATCH):
@@ -142,7 +140,7 @@ class RandomLabel(MultiLabelLearner):
             return confidences_by_size(self, *parts, [self.n_models_])[self.n_models_]
 
         n_folds = min(_THRESHOLD_FOLDS, len(data))
-        splits = shuffled_folds(len(data), n_folds, seed_of(self)) if n_folds > 1 else []
+        splits = shuffled_folds(len(data), n_folds, self._seed) if n_folds > 1 else []
         splits = [(training, tested) for training, tested in splits if data.Y[training].any()]
         if not splits:
             return 1 / (data.n_labels + 1)

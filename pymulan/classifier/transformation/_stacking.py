@@ -6,7 +6,6 @@ from ..._util import (
     CLASSIFIER,
     FLAG,
     JOBS,
-    NONE,
     SEED,
     Estimator,
     Floats,
@@ -16,7 +15,6 @@ from ..._util import (
     number,
     parallel_map,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import (
@@ -84,9 +82,9 @@ class MultiLabelStacking(MultiLabelLearner):
     (360, 5)
     """
 
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
-    final_estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
-    folds: int | None = parameter(integer(2) | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
+    final_estimator: Estimator | None = parameter(CLASSIFIER, default=None)
+    folds: int | None = parameter(integer(2), default=None)
     include_features: bool = parameter(FLAG, default=True)
     label_share: float = parameter(number(0, 1, closed="right"), default=1.0)
     normalize: bool = parameter(FLAG, default=False)
@@ -119,7 +117,7 @@ class MultiLabelStacking(MultiLabelLearner):
             return fit_targets(self.estimator, features, y[rows, None], 2, data.weights[rows])
 
         folds = self.folds or min(_DEFAULT_FOLDS, len(data))
-        order = stratified_order(JavaRandom(seed_of(self)).permutation(len(data)), y, folds)
+        order = stratified_order(JavaRandom(self._seed).permutation(len(data)), y, folds)
         held_out = out_of_fold(
             consecutive_folds(order, folds) if folds > 1 else [(order, order)],
             lambda training, tested: fit(training).distributions(data.features.take(tested)),

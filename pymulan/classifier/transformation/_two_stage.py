@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..._util import CLASSIFIER, JOBS, NONE, Estimator, number, parameter, with_parameters
+from ..._util import CLASSIFIER, JOBS, Estimator, number, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
@@ -14,7 +14,7 @@ from ._pairs import Hints, fit_pairs
 
 @with_parameters
 class _TwoStage(MultiLabelLearner):
-    estimator: Estimator | None = parameter(CLASSIFIER | NONE, default=None)
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     threshold: float = parameter(number(0, 1), default=0.2)
     n_jobs: int | None = parameter(JOBS, default=None)
 

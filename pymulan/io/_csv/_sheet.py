@@ -80,7 +80,8 @@ def read_sheet(text: str, path: Path, options: ReadOptions) -> Sheet:
 
 def _likeliest_delimiter(text: str) -> str:
     # clevercsv's Sniffer also scores the cells' types, and so splits at the marks between tags.
-    sample = "".join(io.StringIO(text, newline="").readlines(_CHARACTERS_SNIFFED))
+    lines = io.StringIO(text, newline="").readlines(_CHARACTERS_SNIFFED)
+    sample = "".join(line for line in lines if not set(_DELIMITERS).isdisjoint(line))
     return max(_DELIMITERS, key=lambda mark: pattern_score(sample, SimpleDialect(mark, '"', "")))
 
 

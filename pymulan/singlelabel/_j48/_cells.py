@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._util import Ints, Rows, as_rows, hot_subroutine, uncounted
 from ...data import Features
-from ._whole import Whole
+from ._arithmetic import Whole
 
 _FILTER_BYTES_PER_CELL = 4
 

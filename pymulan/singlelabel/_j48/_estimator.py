@@ -8,10 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..._util import ANYTHING, FLAG, Floats, Ints, integer, number, parameter, with_parameters
 from ...data import Features
-from .._base import Traits
-from .._models import ClassModels, JoinedModels
-from .._weka_learner import WekaLearner
-from .._weka_options import Setting, Switch
+from .._base import ClassModels, JoinedModels, Traits
+from .._weka_learner import Setting, Switch, WekaLearner
 from ._arithmetic import EPSILON
 from ._fitting import TreeFitter, Trimming
 from ._prediction import Trees, tested_columns

@@ -12,10 +12,9 @@ the storage, so that dense and sparse matrices give the same sums.
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, hot_subroutine, subroutine, uncounted
+from ..._util import Floats, Ints, as_dense, hot_subroutine, subroutine, uncounted
 from ...data import DataError, Features
-from ._arithmetic import LEAST_GAP
-from ._whole import ZERO, Whole
+from ._arithmetic import LEAST_GAP, ZERO, Whole
 
 _BITS = 21
 _FIELD = (1 << _BITS) - 1
@@ -64,7 +63,7 @@ def _list_full(features: Features, columns: Ints, lists: Ints) -> None:
     by_column = features.csc().T if features.is_sparse else features.matrix.T
     for first in range(0, len(columns), group_size):
         group = columns[first : first + group_size]
-        values = by_column[group].toarray() if features.is_sparse else by_column[group]
+        values = as_dense(by_column[group])
         values = np.ascontiguousarray(values)
         starts, rows = np.arange(len(group) + 1) * n_rows, values.argsort(axis=1)
         ascending = values.take(rows + starts[:-1, None])

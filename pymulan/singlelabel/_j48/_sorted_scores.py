@@ -11,12 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._util import Array, Bools, Floats, Ints, hot_subroutine, subroutine
-from ._arithmetic import EPSILON, tabled_x_log_x
+from ._arithmetic import EPSILON, ZERO, tabled_x_log_x
 from ._scoring import Classes, Rules, Summary, least_side_weight
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, read_header, row_of
 from ._steps import NO_CUT, SIDES, STEP, lay_out_steps, search_steps, weigh_known
 from ._tree import Record
-from ._whole import ZERO
 
 _BLOCK = 8
 

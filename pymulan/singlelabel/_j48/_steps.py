@@ -5,11 +5,10 @@ import math
 import numpy as np
 
 from ..._util import Array, Floats, Ints, hot_subroutine, subroutine
-from ._arithmetic import EPSILON, tabled_x_log_x
+from ._arithmetic import EPSILON, ZERO, Whole, tabled_x_log_x
 from ._scoring import Classes, Summary
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, row_of
 from ._tree import Record
-from ._whole import ZERO, Whole
 
 _BITS_PER_NAT = 1 / math.log(2)
 _SLACK_PER_CLASS = 1e-4  # more than is lost by taking x log x as 0 for a tiny x

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..._util import Array, Bools, Floats, Ints, hot_subroutine, subroutine, uncounted
-from ._arithmetic import EPSILON, exceeds
+from ._arithmetic import EPSILON, ZERO, exceeds
 from ._cells import Cells, cell
-from ._whole import ZERO
 
 Record: TypeAlias = Any
 """One element of a structured array. It is a view: writing to a field changes the array."""

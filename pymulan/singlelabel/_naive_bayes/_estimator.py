@@ -4,8 +4,7 @@ from typing import Any
 
 from ..._util import ANYTHING, Floats, Ints, parameter, with_parameters
 from ...data import Features
-from .._base import Traits
-from .._models import ClassModels
+from .._base import ClassModels, Traits
 from .._weka_learner import WekaLearner
 from ._models import fit_models
 

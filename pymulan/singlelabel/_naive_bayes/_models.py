@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._util import Floats, Ints, require, require_indices, require_shape
 from ...data import Features
-from .._models import MISSING_CLASS, ClassModels
+from .._base import MISSING_CLASS, ClassModels
 from ._nominal import value_probabilities
 from ._numeric import fit_normals
 from ._product import fill_distributions

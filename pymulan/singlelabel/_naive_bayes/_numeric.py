@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, Matrix, compiled
+from ..._util import Floats, Ints, Matrix, as_dense, compiled
 from ...data import Features
 
 _DEFAULT_PRECISION = 0.01
@@ -64,9 +64,7 @@ def _moments(
     ).tocsr()
 
     def class_sums(cells: Matrix) -> Floats:
-        sums = members @ cells
-        sums = sums.toarray() if sparse.issparse(sums) else sums
-        return sums.reshape(n_targets, n_classes, -1).transpose(0, 2, 1)
+        return as_dense(members @ cells).reshape(n_targets, n_classes, -1).transpose(0, 2, 1)
 
     known = totals[:, None, :]
     if columns.missing is not None:

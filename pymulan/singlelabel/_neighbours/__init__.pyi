@@ -1,2 +1,3 @@
 from ._distance import Scaling as Scaling
-from ._search import Neighbours as Neighbours, NeighbourSearch as NeighbourSearch
+from ._search import Neighbours as Neighbours
+from ._search import NeighbourSearch as NeighbourSearch

@@ -1,6 +1,9 @@
 from ._calibration import Calibration as Calibration
 from ._estimator import SMO as SMO
-from ._machines import Hyperplanes as Hyperplanes, SupportVectors as SupportVectors
-from ._pairs import Pairs as Pairs, Problem as Problem
-from ._prediction import PairwiseModels as PairwiseModels, RegroupedModels as RegroupedModels
+from ._machines import Hyperplanes as Hyperplanes
+from ._machines import SupportVectors as SupportVectors
+from ._pairs import Pairs as Pairs
+from ._pairs import Problem as Problem
+from ._prediction import PairwiseModels as PairwiseModels
+from ._prediction import RegroupedModels as RegroupedModels
 from ._preparation import Preparation as Preparation

@@ -14,11 +14,10 @@ from ..._util import (
     number,
     one_of,
     parameter,
-    seed_of,
     with_parameters,
 )
 from ...data import DataError, Features
-from .._models import MISSING_CLASS, ClassModels
+from .._base import MISSING_CLASS, ClassModels
 from .._weka_learner import WekaLearner
 from ._calibration import calibrate
 from ._kernels import Kernel
@@ -130,7 +129,7 @@ class SMO(WekaLearner):
         training = shared_training(features, weights, self.scaling, kernel, most_cells, n_uses)
         targets, weights = targets[:, weights > 0], weights[weights > 0]
 
-        pairs = make_pairs(targets, n_classes, seed_of(self))
+        pairs = make_pairs(targets, n_classes, self._seed)
         problem = Problem(self.C * weights, float(self.tol), float(self.epsilon), most_cells)
         machines = fit_machines(training.matrix, training.space, problem, pairs, n_classes)
         calibration = None

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from .._weka_options import Nested, Options, Setting, Switch, format_options, parse_options
+from .._weka_learner import Nested, Options, Setting, Switch, format_options, parse_options
 
 SCALINGS = ("normalize", "standardize", "none")
 

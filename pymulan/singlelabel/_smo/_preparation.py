@@ -5,7 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..._util import Bools, Floats, Ints, Matrix, Rows, as_rows, column_of, column_ranges, compiled
+from ..._util import (
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    Rows,
+    as_dense,
+    as_rows,
+    column_of,
+    column_ranges,
+    compiled,
+)
 from ...data import Features
 from .._encoding import fill_missing, one_hot
 
@@ -48,7 +59,7 @@ def prepare(features: Features, weights: Floats, scaling: str) -> tuple[Preparat
         offset = np.where(highest > lowest, lowest, 0)
         scale = np.where(highest > lowest, highest - lowest, np.inf)
     elif scaling == "standardize":
-        matrix = matrix.toarray() if sparse.issparse(matrix) else matrix
+        matrix = as_dense(matrix)
         offset, scale = _means_and_deviations(matrix, weights)
     preparation = Preparation(fill, offset, scale)
     return preparation, _in_best_storage(preparation.scaled(matrix))

@@ -1,8 +1,23 @@
-"""Settling exact ties: by how common the rivals were in training, or by Mulan's draws."""
+"""From scores to decisions: a threshold by cardinality, and the settling of exact ties."""
 
 import numpy as np
 
 from .._util import Array, Floats, Ints, JavaRandom
+
+
+def cardinality_threshold(scores: Floats, cardinality: float) -> float:
+    """The t for which `scores > t` has, per row, the nearest to `cardinality` labels.
+
+    It lies midway between two distinct scores; of two equally good ones, it is the lower.
+
+    >>> cardinality_threshold(np.array([[0.75, 0.25, 0.0], [0.5, 0.25, 0.25]]), 1.0)
+    0.375
+    """
+    distinct, counts = np.unique(scores, return_counts=True)
+    below_all = np.nextafter(distinct[0], -np.inf)
+    candidates = np.concatenate([[below_all], (distinct[:-1] + distinct[1:]) / 2, distinct[-1:]])
+    above = scores.size - np.concatenate([[0], np.cumsum(counts)])
+    return float(candidates[np.abs(above - cardinality * len(scores)).argmin()])
 
 
 def commonest_first(frequencies: Array, seed: int) -> Ints:
