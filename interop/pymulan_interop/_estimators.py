@@ -5,16 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from pymulan._util import ANYTHING, NONE, Constraint, Floats, Ints, parameter, with_parameters
+from pymulan._util import ANYTHING, Constraint, Floats, Ints, parameter, with_parameters
 from pymulan.data import Features
 from pymulan.singlelabel import MISSING_CLASS, SchemaClassifier, SchemaRegressor
 
 from ._models import WekaModels, fit_models
 
 _CLASSNAME = Constraint(lambda value: isinstance(value, str), "a Java class name")
-_OPTIONS = NONE | Constraint(
-    lambda value: isinstance(value, str | list | tuple), "a string or a list"
-)
+_OPTIONS = Constraint(lambda value: isinstance(value, str | list | tuple), "a string or a list")
 
 
 @with_parameters

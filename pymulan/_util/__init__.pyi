@@ -61,8 +61,8 @@ from ._parameters import one_of as one_of
 from ._parameters import parameter as parameter
 from ._parameters import seed_of as seed_of
 from ._parameters import with_parameters as with_parameters
-from ._rows import Index as Index
 from ._rows import Rows as Rows
+from ._rows import Whole as Whole
 from ._rows import as_rows as as_rows
 from ._rows import column_of as column_of
 from ._state import require as require

@@ -5,12 +5,11 @@ Such text gets an apostrophe in front, which `unguarded` takes off again.
 
 import re
 from numbers import Number
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from ._files import PathLike, write_text
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Apostrophes already there are guarded too, so that taking one off is always right.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
@@ -33,19 +32,19 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def csv_text(frame: "pd.DataFrame") -> str:
+def csv_text(frame: pd.DataFrame) -> str:
     """A frame as CSV without its index. Numbers are exact, and missing cells are empty."""
     columns = [[text_cell(str(name)), *_cells(column)] for name, column in frame.items()]
     # A row of one empty cell must not look like a blank line.
     return "".join((",".join(row) or '""') + "\n" for row in zip(*columns, strict=True))
 
 
-def write_csv(frame: "pd.DataFrame", path: PathLike) -> None:
+def write_csv(frame: pd.DataFrame, path: PathLike) -> None:
     """Write `csv_text` atomically, as UTF-8."""
     write_text(path, csv_text(frame))
 
 
-def _cells(column: "pd.Series") -> list[str]:
+def _cells(column: pd.Series) -> list[str]:
     cells = zip(column.tolist(), column.isna().tolist(), strict=True)
     return ["" if is_missing else _cell(value) for value, is_missing in cells]
 

@@ -50,10 +50,10 @@ def _checked_target(destination: PathLike) -> Path:
 
 
 def protect_inputs(inputs: Iterable[PathLike], outputs: Iterable[Path]) -> None:
-    """Raise if an output is one of the inputs, under whatever name."""
+    """Raise if an output cannot be written, or is one of the inputs under whatever name."""
     sources = [Path(source) for source in inputs if Path(source).exists()]
-    for output in filter(Path.exists, outputs):
-        if any(map(output.samefile, sources)):
+    for output in outputs:
+        if _checked_target(output).exists() and any(map(output.samefile, sources)):
             raise FileExistsError(
                 f"{output} is an input and would be replaced; choose another name"
             )

@@ -132,7 +132,8 @@ def with_parameters(cls: type[_Estimator]) -> type[_Estimator]:
 
 def constraints_of(cls: type) -> dict[str, Constraint]:
     """What each parameter of an estimator class may be, if it is one of ours."""
-    return {f.name: f.metadata["allowed"] for f in attrs.fields(cls)} if attrs.has(cls) else {}
+    fields = attrs.fields(cls) if attrs.has(cls) else ()
+    return {each.name: each.metadata["allowed"] for each in fields if "allowed" in each.metadata}
 
 
 def seed_of(estimator: Any) -> int:

@@ -8,7 +8,7 @@ from ._compiled import hot_subroutine
 from ._matrices import read_only
 from ._typing import Floats, Ints, Matrix
 
-Index: TypeAlias = Any
+Whole: TypeAlias = Any
 """An int or one of numpy's integers, whose type tells numba whether it has a sign."""
 
 _NO_COLUMNS = np.empty(0, dtype=np.uint32)
@@ -37,5 +37,5 @@ def as_rows(matrix: Matrix) -> Rows:
 
 
 @hot_subroutine
-def column_of(rows: Rows, row: Index, cell: Index) -> np.uint64:
+def column_of(rows: Rows, row: Whole, cell: Whole) -> np.uint64:
     return cell - rows.starts[row] if rows.is_dense else np.uint64(rows.columns[cell])

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.utils import all_estimators
 
 from .._util import Estimator, check_parameters, is_estimator, nearest, unknown
 from ..singlelabel import WekaLearner
@@ -94,8 +95,6 @@ def expression_of(value: Any) -> str:
 
 @cache
 def _scikit_estimators() -> dict[str, type]:
-    from sklearn.utils import all_estimators
-
     return dict(all_estimators())
 
 

@@ -1,6 +1,7 @@
 """Checks of fitting, predicting and saving, which hold whatever a learner learns."""
 
 import copy
+import sys
 import tempfile
 from pathlib import Path
 
@@ -108,10 +109,12 @@ def n_jobs(trial: Trial) -> None:
 def saving(trial: Trial) -> None:
     """A copy, and a model that was saved and loaded, give the same answers."""
     copies = [copy.deepcopy(trial.model)]
-    # No file can name a class that is defined within a function.
-    if "<locals>" not in type(trial.model).__qualname__:
-        with tempfile.TemporaryDirectory() as folder:
-            trial.model.save(path := Path(folder, "model"))
-            copies.append(load_model(path, trusted=untrusted_types(path)))
+    with tempfile.TemporaryDirectory() as folder:
+        trial.model.save(path := Path(folder, "model"))
+        types = untrusted_types(path)
+        # No file can name a class that is defined within a function.
+        places = [name.rpartition(".") for name in types]
+        if all(hasattr(sys.modules.get(module), name) for module, _, name in places):
+            copies.append(load_model(path, trusted=types))
     for model in copies:
         expect(are_alike(model.make_prediction(trial.new_X), trial.output), "saving loses state")

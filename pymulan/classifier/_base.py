@@ -51,6 +51,8 @@ class Learner(SchemaEstimator, ABC):
     """
 
     _task: ClassVar[Task]
+    _cut_rule: ClassVar[np.ufunc | None] = None
+    """If the parameter `threshold` decides: `np.greater` or `np.greater_equal`."""
 
     @property
     def offers(self) -> Offers:
@@ -157,6 +159,15 @@ class Learner(SchemaEstimator, ABC):
         from ..catalogue import save
 
         save(self, path)
+
+    @property
+    def _has_fixed_threshold(self) -> bool:
+        """If so, learners that differ only in it can share one fit."""
+        return self._cut_rule is not None and isinstance(vars(self)["threshold"], Real)
+
+    def _thresholded(self, confidences: Floats) -> MultiLabelOutput:
+        assert self._cut_rule is not None
+        return MultiLabelOutput(self._cut_rule(confidences, vars(self)["threshold"]), confidences)
 
     def _build(self, data: MultiLabelInstances, X: Any) -> Self:
         check_parameters(self)
@@ -267,18 +278,6 @@ class MultiLabelLearner(ClassifierMixin, Learner):
     """
 
     _task = "classification"
-
-    _cut_rule: ClassVar[np.ufunc | None] = None
-    """If the parameter `threshold` decides: `np.greater` or `np.greater_equal`."""
-
-    @property
-    def _has_fixed_threshold(self) -> bool:
-        """If so, learners that differ only in it can share one fit."""
-        return self._cut_rule is not None and isinstance(vars(self)["threshold"], Real)
-
-    def _thresholded(self, confidences: Floats) -> MultiLabelOutput:
-        assert self._cut_rule is not None
-        return MultiLabelOutput(self._cut_rule(confidences, vars(self)["threshold"]), confidences)
 
     @property
     def classes_(self) -> Ints:

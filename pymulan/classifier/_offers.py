@@ -1,11 +1,12 @@
 """What a learner gives and takes."""
 
 from dataclasses import dataclass
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias, get_args
 
 from .._util import NONE, check_value, one_of
 from ._output import MultiLabelOutput
 
+Order: TypeAlias = Literal["probabilities", "scores", "ranks"]
 Part: TypeAlias = Literal["bipartition", "ranking", "confidences", "probabilities"]
 
 
@@ -36,15 +37,13 @@ class Offers:
     """
 
     decisions: bool = True
-    order: Literal["probabilities", "scores", "ranks"] | None = "probabilities"
+    order: Order | None = "probabilities"
     rows: bool = True
     bags: bool = False
     text: bool = False
 
     def __post_init__(self) -> None:
-        check_value(
-            "Offers", "order", self.order, one_of("probabilities", "scores", "ranks") | NONE
-        )
+        check_value("Offers", "order", self.order, one_of(*get_args(Order)) | NONE)
 
     @classmethod
     def of(cls, output: MultiLabelOutput) -> Self:

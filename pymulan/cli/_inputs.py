@@ -6,7 +6,7 @@ from typing import Any
 from .. import catalogue, evaluation, io
 from .. import data as datasets
 from ._console import say
-from ._options import label_option, read_options
+from ._options import read_options
 
 
 def load_parts(
@@ -19,7 +19,7 @@ def load_parts(
     as_mulan: bool = False,
 ) -> tuple["datasets.MultiLabelInstances", "datasets.MultiLabelInstances | None"]:
     """The data, and its test part if `--test` or `--given-split` asks for one."""
-    options: dict[str, Any] = {"xml": xml, "labels": label_option(labels), **read_options(read)}
+    options: dict[str, Any] = {"xml": xml, "labels": labels, **read_options(read)}
     held_out: datasets.MultiLabelInstances | None
     if given_split:
         data, held_out = io.load_given_split(source, **options)

@@ -23,7 +23,7 @@ def train(
     as_mulan: options.AsMulan = False,
 ) -> None:
     """Fit a learner on all of DATA and save it."""
-    options.check_output(out, *io.source_files(source, xml))
+    _util.protect_inputs(io.source_files(source, xml), [out])
     model = catalogue.make_learner(learner)
     data, _ = load_parts(source, xml, labels, read, as_mulan=as_mulan)
     if as_mulan:
@@ -53,7 +53,7 @@ def predict(
     by name, and DATA needs no label columns.
     """
     if out is not None:
-        options.check_output(out, source, model_file)
+        _util.protect_inputs([source, model_file], [out])
         if out.suffix.lower() in (".arff", ".json", ".xlsx", ".xml", ".gz"):
             raise ValueError(f"predictions are written as CSV, so name the file {out.stem}.csv")
 

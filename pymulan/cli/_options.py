@@ -86,26 +86,6 @@ def write_options(write: list[str] | None) -> dict[str, Any]:
     return read_options(write)
 
 
-def label_option(labels: str | None) -> int | list[str] | None:
-    """`--labels` as `load` takes it."""
-    if labels is None:
-        return None
-    if labels.strip().removeprefix("-").isdecimal():
-        return int(labels)
-    return [name.strip() for name in labels.split(",")]
-
-
-def check_output(out: Path, *inputs: str | Path | None) -> None:
-    """Refuse, before any work is done, a destination that is an input or cannot be written."""
-    if not out.resolve().parent.is_dir():
-        raise FileNotFoundError(f"cannot write {out}: its folder does not exist")
-    if out.is_dir():
-        raise IsADirectoryError(f"cannot write {out}: it is a folder")
-    for source in inputs:
-        if source is not None and out.exists() and Path(source).exists() and out.samefile(source):
-            raise ValueError(f"{out} is an input of this command; write to another file")
-
-
 def protocol_of(**options: Any) -> "data.Protocol":
     """The one way to split the data that a command's options ask for."""
     return data.Protocol.chosen(lambda key: "--" + key.replace("_", "-"), **options)

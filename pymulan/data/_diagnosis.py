@@ -8,6 +8,7 @@ from scipy import sparse
 
 from .._util import Array, Bools, Floats, Ints, column_ranges
 from ._attribute import Attribute
+from ._conform import Conformer
 from ._features import Features
 from ._instances import MultiLabelInstances
 
@@ -93,8 +94,6 @@ def _about(chosen: Bools, names: Sequence[str], kind: str, fault: str) -> str:
 def _count_repeated(train: MultiLabelInstances, test: MultiLabelInstances) -> int:
     features = test.features
     if features.attributes != train.features.attributes:
-        from ._conform import Conformer
-
         features = Conformer(train.features.attributes).conform(features)
     place = {name: position for position, name in enumerate(test.label_names)}
     if place.keys() != set(train.label_names):

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from .._util import Array, Ints, JavaRandom, compiled, parallel_map
 from ._errors import DataError
@@ -95,8 +96,6 @@ def _grouped_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any
 
 def group_codes(groups: Any, n_rows: int, folds: int) -> Ints:
     """Each row's group, numbered from 0 in order of appearance."""
-    import pandas as pd
-
     if np.shape(groups) != (n_rows,):
         raise DataError(f"{n_rows} rows need {n_rows} groups, not shape {np.shape(groups)}")
     codes, distinct = pd.factorize(np.asarray(groups, dtype=object))

@@ -1,24 +1,18 @@
 """A picture of the labels: how frequent each is, and which go together."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+from matplotlib.figure import Figure
 
 from ._instances import MultiLabelInstances
 from ._statistics import Statistics
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_LABELS = 40
 _MOST_LABELS_WITH_NUMBERS = 14
 _LONGEST_NAME = 28
 
 
-def label_figure(data: MultiLabelInstances, title: str) -> "Figure":
+def label_figure(data: MultiLabelInstances, title: str) -> Figure:
     """Bars of the commonest labels' counts, beside how often each comes with each other."""
-    from matplotlib.figure import Figure
-
     all_counts = Statistics(data).label_counts
     shown = np.argsort(-all_counts, kind="stable")[:_MOST_LABELS]
     both, counts = Statistics(data.select_labels(shown)).cooccurrence, all_counts[shown]

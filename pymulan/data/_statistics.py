@@ -2,17 +2,15 @@
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from .._util import Bools, Floats, Ints, stored_cells
 from ._errors import DataError
 from ._instances import MultiLabelInstances
 from ._labelsets import distinct_labelsets
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Statistics:
@@ -151,7 +149,7 @@ class Statistics:
             "largest_bag": int(self.bag_sizes.max()),
         }
 
-    def per_label(self) -> "pd.DataFrame":
+    def per_label(self) -> pd.DataFrame:
         """The figures of each label or target.
 
         Returns
@@ -160,8 +158,6 @@ class Statistics:
             A row for each label with its `count` and `frequency`, or for each numeric target with
             its `mean`, `std`, `min` and `max`.
         """
-        import pandas as pd
-
         names = pd.Index(self._data.label_names)
         if self._data.task == "regression":
             return pd.DataFrame(self._data.Y, columns=names).agg(["mean", "std", "min", "max"]).T

@@ -3,16 +3,13 @@
 import math
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from .._util import Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ..classifier import MultiLabelOutput
+from ..classifier import MultiLabelOutput
 
 
 def four_decimals(value: float) -> str:
@@ -48,7 +45,7 @@ class Evaluation:
     measures: dict[str, float]
     per_label: dict[str, dict[str, float]] = field(repr=False)
     notes: dict[str, str]
-    output: "MultiLabelOutput" = field(repr=False)
+    output: MultiLabelOutput = field(repr=False)
     fit_seconds: float = 0.0
     predict_seconds: float = 0.0
 
@@ -66,7 +63,7 @@ class Evaluation:
         """
         return "".join(f"{four_decimals(value)};" for value in self.measures.values())
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The measures as a table.
 
         Returns
@@ -74,8 +71,6 @@ class Evaluation:
         pandas.DataFrame
             A row for each measure, with its `value`.
         """
-        import pandas as pd
-
         return pd.DataFrame({"value": self.measures}).rename_axis("measure")
 
 
@@ -159,7 +154,7 @@ class MultipleEvaluation:
         """
         return "".join(f"{text};" for text in _with_deviations(self.mean, self.std).values())
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The measures as a table.
 
         Returns
@@ -167,8 +162,6 @@ class MultipleEvaluation:
         pandas.DataFrame
             A row for each measure: `mean`, `std`, then `fold 1`, `fold 2` and so on.
         """
-        import pandas as pd
-
         folds = {f"fold {f}": values for f, values in enumerate(self.per_fold, start=1)}
         return pd.DataFrame({"mean": self.mean, "std": self.std, **folds}).rename_axis("measure")
 

@@ -6,21 +6,21 @@ from base64 import b64encode
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import matplotlib
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
 
 from .._util import PathLike, csv_text
 from . import _score_tables as scores
 from ._comparisons import MOST_GROUPS_PAIRED, Comparison, compare
+from ._figures import STYLE, labels_figure, threshold_figure
 from ._report_folder import FIGURE_MARK, replace_report
 from ._results import StudyResults, load_study
 from ._table import Bold, Table
 from ._verdict_tables import pairs_table, verdict_table
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # Drawn when the study file names no measures: a figure for each of Mulan's thirty helps nobody.
 _USUALLY_DRAWN = (
@@ -122,10 +122,6 @@ def _draw_figures(
     results: StudyResults, comparisons: Sequence[Comparison], files: "_FigureFiles"
 ) -> dict[str, Any]:
     """Add each figure to `files`. Returns their titles and data addresses, by section."""
-    import matplotlib
-
-    from ._figures import STYLE, labels_figure, threshold_figure
-
     wanted = set(results._plan.requested_measures())
     if not results._plan.measures:
         wanted.update(_USUALLY_DRAWN)
@@ -152,7 +148,7 @@ class _FigureFiles:
     def __init__(self) -> None:
         self.contents: dict[str, bytes] = {}
 
-    def add(self, figure: "Figure", *words: str) -> dict[str, str]:
+    def add(self, figure: Figure, *words: str) -> dict[str, str]:
         """Keep a figure under a name made of the words, and return it as an image for the page."""
         stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))[:100]
         while f"figures/{stem}.svg" in self.contents:

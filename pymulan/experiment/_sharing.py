@@ -13,14 +13,7 @@ import numpy as np
 from sklearn.base import clone
 
 from .._util import Floats
-from ..classifier import (
-    Learner,
-    MultiLabelLearner,
-    MultiLabelOutput,
-    RandomLabel,
-    confidences_by_size,
-    ensemble_size,
-)
+from ..classifier import Learner, MultiLabelOutput, RandomLabel, confidences_by_size, ensemble_size
 from ..data import MultiLabelInstances
 from ..evaluation import Evaluator
 from ..measures import Measure
@@ -42,13 +35,9 @@ def clock() -> Floats:
     return np.array([perf_counter(), thread_time()])
 
 
-def _has_fixed_threshold(learner: Learner) -> bool:
-    return isinstance(learner, MultiLabelLearner) and learner._has_fixed_threshold
-
-
 def family_of(learner: Learner) -> str:
     """A digest that is equal for learners that one fit can serve."""
-    if not _has_fixed_threshold(learner):
+    if not learner._has_fixed_threshold:
         return digest(learner)
     parameters = learner.get_params(deep=False) | {"threshold": None, "n_jobs": None}
     if isinstance(learner, RandomLabel):
@@ -66,7 +55,7 @@ def evaluate_family(
     """Fit learners of one family once, and give each the measures that it would get alone."""
     first = learners[0]
     started = clock()
-    if isinstance(first, RandomLabel) and _has_fixed_threshold(first):
+    if isinstance(first, RandomLabel) and first._has_fixed_threshold:
         sizes = [ensemble_size(learner.n_models, train.n_labels) for learner in learners]
         outputs = _ensemble_outputs(first, train, test, sizes)
         # Members predict as soon as they are fitted, so all the time counts as fitting.
@@ -90,7 +79,7 @@ def evaluate_family(
     outcomes = []
     for learner, size in zip(learners, sizes, strict=True):
         output, share = outputs[size], size / sum(sizes)
-        if _has_fixed_threshold(learner):
+        if learner._has_fixed_threshold:
             decisions = learner._thresholded(output.confidences).bipartition
             output = replace(output, bipartition=decisions)
         values = measured(output, of_decisions=True) | common[size]

@@ -26,6 +26,7 @@ from ._mimlsvm_plus import MappedBags, MIMLSVMPlus
 from ._preprocessing import PREPROCESS
 from ._svm import CLASS_WEIGHT
 
+_MEASURE = Constraint(lambda name: isinstance(name, str), "a measure's name")
 _HANDED_ON = ("normalization", "class_weight", "decision", "n_landmarks", "random_state")
 
 # Whitening takes time cubic in the features, and makes sparse instances dense.
@@ -108,10 +109,7 @@ class MIMLSVMPlusCV(BagLearner):
         _list_of(PREPROCESS), default=("standard", "whiten", "sqrt-l2")
     )
     folds: int = parameter(integer(2), default=3)
-    measure: str = parameter(
-        Constraint(lambda name: isinstance(name, str), "a measure's name"),
-        default="Average Precision",
-    )
+    measure: str = parameter(_MEASURE, default="Average Precision")
     normalization: str = parameter(NORMALIZATION, default="cosine")
     class_weight: str | None = parameter(CLASS_WEIGHT, default=None)
     decision: str = parameter(ANY_DECISION, default="auto")

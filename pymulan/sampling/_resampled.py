@@ -6,6 +6,8 @@ from ..data import Features, MultiLabelInstances
 from ._base import Resampler
 from ._random import MLROS
 
+_RESAMPLER = Constraint(lambda value: isinstance(value, Resampler), "a resampler such as MLROS()")
+
 
 @with_parameters
 class Resampled(MultiLabelLearner):
@@ -36,10 +38,7 @@ class Resampled(MultiLabelLearner):
     3
     """
 
-    sampler: Resampler | None = parameter(
-        Constraint(lambda v: isinstance(v, Resampler), "a resampler such as MLROS()"),
-        default=None,
-    )
+    sampler: Resampler | None = parameter(_RESAMPLER, default=None)
     learner: MultiLabelLearner | None = parameter(LEARNER, default=None)
 
     @property

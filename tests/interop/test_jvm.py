@@ -197,4 +197,4 @@ def test_python_ends_cleanly_while_java_collects_garbage():
         timer.scheduleWithFixedDelay(task, 0, 5, unit)
         print("done")
     """
-    assert run(program).split() == ["done"]
+    assert run(program) == ["done"]

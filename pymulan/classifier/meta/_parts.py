@@ -5,19 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._util import LEARNER, NONE, Constraint, Ints, parallel_map
+from ..._util import LEARNER, Constraint, Ints, parallel_map
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
 from .._offers import Offers, offers_of
 from .._output import MultiLabelOutput
 from ..transformation import Member, member_or_default
 
-DECIDING_LEARNER = (
-    Constraint(
-        lambda value: LEARNER.accepts(value) and offers_of(value).decisions,
-        "a multi-label learner that predicts labelsets, such as LabelPowerset(J48()),",
-    )
-    | NONE
+DECIDING_LEARNER = Constraint(
+    lambda value: LEARNER.accepts(value) and offers_of(value).decisions,
+    "a multi-label learner that predicts labelsets, such as LabelPowerset(J48()),",
 )
 
 

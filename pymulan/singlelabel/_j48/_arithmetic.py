@@ -1,18 +1,14 @@
-"""Whole numbers for compiled code, Weka's tolerant comparisons, and the terms of entropies."""
+"""Weka's tolerant comparisons, the terms of entropies, and a zero for compiled counters."""
 
 import math
-from typing import Any, TypeAlias, cast
+from typing import cast
 
 import numpy as np
 
 from ..._util import Floats, hot_subroutine, subroutine
 
-Whole: TypeAlias = int | np.integer[Any]
-"""A whole number of Python's or of numpy's, which compiled code does not tell apart."""
-
 ZERO = cast(int, np.int64(0))
 """For a counter that is passed to a subroutine, which a literal 0 would have compiled twice."""
-
 
 EPSILON = 1e-6
 LEAST_GAP = 1e-5

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Ints, Rows, as_rows, hot_subroutine, uncounted
+from ..._util import Ints, Rows, Whole, as_rows, hot_subroutine, uncounted
 from ...data import Features
-from ._arithmetic import Whole
 
 _FILTER_BYTES_PER_CELL = 4
 

@@ -12,9 +12,9 @@ the storage, so that dense and sparse matrices give the same sums.
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, as_dense, hot_subroutine, subroutine, uncounted
+from ..._util import Floats, Ints, Whole, as_dense, hot_subroutine, subroutine, uncounted
 from ...data import DataError, Features
-from ._arithmetic import LEAST_GAP, ZERO, Whole
+from ._arithmetic import LEAST_GAP, ZERO
 
 _BITS = 21
 _FIELD = (1 << _BITS) - 1

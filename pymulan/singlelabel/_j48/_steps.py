@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..._util import Array, Floats, Ints, hot_subroutine, subroutine
-from ._arithmetic import EPSILON, ZERO, Whole, tabled_x_log_x
+from ..._util import Array, Floats, Ints, Whole, hot_subroutine, subroutine
+from ._arithmetic import EPSILON, ZERO, tabled_x_log_x
 from ._scoring import Classes, Summary
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, row_of
 from ._tree import Record

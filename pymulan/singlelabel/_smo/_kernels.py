@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Floats, Index, Ints, Rows, compiled, hot_subroutine, subroutine
+from ..._util import Floats, Ints, Rows, Whole, compiled, hot_subroutine, subroutine
 from ._rows import PANEL, add_multiple, dot, multiply_panel, products
 
 NO_GRAM = np.empty((0, 0))
@@ -67,7 +67,7 @@ def _apply_kernel(
 
 @hot_subroutine
 def kernel_values(
-    space: Space, source: Index, others: Ints, panels: Floats, probe: Floats, values: Floats
+    space: Space, source: Whole, others: Ints, panels: Floats, probe: Floats, values: Floats
 ) -> None:
     """Put the kernel values of one row with `others` at the start of `values`.
 
@@ -83,7 +83,7 @@ def kernel_values(
 
 @subroutine
 def _compute_values(
-    space: Space, source: Index, others: Ints, panels: Floats, probe: Floats, values: Floats
+    space: Space, source: Whole, others: Ints, panels: Floats, probe: Floats, values: Floats
 ) -> None:
     rows, squares = space.rows, space.squares
     n_held = min(len(others), len(panels) * PANEL)

@@ -9,9 +9,9 @@ import numpy as np
 from ..._util import (
     LANES,
     Floats,
-    Index,
     Ints,
     Rows,
+    Whole,
     add,
     column_of,
     compiled,
@@ -29,7 +29,7 @@ PANEL = 4 * LANES
 
 
 @hot_subroutine
-def dot(rows: Rows, row: Index, vector: Floats) -> float:
+def dot(rows: Rows, row: Whole, vector: Floats) -> float:
     result = 0.0
     for cell in range(rows.starts[row], rows.starts[row + 1]):
         result += vector[column_of(rows, row, cell)] * rows.values[cell]
@@ -37,7 +37,7 @@ def dot(rows: Rows, row: Index, vector: Floats) -> float:
 
 
 @hot_subroutine
-def quick_dot(rows: Rows, row: Index, vector: Floats) -> float:
+def quick_dot(rows: Rows, row: Whole, vector: Floats) -> float:
     """`dot` to within rounding: the terms are added in whatever order is fastest."""
     start, end = np.int64(rows.starts[row]), np.int64(rows.starts[row + 1])
     cell, even, odd = start, 0.0, 0.0
@@ -58,12 +58,12 @@ def quick_dot(rows: Rows, row: Index, vector: Floats) -> float:
 
 
 @hot_subroutine
-def _pick(rows: Rows, cell: Index, vector: Floats) -> float:
+def _pick(rows: Rows, cell: Whole, vector: Floats) -> float:
     return vector[rows.columns[np.uint64(cell)]]
 
 
 @hot_subroutine
-def add_multiple(rows: Rows, row: Index, factor: float, vector: Floats) -> None:
+def add_multiple(rows: Rows, row: Whole, factor: float, vector: Floats) -> None:
     """Add `factor` times a row to `vector`."""
     start, end = np.int64(rows.starts[row]), np.int64(rows.starts[row + 1])
     cell = start
@@ -131,7 +131,7 @@ def _mirror(matrix: Floats, first: int, count: int) -> None:
 
 
 @subroutine
-def write_lane(rows: Rows, row: Index, factor: float, panel: Floats, lane: int) -> None:
+def write_lane(rows: Rows, row: Whole, factor: float, panel: Floats, lane: int) -> None:
     """Write a row into one lane of a panel, or with a `factor` of 0 erase it."""
     for cell in range(rows.starts[row], rows.starts[row + 1]):
         place = np.int64(column_of(rows, row, cell)) * PANEL + lane
@@ -139,7 +139,7 @@ def write_lane(rows: Rows, row: Index, factor: float, panel: Floats, lane: int) 
 
 
 @hot_subroutine
-def multiply_panel(rows: Rows, row: Index, panel: Floats, sums: Floats) -> None:
+def multiply_panel(rows: Rows, row: Whole, panel: Floats, sums: Floats) -> None:
     """Put the dot products of a row with each lane of a panel at the start of `sums`."""
     a = b = c = d = spread(0.0)
     for cell in range(rows.starts[row], rows.starts[row + 1]):
@@ -155,7 +155,7 @@ def multiply_panel(rows: Rows, row: Index, panel: Floats, sums: Floats) -> None:
 
 
 @subroutine
-def count_overlaps(rows: Rows, row: Index, marks: Ints, overlaps: Ints, result: Floats) -> None:
+def count_overlaps(rows: Rows, row: Whole, marks: Ints, overlaps: Ints, result: Floats) -> None:
     """The dot products of a binary row with the first `len(overlaps)` columns of `marks`."""
     n_others = np.uint64(len(overlaps))
     for other in range(n_others):
