@@ -11,6 +11,7 @@ from ._files import PathLike as PathLike
 from ._files import atomic_path as atomic_path
 from ._files import atomic_paths as atomic_paths
 from ._files import protect_inputs as protect_inputs
+from ._files import user_path as user_path
 from ._java_random import JavaRandom as JavaRandom
 from ._java_random import next_below as next_below
 from ._java_random import next_real as next_real
