@@ -13,7 +13,7 @@ from ._files import PathLike, write_text
 
 # Apostrophes already there are guarded too, so that taking one off is always right.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
-_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^\s|\s$')
+_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^\s|\s$|^\'.*\'$')
 
 
 def text_cell(text: str) -> str:

@@ -22,7 +22,7 @@ def convert(
     read: options.Read = None,
     write: options.Write = None,
 ) -> None:
-    """Convert between ARFF, CSV and LibSVM. ARFF gets its label XML beside it."""
+    """Convert any data file to ARFF, CSV or LibSVM. ARFF gets its label XML beside it."""
     writing = options.write_options(write)
     data, _ = load_parts(source, xml, labels, read)
     written = io.save_data(data, out, io.source_files(source, xml), **writing)

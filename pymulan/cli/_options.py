@@ -10,7 +10,8 @@ from .. import data
 Data = Annotated[
     str,
     typer.Argument(
-        metavar="DATA", help="An ARFF, CSV or LibSVM file, or a name from `pymulan list datasets`."
+        metavar="DATA",
+        help="A data file, such as ARFF or CSV, or a name from `pymulan list datasets`.",
     ),
 ]
 Xml = Annotated[

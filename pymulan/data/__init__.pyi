@@ -35,6 +35,7 @@ from ._frames import index_of as index_of
 from ._from_arrays import label_columns as label_columns
 from ._from_arrays import make_features as make_features
 from ._from_arrays import make_targets as make_targets
+from ._from_arrays import unnamed as unnamed
 from ._from_arrays import value_text as value_text
 from ._hierarchy import NO_PARENT as NO_PARENT
 from ._hierarchy import first_orphan as first_orphan
@@ -53,6 +54,7 @@ from ._labels import as_labels as as_labels
 from ._labels import as_numbers as as_numbers
 from ._labels import is_stray as is_stray
 from ._labels import truth_of as truth_of
+from ._labels import truths_of as truths_of
 from ._labelsets import distinct_labelsets as distinct_labelsets
 from ._labelsets import hash_order as hash_order
 from ._protocol import STRATIFIERS as STRATIFIERS

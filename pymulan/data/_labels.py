@@ -1,5 +1,7 @@
 """The one reader of labels, whether they come from a file, a frame or an array."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,12 +14,33 @@ MISSING_LABEL = -1
 _TRUTH = {
     **dict.fromkeys(["1", "1.0", "1.00", "true", "t", "yes", "y", "x", "✓", "✔"], 1),
     **dict.fromkeys(["0", "0.0", "0.00", "false", "f", "no", "n"], 0),
+    **dict.fromkeys(["present", "positive", "pos"], 1),
+    **dict.fromkeys(["absent", "negative", "neg"], 0),
 }
+_DENIAL = re.compile(r"(?:no[nt]?|without)[-_ ]?(.+)")
 
 
 def truth_of(text: str) -> int | None:
     """1 or 0 for the usual ways to write that a label does or does not apply, else None."""
     return _TRUTH.get(text.strip().lower().replace(",", "."))
+
+
+def truths_of(values: Sequence[str], label: str) -> list[int | None]:
+    """`truth_of` each value of one label, which may also be a word and its denial.
+
+    >>> truths_of(["rust", "no-rust"], "leaf"), truths_of(["Not spam"], "spam")
+    ([1, 0], [0])
+    """
+    truths = [truth_of(value) for value in values]
+    if None not in truths:
+        return truths
+    words = [value.strip().lower() for value in values]
+    denied = {word: match[1] for word in words if (match := _DENIAL.fullmatch(word))}
+    for subject in (label.lower(), *denied.values()):
+        is_evident = subject == label.lower() or subject in words
+        if is_evident and all(subject in (word, denied.get(word)) for word in words):
+            return [int(word == subject) for word in words]
+    return truths
 
 
 def as_numbers(table: Any) -> Matrix:

@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from .._util import check_value, one_of
 from ..data import DataError, MultiLabelInstances
-from . import _csv
+from . import _sheets
 from ._arff import arff_lines, read_arff
-from ._libsvm import libsvm_lines, read_libsvm
+from ._fasttext import is_fasttext, read_fasttext
+from ._libsvm import is_libsvm, libsvm_lines, read_libsvm
+from ._matlab import read_matlab
 from ._options import ReadOptions, WriteOptions, uncompressed
 from ._request import Request
 from ._roles import with_roles, with_trained_roles
 from ._table import Table
 
-_ARFF_START = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
-_LIBSVM_ROW = re.compile(
-    r"(?:^|\r)[\d,]*+(?>(?:[ \t]++\d++:[-+.\w]++)+)[ \t]*+(?:[\r#]|$)", re.MULTILINE
+# Both allow for a title, so that the right reader is the one to complain of it.
+_ARFF_START = re.compile(
+    r"(?:\s*+[^@%\s][^\r\n]*+)?(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE
 )
-_CHARACTERS_INSPECTED = 1 << 20
+_JSON_START = re.compile(r'(?:\s*+[^{\s][^\r\n]*+\s++|\s*+\[)?\s*+\{\s*+"')
+_OF_SHEETS = (
+    "ignore keep decimal missing nominal bag day_first tags tag_separator merge blank_labels"
+)
 
 
 @dataclass(frozen=True)
@@ -30,11 +35,12 @@ class Format:
     Attributes
     ----------
     options : str
-        Those of reading and writing that have an effect.
+        Those of reading and writing that have an effect. A format of text has `encoding`, and one
+        that holds a training and a test part has `split`.
     recognises : callable
-        Whether a text is in this format, for a file whose suffix does not tell.
+        Whether a file is in this format, if its suffix does not tell.
     holds : tuple of str
-        Which of `weights`, `hierarchy` and `categories` it has a place for.
+        Which of `weights`, `hierarchy` and `categories` it has a place for, when it is written.
     label_file : {"always", "if needed", "never"}
         Whether an XML file beside it names its labels.
     """
@@ -43,46 +49,74 @@ class Format:
     suffixes: tuple[str, ...]
     options: str
     read: Callable[[Request], Table]
-    write: Callable[[MultiLabelInstances, WriteOptions], Iterator[str]]
-    recognises: Callable[[str], object]
+    write: Callable[[MultiLabelInstances, WriteOptions], Iterator[str]] | None = None
+    recognises: Callable[[Request], object] = lambda request: False
     holds: tuple[str, ...] = ()
     label_file: Literal["always", "if needed", "never"] = "never"
 
+    def takes(self, option: str) -> bool:
+        return option in (*self.options.split(), "format", "lossy")
+
     def check(self, options: ReadOptions | WriteOptions) -> None:
         """Refuse an option that would have no effect."""
-        useful = {*self.options.split(), "format", "encoding", "lossy"}
-        if idle := [name for name in options.given() if name not in useful]:
+        if idle := [name for name in options.given() if not self.takes(name)]:
             raise ValueError(f"the option {idle[0]} does not apply to {self.name} files")
 
 
+# The readers of sheets are looked up on use: pandas takes longer to import than most files to read.
 FORMATS = (
     Format(
         "arff",
         (".arff",),
-        "ignore keep sparse",
+        "encoding ignore keep sparse",
         read_arff,
         arff_lines,
-        _ARFF_START.match,
+        lambda request: _ARFF_START.match(request.text.content),
         holds=("weights", "hierarchy", "categories"),
         label_file="always",
     ),
+    # These two are ARFF with further declarations, by which its reader knows them.
+    Format("clus", (), "encoding ignore keep", read_arff),
+    Format("keel", (), "encoding ignore keep", read_arff),
+    Format("matlab", (".mat",), "ignore missing split", read_matlab),
+    Format(
+        "parquet",
+        (".parquet", ".pq"),
+        _OF_SHEETS,
+        lambda request: _sheets.read_parquet(request),
+        label_file="if needed",
+    ),
+    Format(
+        "xlsx",
+        (".xlsx", ".xlsm"),
+        f"{_OF_SHEETS} header sheet",
+        lambda request: _sheets.read_workbook(request),
+        label_file="if needed",
+    ),
+    Format(
+        "jsonl",
+        (".jsonl", ".ndjson"),
+        f"{_OF_SHEETS} encoding",
+        lambda request: _sheets.read_json_lines(request),
+        recognises=lambda request: _JSON_START.match(request.text.content),
+        label_file="if needed",
+    ),
+    Format("fasttext", (".fasttext", ".ft"), "encoding", read_fasttext, recognises=is_fasttext),
     Format(
         "libsvm",
         (".svm", ".libsvm", ".svmlight"),
-        "ignore first_index first_label",
+        "encoding ignore first_index first_label",
         read_libsvm,
         libsvm_lines,
-        lambda text: _LIBSVM_ROW.search(text, 0, _CHARACTERS_INSPECTED),
+        is_libsvm,
     ),
     Format(
         "csv",
         (".csv", ".tsv"),
-        "ignore keep delimiter decimal header missing nominal bag day_first tags tag_separator "
-        "blank_labels",
-        # Looked up on use, since pandas takes longer to import than most files take to read.
-        lambda request: _csv.read_csv(request),
-        lambda data, options: _csv.csv_lines(data, options),
-        lambda text: True,
+        f"{_OF_SHEETS} encoding header delimiter",
+        lambda request: _sheets.read_csv(request),
+        lambda data, options: _sheets.csv_lines(data, options),
+        lambda request: True,
         holds=("hierarchy", "categories"),
         label_file="if needed",
     ),
@@ -104,12 +138,12 @@ def read_table(request: Request) -> Table:
     path, options = request.path, request.options
     if uncompressed(path).suffix.lower() == ".xml":
         raise DataError("this is a label file; give the data file, and this one as xml=", path)
-    found = format_of(path, options.format) or next(
-        each for each in FORMATS if each.recognises(request.text.content)
-    )
+    found = format_of(path, options.format) or next(f for f in FORMATS if f.recognises(request))
     # The options of a training file also reach its test file, which may be of another format.
     if request.trained_on is not None:
-        return with_trained_roles(found.read(request), request.trained_on)
-    found.check(options)
-    # The ignored columns of a long table were never gathered into its bags.
-    return with_roles(found.read(request), () if options.bag else options.ignore, options.keep)
+        table = with_trained_roles(found.read(request), request.trained_on)
+    else:
+        found.check(options)
+        # The ignored columns of a long table were never gathered into its bags.
+        table = with_roles(found.read(request), () if options.bag else options.ignore, options.keep)
+    return replace(table, encoding=request.text.encoding) if found.takes("encoding") else table

@@ -1,7 +1,7 @@
 """Which columns are the labels: by count, by name, from an XML file, or from MEKA's -C."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
@@ -13,7 +13,7 @@ from ._label_xml import read_label_xml
 from ._options import names_in, uncompressed
 from ._table import find_columns
 
-_MEKA_COUNT = re.compile(r"(?:^|[\s:])-C\s+(-?[0-9]{1,12})(?![^\s-])")
+_MEKA_COUNT = re.compile(r"(?<![^\s:])-[Cc]\s+(-?[0-9]{1,12})(?![^\s-])")
 # Weka adds each filter's class and options to the relation's name.
 _FILTER = re.compile(r"weka\.filters\.\w+\.attribute\.(\w+)(.*?)(?=-F?weka\.filters\.|$)")
 _KEEP_ALL_PLACES = frozenset(
@@ -57,6 +57,25 @@ class LabelSource:
         columns = list(range(len(names)))
         return columns[-self.count :] if self.count > 0 else columns[: -self.count]
 
+    def check_against(
+        self, declared: Callable[[], "LabelSource"], names: Sequence[str], path: Path | None
+    ) -> None:
+        """Refuse a count from the end, if the file says that its labels stand elsewhere."""
+        if self.names is not None:
+            return
+        try:
+            source = declared()
+            theirs = set(source.columns(names, path))
+        except DataError:
+            return  # It says nothing that can be relied on.
+        ours = self.columns(names, path)
+        if not (theirs.issubset(ours) or theirs.issuperset(ours)):
+            raise DataError(
+                f"{self.asker} takes the last columns, but by {source.asker} the labels start at "
+                f"{names[min(theirs)]!r}; leave out labels= to follow the file, or give names",
+                path,
+            )
+
 
 def given_labels(xml: PathLike | None, labels: Any) -> LabelSource | None:
     """The labels that the `xml` or `labels` argument names."""
@@ -98,6 +117,16 @@ def meka_labels(relation: str, path: Path | None = None, line: int | None = None
                 line,
             )
     return LabelSource(f"the relation's -C {count}", count=-count, line=line)
+
+
+def with_true_count(relation: str, columns: Sequence[str], labels: Sequence[str]) -> str:
+    """A relation's name in which MEKA's -C, if it is there, fits the columns or is gone."""
+    count = len(labels)
+    if set(columns[:count]) == set(labels):
+        return _MEKA_COUNT.sub(f"-C {count}", relation, count=1)
+    if set(columns[-count:]) == set(labels):
+        return _MEKA_COUNT.sub(f"-C {-count}", relation, count=1)
+    return _MEKA_COUNT.sub("", relation)
 
 
 def _leaves_labels_in_place(filter_name: str, options: str, count: int) -> bool:

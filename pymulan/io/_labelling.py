@@ -17,11 +17,11 @@ from ..data import (
     first_orphan,
     is_stray,
     parents_of,
-    truth_of,
+    truths_of,
 )
 from . import _limits
 from ._table import Table
-from ._words import listed
+from ._words import listed, parse_number
 
 
 def is_stray_in_file(cells: Floats) -> Bools:
@@ -31,23 +31,33 @@ def is_stray_in_file(cells: Floats) -> Bools:
 
 def labelled(table: Table, task: Task | None = None) -> MultiLabelInstances:
     """The data set in a table. Unused columns are kept as text, to name the rows."""
-    Y, labels = _targets(table, task or table.task)
-    names = [label.name for label in labels]
-    parents = parents_of(names, table.hierarchy)
-    if orphan := first_orphan(Y, parents):
+    order = table.names
+    if (targets := table.listed) is None:
+        Y, labels = _targets(table, task or table.task)
+        targets = Targets(Y, labels, parents_of([label.name for label in labels], table.hierarchy))
+    else:
+        order = [name for j, name in enumerate(order) if j not in table.label_columns]
+        if clashes := set(order).intersection(targets.names):
+            raise table.error(f"{min(clashes)!r} is both a tag and a column; rename the column")
+        if task == "regression":
+            raise table.error("it lists labels, which are no targets for task=regression")
+        order += targets.names
+    if orphan := first_orphan(targets.cells, targets.parents):
         row, label = orphan
-        cause = f"label {names[label]!r} is set without its parent {names[parents[label]]!r}"
+        child, parent = targets.names[label], targets.names[targets.parents[label]]
+        cause = f"label {child!r} is set without its parent {parent!r}"
         raise table.error(f"{cause}; set the parent too, or do not nest them in the XML", row)
     if not table.weights.any():
         raise table.error("every row has weight 0; at least one must be positive")
     features, extras = inputs_of(table)
     return MultiLabelInstances(
         features,
-        Targets(Y, labels, parents),
+        targets,
         table.weights,
-        column_order=tuple(table.names),
+        column_order=tuple(order),
         extras=extras,
         relation=table.relation,
+        encoding=table.encoding,
         bag_name="bag" if table.bag_column is None else table.names[table.bag_column],
     )
 
@@ -97,6 +107,8 @@ def _targets(table: Table, task: Task | None) -> tuple[Array, tuple[Attribute, .
     for place, attribute in enumerate(attributes):
         if _starts_true(attribute):
             cells[:, place] = 1 - cells[:, place]
+    if task != "regression" and not is_stray(cells).any():
+        cells = _unsigned(table, cells, [a.is_nominal for a in attributes])
     stray = is_stray_in_file(cells)
     if task != "regression" and not stray.any():
         return as_labels(cells), tuple(declared)
@@ -110,6 +122,23 @@ def _targets(table: Table, task: Task | None) -> tuple[Array, tuple[Attribute, .
     )
 
 
+def _unsigned(table: Table, cells: Floats, are_nominal: Sequence[bool]) -> Floats:
+    """Cells of 1, 0 and -1, with 0 for -1 if that is what it means."""
+    negative = cells == -1
+    if not (cells == 0)[:, np.logical_not(are_nominal)].any():
+        return np.where(negative, 0, cells)
+    # Targets that are declared numeric may well have these three values, as those of edm do.
+    if table.declares_types or not negative.any():
+        return cells
+    row, place = np.argwhere(negative)[0]
+    raise table.error(
+        f"label {table.names[table.label_columns[place]]!r} is -1, and others are 0; if one of "
+        "these marks an uncertain label, pass missing=-1 or missing=0, or for numeric targets "
+        "task=regression",
+        row,
+    )
+
+
 def _label_cells(table: Table, columns: Sequence[int]) -> Array:
     """Nominal labels as int8, never held as dense floats: there may be thousands of them."""
     Y = as_dense(as_labels(table.cells[:, _index(columns)]))
@@ -119,18 +148,25 @@ def _label_cells(table: Table, columns: Sequence[int]) -> Array:
 
 
 def _starts_true(attribute: Attribute) -> bool:
-    return attribute.is_nominal and truth_of(attribute.values[0]) == 1
+    return attribute.is_nominal and _truths(attribute)[0] == 1
+
+
+def _truths(attribute: Attribute) -> list[int | None]:
+    numbers = [parse_number(value) for value in attribute.values]
+    if numbers in ([-1, 1], [1, -1], [-1]):
+        return [int(number == 1) for number in numbers]
+    return truths_of(attribute.values, attribute.name)
 
 
 def _label_declaration(table: Table, attribute: Attribute) -> Attribute:
     """A label as {0,1} or {1,0}. The order is kept because Weka breaks ties by it."""
-    truths = [truth_of(value) for value in attribute.values]
+    truths = _truths(attribute)
     if attribute.kind == "numeric" or truths in ([0, 1], [0], [1]):
         return binary_attribute(attribute.name)
     if truths == [1, 0]:
         return Attribute(attribute.name, "nominal", ("1", "0"))
     declared = listed(attribute.values) if attribute.is_nominal else "neither nominal nor numeric"
     raise table.error(
-        f"label {attribute.name!r} is {declared}, but a label is {{0,1}}, {{false,true}} or "
-        "{no,yes}; check which columns are the labels"
+        f"label {attribute.name!r} is {declared}, but a label is {{0,1}}, {{-1,1}}, "
+        "{false,true}, {no,yes} or the like; check which columns are the labels"
     )

@@ -24,12 +24,24 @@ from ._words import shown
 # Atomic groups, because before Python 3.11.5 a possessive group keeps a half-matched repeat.
 _NUMBER = r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|nan)"
 _ROW = re.compile(
-    rf"(?P<labels>\d{{1,9}}(?:\.0)?(?>(?:, ?\d{{1,9}}(?:\.0)?)*)(?=\s|$))?"
+    rf"(?P<labels>{_NUMBER}(?>(?:, *{_NUMBER})*)(?=\s|$))?"
     rf"(?P<pairs>(?>(?:(?:^|\s++)\d{{1,9}}:{_NUMBER}(?=\s|$))*))",
     re.ASCII | re.IGNORECASE,
 )
+_ANY_ROW = re.compile(
+    r"(?:^|\r)[-+.\d]*+(?>(?:, *[-+.\d]++)*)(?>(?:[ \t]++\d++:[-+.\w]++)+)[ \t]*+(?:[\r#]|$)",
+    re.MULTILINE,
+)
+# A header would have them, as in a table whose last column holds times such as 12:30.
+_FIRST_WORD = re.compile(r"\s*\"?[^\W\d].*[,;|\t]")
+_CHARACTERS_INSPECTED = 1 << 20
 # The extreme classification repository starts its files with: rows, features, labels.
 _SIZES = re.compile(r"(\d{1,12})\s+(\d{1,12})\s+(\d{1,12})", re.ASCII)
+
+
+def is_libsvm(request: Request) -> bool:
+    text = request.text.content
+    return bool(_ANY_ROW.search(text, 0, _CHARACTERS_INSPECTED)) and not _FIRST_WORD.match(text)
 
 
 def read_libsvm(request: Request) -> Table:
@@ -37,8 +49,7 @@ def read_libsvm(request: Request) -> Table:
     if name := trained_on.column_needing_values:
         raise DataError(f"column {name!r} held text in training, which LibSVM lacks", path)
     labels = (request.labels.names or request.labels.count) if request.labels else None
-    stripped = (line.partition("#")[0].strip() for line in split_lines(request.text.content))
-    rows = [(number, line) for number, line in enumerate(stripped, start=1) if line]
+    rows = _rows(request.text.content)
     features: Sequence[str] | int | None = trained_on.names.tolist() or None
     first_index, first_label = options.first_index, options.first_label
     if rows and (sizes := _SIZES.fullmatch(rows[0][1])):
@@ -54,18 +65,23 @@ def read_libsvm(request: Request) -> Table:
     pairs = _numbers(pair_lists, ":").reshape(-1, 2)
     pair_rows = np.repeat(np.arange(len(rows)), [pairs.count(":") for pairs in pair_lists])
     counts = [listed.count(",") + 1 if listed else 0 for listed in label_lists]
-    label_rows = np.repeat(np.arange(len(rows)), counts)
 
     feature_axis = _Axis("feature", "first_index", pairs[:, 0], pair_rows, lines, path)
     names, cells = feature_axis.columns(pairs[:, 1], features, first_index)
     attributes = list(trained_on or map(Attribute, names))
     if not request.is_unlabelled:
-        label_numbers = _numbers(label_lists, ",")
-        label_axis = _Axis("label", "first_label", label_numbers, label_rows, lines, path)
-        label_names, Y = label_axis.columns(np.ones(len(label_rows)), labels, first_label)
+        numbers = _numbers(label_lists, ",")
+        if request.task == "regression":
+            label_names, Y = _numeric_targets(numbers, counts, labels, lines, path)
+        else:
+            label_rows = np.repeat(np.arange(len(rows)), counts)
+            label_axis = _Axis("label", "first_label", numbers, label_rows, lines, path)
+            label_names, Y = label_axis.columns(np.ones(len(label_rows)), labels, first_label)
         if clashes := set(names).intersection(label_names):
             raise DataError(f"{min(clashes)!r} names both a label and a feature", path)
-        attributes += map(binary_attribute, label_names)
+        attributes += map(
+            Attribute if request.task == "regression" else binary_attribute, label_names
+        )
         cells = side_by_side([cells, Y])
     table = Table(
         tuple(attributes),
@@ -79,6 +95,24 @@ def read_libsvm(request: Request) -> Table:
     )
     _check_cells(table)
     return table
+
+
+def _rows(text: str) -> list[tuple[int, str]]:
+    """Each row with its line. One without labels or features is the space between those."""
+    *ended, last = split_lines(text)
+    lines = enumerate([*ended, last.strip()], start=1)
+    return [(n, row) for n, line in lines if (row := line.partition("#")[0].strip()) or line == " "]
+
+
+def _numeric_targets(
+    numbers: Floats, counts: list[int], names: Sequence[str] | int | None, lines: Ints, path: Path
+) -> tuple[list[str], Floats]:
+    if names is None or isinstance(names, int):
+        names = [f"target{place}" for place in range(min(names or counts[0] or 1, max(counts) + 1))]
+    if (odd := np.flatnonzero(np.array(counts) != len(names))).size:
+        cause = f"the row starts with {counts[odd[0]]} numeric targets, not {len(names)}"
+        raise DataError(f"{cause}; write nan for a missing one", path, int(lines[odd[0]]))
+    return list(names), numbers.reshape(len(lines), len(names))
 
 
 def _split(line: str, path: Path, number: int) -> tuple[str, str]:
@@ -118,6 +152,10 @@ class _Axis:
         self, kind: str, option: str, numbers: Floats, rows: Ints, lines: Ints, path: Path
     ) -> None:
         self.kind, self.option, self.path = kind, option, path
+        is_index = (numbers >= 0) & (numbers < 1e9) & (np.floor(numbers) == numbers)
+        if (odd := np.flatnonzero(~is_index)).size:
+            cause = f"{numbers[odd[0]]:g} is no {kind}'s number; for numeric targets pass"
+            raise DataError(f"{cause} task=regression", path, int(lines[rows[odd[0]]]))
         self.numbers, self.rows, self.lines = numbers.astype(np.int64), rows, lines
 
     def columns(

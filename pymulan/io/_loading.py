@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from .._util import PathLike, nearest, unknown
 from ..data import DataError, Features, MultiLabelInstances, Schema, Task, concatenate
-from ._formats import read_table
+from ._formats import format_of, read_table
 from ._label_source import LabelSource, given_labels, xml_beside
 from ._labelling import inputs_of, labelled
 from ._named import NamedSet, named_sets
-from ._options import ReadOptions, uncompressed
+from ._options import ReadOptions
+from ._parts import no_part, part_beside
 from ._request import Request
 
 if TYPE_CHECKING:
@@ -32,7 +33,10 @@ def load(
     like: MultiLabelInstances | None = None,
     **options: Any,
 ) -> MultiLabelInstances:
-    """Load an ARFF, CSV or LibSVM file, gzipped or not, or a data set by its name.
+    """Load a data file, gzipped or not, or a data set by its name.
+
+    It reads ARFF (also that of MEKA, Clus and KEEL), CSV, .xlsx, JSON Lines, Parquet, MATLAB,
+    LibSVM and fastText.
 
     With neither `xml` nor `labels`, the labels come from the XML file beside the data (`x.xml`,
     also for `x-train.arff`), or else from MEKA's `-C n` in the relation's name.
@@ -48,15 +52,16 @@ def load(
         them.
     split : {"train", "test"} or None, default=None
         A named set's own training or test part; for `x.arff`, the `x-train.arff` or `x-test.arff`
-        beside it.
+        beside it; or that part of a MATLAB file.
     task : {"classification", "regression"} or None, default=None
-        By default, numeric targets that hold only 0 and 1 are labels.
+        By default, numeric targets that hold only 0 and 1, or only -1 and 1, are labels.
     like : MultiLabelInstances or None, default=None
         The training data, whose labels, columns and types a test file takes over.
     **options
-        `format`, `encoding`, `ignore` and `keep`; for CSV `delimiter`, `decimal`, `day_first`,
-        `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator` and `bag`; for
-        LibSVM `first_index` and `first_label`. docs/formats.md describes them.
+        `format`, `encoding`, `ignore` and `keep`; for tables `delimiter`, `sheet`, `decimal`,
+        `day_first`, `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator`,
+        `merge` and `bag`; for LibSVM `first_index` and `first_label`. docs/formats.md describes
+        them.
 
     Returns
     -------
@@ -81,19 +86,20 @@ def load(
     reading = ReadOptions.parse(options)
     found = _find(source)
     if isinstance(found, NamedSet):
-        paths = found.data_paths(split)
+        paths, split = found.data_paths(split), None
         if xml is None and labels is None:
             xml = found.path("xml") if "xml" in found.files else None
             labels = found.trailing_targets
     else:
-        paths = [found if split is None else _part_beside(found, split)]
+        paths = [found]
     request = Request(Path(), reading, xml=None if xml is None else Path(xml).expanduser())
     if like is None:
-        request = replace(request, labels=given_labels(xml, labels))
+        request = replace(request, labels=given_labels(xml, labels), task=task)
     else:
         trained = LabelSource("the training data", like.label_names, hierarchy=like.hierarchy)
-        request = replace(request, labels=trained, trained_on=like.features.attributes)
-    parts = [_load_file(replace(request, path=_existing(path)), task, like) for path in paths]
+        schema = like.features.attributes
+        request = replace(request, labels=trained, trained_on=schema, task=like.task)
+    parts = [_load_file(_with_part(request, path, split), like) for path in paths]
     return parts[0] if len(parts) == 1 else concatenate(*parts)
 
 
@@ -125,11 +131,11 @@ def load_unlabelled(
         data = load(source, split=split)
         features, extras = _conformed(data.features, schema, None), data.extras
     else:
-        path = found if split is None else _part_beside(found, split)
         labels = LabelSource("the model", label_names)
-        request = Request(_existing(path), reading, labels, trained_on=schema, is_unlabelled=True)
+        request = Request(found, reading, labels, trained_on=schema, is_unlabelled=True)
+        request = _with_part(request, found, split)
         features, extras = inputs_of(read_table(request))
-        features = _conformed(features, schema, path)
+        features = _conformed(features, schema, request.path)
     names = {extra.name: cells for extra, cells in extras.items()}
     return features, pd.DataFrame(names, index=range(len(features)), dtype=object)
 
@@ -168,23 +174,19 @@ def _existing(path: Path) -> Path:
     raise FileNotFoundError(f"{path}: no such file{hint}")
 
 
-def _part_beside(path: Path, split: str) -> Path:
-    """x-test.arff, for x.arff or x-train.arff."""
-    stem = uncompressed(path).stem
-    ending = path.name[len(stem) :]
-    for separator in "-_.":
-        whole = stem.removesuffix(f"{separator}train").removesuffix(f"{separator}test")
-        if (part := path.with_name(f"{whole}{separator}{split}{ending}")).is_file():
-            return part
-    wanted = f"{stem.removesuffix('-train').removesuffix('-test')}-{split}{ending}"
-    raise DataError(f"it has no given split: there is no {wanted} beside it", path)
+def _with_part(request: Request, path: Path, split: str | None) -> Request:
+    """The request for a file, for its part in another file beside it, or for its part within."""
+    if split is None:
+        return replace(request, path=_existing(path))
+    if part := part_beside(path, split):
+        return replace(request, path=part)
+    if (found := format_of(path, request.options.format)) and found.takes("split"):
+        return replace(request, path=_existing(path), split=split)
+    raise no_part(path, split)
 
 
-def _load_file(
-    request: Request, task: Task | None, like: MultiLabelInstances | None
-) -> MultiLabelInstances:
-    data = labelled(read_table(request), task if like is None else like.task)
-    data = replace(data, encoding=request.text.encoding)
+def _load_file(request: Request, like: MultiLabelInstances | None) -> MultiLabelInstances:
+    data = labelled(read_table(request), request.task)
     if like is None:
         return data
     if data.is_bags != like.is_bags:

@@ -47,6 +47,10 @@ def _header_line(value: Any) -> int:
     return int(value)
 
 
+def _names_or_none(value: Any) -> tuple[str, ...]:
+    return () if str(value).lower() in ("none", "false") else names_in(value)
+
+
 def _option(convert: Callable[[Any], Any] = str, default: Any = None) -> Any:
     """A field, with what turns a user's value or text into it."""
     return field(default=default, metadata={"convert": convert})
@@ -96,12 +100,16 @@ class ReadOptions(_Options):
     nominal: tuple[str, ...] = _option(names_in, ())
     blank_labels: str | None = _option(_choice({"absent": "absent", "missing": "missing"}))
     bag: str | None = _option()
+    merge: tuple[str, ...] | None = _option(_names_or_none)
+    sheet: str | None = _option()
     first_index: int | None = _option(_ZERO_OR_ONE)
     first_label: int | None = _option(_ZERO_OR_ONE)
 
     def __post_init__(self) -> None:
         if both := set(self.keep).intersection(self.ignore):
             raise ValueError(f"column {min(both)!r} is in both keep= and ignore=; choose one")
+        if self.merge and (self.tags is None or self.bag):
+            raise ValueError("merge= unites the tags of lines, so it needs tags=, and no bag=")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..data import Schema
+from ..data import Schema, Task
 from ._label_source import LabelSource, from_xml, xml_beside
 from ._label_xml import declared_encoding
 from ._options import ReadOptions
@@ -26,6 +26,8 @@ class Request:
         The features of the training data, for a later file.
     is_unlabelled : bool
         The labels may be absent, and are not examined.
+    split : {"train", "test"} or None
+        The part to read, of a file that holds both.
     """
 
     path: Path
@@ -34,6 +36,8 @@ class Request:
     xml: Path | None = None
     trained_on: Schema | None = None
     is_unlabelled: bool = False
+    task: Task | None = None
+    split: str | None = None
 
     @cached_property
     def text(self) -> Text:
@@ -43,6 +47,16 @@ class Request:
     @property
     def relation(self) -> str:
         return self.path.name.split(".")[0]
+
+    @property
+    def may_have_one_column(self) -> bool:
+        return self.is_unlabelled and len(self.trained_on or ()) == 1
+
+    def label_names(self, lister: str) -> Sequence[str] | None:
+        """The labels that are asked for, where a row lists its own and no column can be counted."""
+        if self.labels and self.labels.names is None:
+            raise ValueError(f"with {lister}, labels= can only be the names of the tags to keep")
+        return self.labels.names if self.labels else None
 
     def find_labels(
         self, names: Sequence[str], otherwise: Callable[[], LabelSource]

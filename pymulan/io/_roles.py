@@ -35,7 +35,7 @@ def with_roles(table: Table, ignore: Sequence[str], keep: Sequence[str]) -> Tabl
     ignored = set(find_columns(ignore, table.names, "ignore=", table.path))
     if both := ignored.intersection(table.label_columns):
         raise table.error(f"{table.names[min(both)]!r} is a label, so it cannot be ignored")
-    table = replace(table, unused=ignored)
+    table = replace(table, unused=ignored.union(table.unused))
     return _with_declared_roles(table, keep) if table.declares_types else table
 
 

@@ -41,6 +41,8 @@ def save_data(
     file_format = format_of(path, writing.format)
     if file_format is None or suffix == ".xml":
         raise ValueError(f"end {path} in .arff, .csv, .tsv or .svm, or pass format=")
+    if file_format.write is None:
+        raise ValueError(f"{file_format.name} files are only read; write .arff, .csv, .tsv or .svm")
     file_format.check(writing)
     if suffix == ".tsv" and writing.delimiter is None:
         writing = replace(writing, delimiter="\t")

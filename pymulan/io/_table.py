@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from .._util import Array, Floats, Ints, Matrix, as_dense, nearest
-from ..data import Attribute, DataError, DataWarning, Features, Task
+from ..data import Attribute, DataError, DataWarning, Features, Targets, Task
 from ._words import number_texts
 
 
@@ -28,6 +28,9 @@ class Table:
         The instances of the relational attribute, which stands at `bag_column`.
     lines : ndarray or None
         Each row's line in the file at `path`, for error messages.
+    listed : Targets or None
+        The labels, if the file lists them for each row. `label_columns` is then the column that
+        does so, if there is one.
     task : {"classification", "regression"} or None
         What the reader can tell of it, if anything.
     declares_types : bool
@@ -47,9 +50,11 @@ class Table:
     lines: Ints | None = None
     label_columns: Sequence[int] = ()
     hierarchy: Mapping[str, str] = field(default_factory=dict)
+    listed: Targets | None = None
     task: Task | None = None
     declares_types: bool = False
     unused: Collection[int] = ()
+    encoding: str | None = None
 
     @cached_property
     def names(self) -> list[str]:
@@ -57,11 +62,7 @@ class Table:
 
     def error(self, cause: str, row: int | None = None) -> DataError:
         """An error that names this file, and the line of a row."""
-        if row is None:
-            return DataError(cause, self.path)
-        if self.lines is None:
-            return DataError(f"row {row}: {cause}", self.path)
-        return DataError(cause, self.path, int(self.lines[row]))
+        return row_error(cause, self.path, self.lines, row)
 
     def warn(self, cause: str) -> None:
         warnings.warn(str(self.error(cause)), DataWarning, stacklevel=2)
@@ -84,6 +85,15 @@ class Table:
             codes = np.nan_to_num(cells, nan=-1).astype(np.intp)
             return np.array([*attribute.values, None], dtype=object)[codes]
         return np.where(np.isnan(cells), None, number_texts(cells))  # type: ignore[call-overload]
+
+
+def row_error(cause: str, path: Path | None, lines: Ints | None, row: int | None) -> DataError:
+    """An error at a row's line, or at its number where a file has no lines."""
+    if row is None:
+        return DataError(cause, path)
+    if lines is None:
+        return DataError(f"row {row}: {cause}", path)
+    return DataError(cause, path, int(lines[row]))
 
 
 def find_columns(

@@ -91,7 +91,7 @@ def _detected(content: bytes, path: Path, declared: str | None) -> str:
     if encoding is None:
         raise DataError(
             f"this file is damaged, or is not text ({found['mime_type']}); unpack an archive, "
-            "save a workbook as CSV, or name the text's encoding with encoding=",
+            "save a workbook as .xlsx or CSV, or name the file's format= or the text's encoding=",
             path,
         )
     is_expected = declared or encoding in (*_UNICODE, "cp1252")

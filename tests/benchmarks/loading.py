@@ -1,6 +1,6 @@
 """Time loading against liac-arff's quickest mode, and at ten times the rows.
 
-    python tests/benchmarks/loading.py [NAME ...]
+    python -m tests.benchmarks.loading [NAME ...]
 
 Times are the least CPU time of several runs. Memory is the peak that tracemalloc sees.
 """

@@ -1,5 +1,6 @@
 """What the tests of files share."""
 
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,10 @@ def write(folder, name, content):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def tag_sets(data):
+    return [set(compress(data.label_names, row == 1)) for row in data.Y]
 
 
 def assert_same_cells(actual, expected):

@@ -169,10 +169,10 @@ def test_an_encoding_can_be_named(tmp_path):
 
 
 def test_a_workbook_or_a_cut_gzip_file_is_called_what_it_is(tmp_path):
-    with zipfile.ZipFile(tmp_path / "x.xlsx", "w") as workbook:
+    with zipfile.ZipFile(tmp_path / "x.ods", "w") as workbook:
         workbook.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(pm.DataError, match=r"not text \(application/.*workbook as CSV"):
-        pm.load(tmp_path / "x.xlsx", labels=2)
+    with pytest.raises(pm.DataError, match=r"not text \(application/.*workbook as .xlsx or CSV"):
+        pm.load(tmp_path / "x.ods", labels=2)
     with pytest.raises(pm.DataError, match="cut short"):
         pm.load(write(tmp_path, "x.arff.gz", gzip.compress(HEADER.encode())[:-9]), labels=2)
 
@@ -182,7 +182,7 @@ def test_numeric_targets(tmp_path):
     binary = write(tmp_path, "binary.arff", text + "1,a,0,?")
     assert pm.load(binary, labels=2).Y.tolist() == [[0, -1]]
     assert pm.load(binary, labels=2, task="regression").task == "regression"
-    signed = write(tmp_path, "signed.arff", text + "1,a,-1,1")
+    signed = write(tmp_path, "signed.arff", text + "1,a,-1,1\n2,a,0,1")
     assert pm.load(signed, labels=2).Y.dtype == np.float64
     with pytest.raises(pm.DataError, match="line 7: label 'p' is -1"):
         pm.load(signed, labels=2, task="classification")

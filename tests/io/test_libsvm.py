@@ -57,7 +57,8 @@ def test_doubtful_numbering_is_asked_about(tmp_path):
     [
         ("0 1:2 1:3", "feature 1 is given twice"),
         ("0 1:x", "cannot read '1:x'"),
-        ("-1 1:2", "cannot read"),
+        ("-1 1:2", "-1 is no label's number; .*task=regression"),
+        ("0.5 1:2", "task=regression"),
         ("0 1:1e999", "not a finite number"),
         ("7 1:1", "label 7 is outside 0 to 1"),
     ],
@@ -71,3 +72,35 @@ def test_what_it_cannot_hold_leaves_no_file(tmp_path):
     with pytest.raises(pm.DataError, match="cannot hold bags"):
         pm.load("landscapes").save(tmp_path / "x.svm")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("sizes", ["", "3 2 2\n"])
+def test_a_line_of_one_space_is_a_row(tmp_path, sizes):
+    data = pm.load(write(tmp_path, "x.svm", sizes + "0 0:1\n \n\n   \n1 1:2\n "))
+    assert data.Y.tolist() == [[1, 0], [0, 0], [0, 1]]
+    assert data.X.toarray().tolist() == [[1, 0], [0, 0], [0, 2]]
+
+
+def test_spaces_after_the_commas_whatever_the_suffix(tmp_path):
+    data = pm.load(write(tmp_path, "x.txt", "0, 2 1:1 2:0.5\n1, 2 3:1\n0, 1, 2 2:4\n"))
+    assert data.Y.tolist() == [[1, 0, 1], [0, 1, 1], [1, 1, 1]]
+
+
+def test_a_table_that_ends_in_times_is_not_taken_for_it(tmp_path):
+    text = "p,when\n1,2024-01-31 18:30\n0,2024-02-01 09:15\n"
+    assert pm.load(write(tmp_path, "x.txt", text), labels=["p"]).feature_names == ["when"]
+
+
+@pytest.mark.parametrize("name", ["x.svm", "x.txt"])
+@pytest.mark.parametrize("targets", [[[3], [7]], [[1.25], [-0.5]], [[0, -2.5], [1, 1e-3]]])
+def test_numeric_targets(tmp_path, name, targets):
+    first, second = (",".join(map(str, row)) for row in targets)
+    path = write(tmp_path, name, f"{first} 1:0.5 2:1\n{second} 2:4\n")
+    data = pm.load(path, task="regression")
+    assert (data.Y.tolist(), data.X.toarray().tolist()) == (targets, [[0.5, 1], [0, 4]])
+    assert pm.load(path, like=data).Y.tolist() == targets
+
+
+def test_every_row_has_every_numeric_target(tmp_path):
+    with pytest.raises(pm.DataError, match=r"line 2: .*1 numeric targets, not 2"):
+        pm.load(write(tmp_path, "x.svm", "1,2 1:1\n3 1:2\n"), task="regression")

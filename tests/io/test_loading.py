@@ -159,3 +159,29 @@ def test_new_bags_and_libsvm_rows(tmp_path, name, file):
     np.testing.assert_array_equal(features.dense(), data.features.dense())
     np.testing.assert_array_equal(features.offsets, data.features.offsets)
     assert names.shape == (len(data), len(data.extras))
+
+
+@pytest.mark.parametrize(
+    ("asked", "train", "test"),
+    [
+        ("songs.csv", "songs_training.csv", "songs_test.csv"),
+        ("songs_training.csv", "songs_training.csv", "songs_test.csv"),
+        ("songs_test.csv", "songs_training.csv", "songs_test.csv"),
+        ("songs-train2.csv", "songs-train2.csv", "songs-test2.csv"),
+        ("songs-5-1tst.dat", "songs-5-1tra.dat", "songs-5-1tst.dat"),
+        ("Train.csv", "Train.csv", "Test.csv"),
+        ("songs.train", "songs.train", "songs.test"),
+        ("test.csv", "test-train.csv", "test-test.csv"),
+    ],
+)
+def test_parts_as_other_tools_name_them(tmp_path, asked, train, test):
+    tempos = {"songs-train1.csv": 61, "songs-test1.csv": 91, asked: 1, train: 60, test: 90}
+    for name, tempo in tempos.items():
+        write(tmp_path, name, f"tempo,calm\n{tempo},1\n")
+    parts = load_given_split(tmp_path / asked, labels=1)
+    assert [part.X[0, 0] for part in parts] == [60, 90]
+
+
+def test_a_part_that_is_absent_is_named(tmp_path):
+    with pytest.raises(pm.DataError, match=r"no x_test3\.csv beside it"):
+        pm.load(write(tmp_path, "x_training3.csv", "a,p\n1,1\n"), labels=1, split="test")

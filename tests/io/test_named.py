@@ -112,7 +112,9 @@ def test_every_public_file_loads_and_survives_a_round_trip(named, tmp_path):
         if role != "xml":
             data = pm.load(folder / name, labels=named.trailing_targets)
             data.save(tmp_path / "copy.arff")
-            assert_same(pm.load(tmp_path / "copy.arff"), data)
+            # medical's name says that its labels are first, which a saved copy puts right.
+            relation = data.relation.replace("-C 45", "-C -45", 1)
+            assert_same(pm.load(tmp_path / "copy.arff"), replace(data, relation=relation))
 
 
 @pytest.mark.public_data

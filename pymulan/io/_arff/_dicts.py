@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ..._util import PathLike
 from ...data import Attribute, DataError, MultiLabelInstances, Task
-from .._label_source import given_labels, meka_labels
+from .._label_source import given_labels, meka_labels, with_true_count
 from .._labelling import labelled
 from .._layout import Wording, declared_extras, in_file_order, label_features, text_features
 from .._options import names_in
@@ -77,6 +77,7 @@ def from_arff_dict(
         table = read_rows(lines, np.arange(len(lines)), attributes, Path())
     except DataError as error:
         raise DataError(f"row {error.line}: {error.cause}") from None
+    source.check_against(lambda: meka_labels(relation), table.names, None)
     table = replace(
         table,
         relation=relation,
@@ -120,7 +121,7 @@ def to_arff_dict(data: MultiLabelInstances) -> dict[str, Any]:
         rows = list(wording.dense_rows(columns.matrix))
     return {
         "description": "",
-        "relation": data.relation,
+        "relation": with_true_count(data.relation, columns.names, data.label_names),
         "attributes": [(attribute.name, _declared(attribute)) for attribute in columns.attributes],
         "data": rows,
     }

@@ -1,5 +1,6 @@
 """The declarations above an ARFF file's @data line."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -8,15 +9,20 @@ from pathlib import Path
 
 from ...data import Attribute, DataError
 from .. import _limits
-from .._words import shown
+from .._words import parse_number, shown
 from ._syntax import PUNCTUATION, QUOTES, tokens_of, unquoted
 
-_NUMERIC_TYPES = ("numeric", "real", "integer")
+# Old files and KEEL's give a range after the type, which Weka ignores too.
+_NUMERIC_TYPE = re.compile(r"(?:numeric|real|integer)(?: ?[\[(].*)?")
+_ROLES = {"@input": "@inputs", "@inputs": "@inputs", "@output": "@outputs", "@outputs": "@outputs"}
 
 
 @dataclass
 class Header:
-    """What a header declares. A relational attribute stands among the others as a string."""
+    """What a header declares. A relational or hierarchical attribute stands there as a string.
+
+    `classes` has those of Clus's hierarchical attribute, and `roles` KEEL's @inputs and @outputs.
+    """
 
     relation: str = ""
     relation_line: int | None = None
@@ -24,6 +30,8 @@ class Header:
     bag_name: str | None = None
     bag_attributes: dict[str, Attribute] = field(default_factory=dict)
     bag_is_open: bool = False
+    classes: tuple[str, list[str]] | None = None
+    roles: dict[str, list[str]] = field(default_factory=dict)
     data_line: int = 0
 
 
@@ -60,13 +68,13 @@ def _declare(header: Header, tokens: list[str], line: int) -> None:
         if not header.bag_attributes:
             raise DataError(f"the bag {header.bag_name!r} declares no attributes")
         header.bag_is_open = False
+    elif keyword in _ROLES:
+        header.roles.setdefault(_ROLES[keyword], []).extend(_listed_names(rest))
     elif keyword == "@data":
         if header.bag_is_open:
             raise DataError(f"the bag {header.bag_name!r} lacks its @end line")
         if not header.attributes:
             raise DataError("no @attribute line comes before @data")
-        if any(token != "," for token in rest):
-            raise DataError("the rows must start on the line after @data")
         header.data_line = line
     else:
         expected = "@attribute or @data" if header.relation_line else "ARFF's @relation"
@@ -86,9 +94,35 @@ def _add_attribute(header: Header, tokens: list[str]) -> None:
         siblings[name] = Attribute(name, "string")
         header.bag_name, header.bag_is_open = name, True
         return
-    siblings[name] = _attribute(name, tokens[1:])
+    if tokens[1].lower() == "hierarchical" and not header.bag_is_open:
+        if header.classes is not None:
+            raise DataError(
+                f"{name!r} is a second hierarchical attribute; a file may have only one"
+            )
+        siblings[name], header.classes = (
+            Attribute(name, "string"),
+            (name, _listed_names(tokens[2:])),
+        )
+        return
+    siblings[name] = _attribute(name, _without_weight(name, tokens[1:]))
     if header.bag_is_open and siblings[name].kind in ("string", "date"):
         raise DataError(f"attribute {name!r} is in a bag, so it must be numeric or nominal")
+
+
+def _listed_names(tokens: list[str]) -> list[str]:
+    return [unquoted(token) for token in tokens if token not in PUNCTUATION]
+
+
+def _without_weight(name: str, declaration: list[str]) -> list[str]:
+    """Some of Weka's learners use the weight after a type, so only a weight of 1 can be dropped."""
+    if len(declaration) < 4 or declaration[-3::2] != ["{", "}"]:
+        return declaration
+    if (weight := parse_number(declaration[-2])) not in (None, 1):
+        raise DataError(
+            f"attribute {name!r} has the weight {weight:g}, but no learner here weighs "
+            "attributes; remove the weight after its type"
+        )
+    return declaration if weight is None else declaration[:-3]
 
 
 def _attribute(name: str, declaration: list[str]) -> Attribute:
@@ -98,12 +132,11 @@ def _attribute(name: str, declaration: list[str]) -> Attribute:
             return Attribute(name, "nominal", _nominal_values(tuple(rest)))
         except DataError as error:
             raise DataError(f"attribute {name!r} {error.cause}") from None
-    # Old files give a range after the type, which Weka ignores too.
-    if kind in _NUMERIC_TYPES and (not rest or rest[0].startswith(("[", "("))):
+    if _NUMERIC_TYPE.fullmatch(" ".join([kind, *rest])):
         return Attribute(name)
     if kind == "string" and not rest:
         return Attribute(name, "string")
-    if kind == "date" and (len(rest) < 2 or not rest[0].startswith(QUOTES)):
+    if kind == "date" and (len(rest) < 2 or not rest[0].startswith(QUOTES)) and "{" not in rest:
         return Attribute(name, "date", date_format=" ".join(map(unquoted, rest)) or None)
     raise DataError(
         f"attribute {name!r} has the unknown type {shown(' '.join(declaration))}; use numeric, "

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._util import Array
 from ...data import Attribute, DataError, Features, MultiLabelInstances, unused_name
+from .._label_source import with_true_count
 from .._layout import (
     Wording,
     bag_identifiers,
@@ -38,7 +39,8 @@ def arff_lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str
         order = data.column_order
     columns = in_file_order([*inputs, label_features(data)], order)
 
-    yield f"@relation {quoted(data.relation)}\n\n"
+    relation = with_true_count(data.relation, columns.names, data.label_names)
+    yield f"@relation {quoted(relation)}\n\n"
     for attribute in columns.attributes:
         if attribute.name == bag_name:
             yield f"@attribute {quoted(attribute.name)} relational\n"

@@ -1,4 +1,4 @@
-"""What one column of CSV text holds: numbers, dates, nominal values, free text or names."""
+"""What one column of a sheet holds: numbers, dates, nominal values, free text or names."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from ..._util import Array, Bools, Floats, unguarded
+from ..._util import Array, Bools, Floats, Ints, unguarded
 from ...data import (
     Attribute,
     DataError,
@@ -21,10 +21,10 @@ from ...data import (
     pattern_of,
     spelled_dates,
 )
-from .._words import listed, parse_number, shown
+from .._words import composed, listed, number_texts, numbers_among, parse_number, shown
 from ._sheet import Sheet
 
-_MISSING_NUMBERS = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
+MISSING_NUMBERS = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
 _SPACES = " '’\u00a0\u202f"
 _UNITS = rf"[%$€£¥{_SPACES}]*"
 # Anything that a spreadsheet would show for a number, whether or not it can be read exactly.
@@ -57,20 +57,41 @@ def read_number(text: str, decimal: str) -> float | None:
     return parse_number(re.sub(rf"[^-+\deE{decimal}]", "", text).replace(",", "."))
 
 
-def composed(text: str) -> str:
-    """One spelling for an accented letter, which some systems store as two characters."""
-    return unicodedata.normalize("NFC", text)
-
-
 class Column:
     """A column as its distinct texts, so that each is examined once."""
 
     def __init__(self, sheet: Sheet, position: int, missing: Iterable[str] = ()) -> None:
         self.sheet = sheet
         self.name = sheet.names[position]
-        self.text_of_row, self._exact = pd.factorize(sheet.cells[:, position])
-        self.texts: list[str] = [composed(cell.strip()) for cell in self._exact]
-        self._missing = {"", "?", *missing}
+        self._cells = sheet.columns[position]
+        self._missing_words = {"", "?", *missing}
+        self._missing_numbers = numbers_among(self._missing_words)
+
+    @cached_property
+    def _distinct(self) -> tuple[Ints, Array]:
+        """Each row's place among the distinct cells, and those cells as they are written."""
+        places, cells = pd.factorize(self._cells)
+        return places, cells
+
+    @property
+    def text_of_row(self) -> Ints:
+        return self._distinct[0]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [composed(cell.strip()) for cell in self._distinct[1]]
+
+    @cached_property
+    def missing(self) -> set[str]:
+        """The texts that mean a missing value. If -1 is one, so is -1.0."""
+        if not (numbers := self._missing_numbers):
+            return self._missing_words
+        return self._missing_words | {text for text in self.texts if parse_number(text) in numbers}
+
+    @property
+    def written_numbers(self) -> list[str]:
+        """The texts that can show the decimal mark."""
+        return self.present
 
     def error(self, cause: str, text: str) -> DataError:
         """An error at the first row that holds a text."""
@@ -90,8 +111,8 @@ class Column:
     @cached_property
     def _is_present(self) -> Bools:
         """Which texts are not a way to write a missing number."""
-        missing = self._missing
-        return np.array([not (t in missing or t.lower() in _MISSING_NUMBERS) for t in self.texts])
+        missing = self.missing
+        return np.array([not (t in missing or t.lower() in MISSING_NUMBERS) for t in self.texts])
 
     @cached_property
     def present(self) -> list[str]:
@@ -124,15 +145,15 @@ class Column:
 
     @property
     def holds_names(self) -> bool:
-        return are_names(len(set(self.texts) - self._missing), self._n_filled)
+        return are_names(len(set(self.texts) - self.missing), self._n_filled)
 
     @property
     def holds_free_text(self) -> bool:
-        return is_free_text(set(self.texts) - self._missing, self._n_filled)
+        return is_free_text(set(self.texts) - self.missing, self._n_filled)
 
     @cached_property
     def _n_filled(self) -> int:
-        return int(np.array([t not in self._missing for t in self.texts])[self.text_of_row].sum())
+        return int(np.array([t not in self.missing for t in self.texts])[self.text_of_row].sum())
 
     def dates(self, day_first: bool | None, trained: Attribute | None) -> tuple[Attribute, Floats]:
         """The column as a feature of dates."""
@@ -173,11 +194,11 @@ class Column:
 
     def strings(self) -> Array:
         """The cells as text, with None for missing."""
-        texts = [None if text in self._missing else unguarded(text) for text in self.texts]
+        texts = [None if text in self.missing else unguarded(text) for text in self.texts]
         return np.array(texts, dtype=object)[self.text_of_row]
 
     def nominal_attribute(self) -> Attribute:
-        values = sorted({unguarded(text) for text in self.texts if text not in self._missing})
+        values = sorted({unguarded(text) for text in self.texts if text not in self.missing})
         if not values:
             raise self.sheet.error(f"column {self.name!r} is to be nominal, but it is empty")
         self.warn_of_lookalikes(values)
@@ -186,9 +207,9 @@ class Column:
     def codes(self, attribute: Attribute) -> Floats:
         code_of = _spellings(attribute)
         codes = []
-        for exact, text in zip(self._exact, self.texts, strict=True):
+        for exact, text in zip(self._distinct[1], self.texts, strict=True):
             code = code_of.get(unguarded(exact) or None, code_of.get(unguarded(text) or None))
-            if code is None and text not in self._missing:
+            if code is None and text not in self.missing:
                 raise self.error(
                     f"holds {shown(text)}, which is none of the values it had in training, "
                     f"{listed(attribute.values)}; correct it, or pass missing={text}",
@@ -196,6 +217,28 @@ class Column:
                 )
             codes.append(np.nan if code is None else code)
         return np.array(codes, dtype=np.float64)[self.text_of_row]
+
+
+class _StoredNumbers(Column):
+    """A column that the file holds as numbers. They are spelt out only if they serve as text."""
+
+    holds_numbers = True
+    written_numbers: list[str] = []
+
+    @cached_property
+    def _distinct(self) -> tuple[Ints, Array]:
+        places, numbers = pd.factorize(self._cells, use_na_sentinel=False)
+        return places, np.where(np.isnan(numbers), "", number_texts(numbers))
+
+    def numbers(self, decimal: str, remedy: str) -> Floats:
+        if (infinite := np.flatnonzero(np.isinf(self._cells))).size:
+            raise self.sheet.error(f"column {self.name!r} is infinite; {remedy}", infinite[0])
+        return np.where(np.isin(self._cells, self._missing_numbers), np.nan, self._cells)
+
+
+def column_of(sheet: Sheet, position: int, missing: Iterable[str] = ()) -> Column:
+    kind = Column if sheet.columns[position].dtype == object else _StoredNumbers
+    return kind(sheet, position, missing)
 
 
 def _spellings(attribute: Attribute) -> dict[str | None, int]:
@@ -210,18 +253,19 @@ def _spellings(attribute: Attribute) -> dict[str | None, int]:
     return spellings | {value: code for code, value in enumerate(attribute.values)}
 
 
-def decimal_mark(columns: Iterable[Column], delimiter: str) -> str:
+def decimal_mark(columns: Iterable[Column], delimiter: str | None) -> str:
     """The mark that the first telling number uses. 1,234 and 1.234 do not tell."""
     doubtful = None
     for column in columns:
-        for text in column.present:
+        for text in column.written_numbers:
             if "." not in text and "," not in text:
                 continue
             if _MAY_BE_GROUPED.fullmatch(text):
                 if doubtful is None and ("," in text or delimiter == ";"):
                     doubtful = column, text
             elif marks := [mark for mark in ".," if read_number(text, mark) is not None]:
-                return marks[0]
+                # Outside CSV, stored numbers were spelt with a point, whatever was typed as text.
+                return marks[0] if delimiter else "."
     if doubtful is None:
         return "."
     column, text = doubtful

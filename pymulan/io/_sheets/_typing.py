@@ -1,8 +1,7 @@
-"""From a sheet of text to a table of typed columns."""
+"""From a sheet to a table of typed columns."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -19,26 +18,29 @@ from ...data import (
     may_be_identifier,
     unused_name,
 )
-from .._label_source import LabelSource, no_labels
 from .._options import ReadOptions
 from .._request import Request
 from .._roles import identifier_notice
 from .._table import Table, find_columns
-from ._columns import Column, decimal_mark, read_number
-from ._labels import evident_task, holds_truths, label_cells, tag_cells
-from ._sheet import Sheet, read_sheet
+from ._columns import Column, column_of, decimal_mark, read_number
+from ._labels import evident_task, label_cells, refuse_unlabelled
+from ._sheet import Sheet
+from ._tagged import tagged_rows
 
 
-def read_csv(request: Request) -> Table:
+def table_of(sheet: Sheet, request: Request) -> Table:
     options = request.options
-    sheet = read_sheet(request.text.content, request.path, options)
     if options.tags is not None and not request.is_unlabelled:
-        table = _with_tags(_typed(sheet, (), request), sheet, options, request.labels)
+        columns = find_columns([options.tags], sheet.names, "tags=", sheet.path)
+        sheet, listed = tagged_rows(sheet, columns[0], request)
+        table = replace(_typed(sheet, (), request), label_columns=columns, listed=listed)
     else:
-        columns, hierarchy = request.find_labels(sheet.names, lambda: _refuse_unlabelled(sheet))
+        columns, hierarchy = request.find_labels(sheet.names, lambda: refuse_unlabelled(sheet))
         table = replace(_typed(sheet, columns, request), hierarchy=hierarchy)
     if options.bag is not None:
         table = _as_bags(table, options.bag)
+    if table.listed is not None:
+        return table
     return replace(table, task=evident_task(table.dense(table.label_columns)))
 
 
@@ -49,14 +51,15 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
     training data, types are inferred.
     """
     options, trained_on = request.options, request.trained_on or ()
-    columns = [Column(sheet, j, options.missing) for j in range(len(sheet.names))]
+    columns = [column_of(sheet, j, options.missing) for j in range(len(sheet.names))]
     as_text = _chosen(sheet, options, is_later_file=bool(trained_on))
     known = {attribute.name: attribute for attribute in trained_on}
     kept: Collection[int] = ()
     if is_matched := not known.keys().isdisjoint(sheet.names):
         as_text = {j for j, name in enumerate(sheet.names) if name not in known}
     else:
-        nominal = find_columns(options.nominal, sheet.names, "nominal=", sheet.path)
+        categories = [name for name in sheet.categories if sheet.names.index(name) not in as_text]
+        nominal = find_columns([*options.nominal, *categories], sheet.names, "nominal=", sheet.path)
         known = {sheet.names[j]: columns[j].nominal_attribute() for j in nominal}
         kept = find_columns(options.keep, sheet.names, "keep=", sheet.path)
         if sheet.has_index:
@@ -68,10 +71,10 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
     examined = numbers if request.is_unlabelled else numbers.union(label_columns)
     numeric = [columns[j] for j in sorted(examined)]
     decimal = options.decimal or decimal_mark(numeric, sheet.delimiter)
-    if options.header is None and not is_matched:
+    if sheet.header_line and options.header is None and not is_matched:
         _check_header(sheet, [column for column in numeric if column.holds_numbers], decimal)
     attributes = [Attribute(column.name, "string") for column in columns]
-    cells, texts = np.zeros(sheet.cells.shape), {}
+    cells, texts = np.zeros((len(sheet), len(columns))), {}
     for j, column in enumerate(columns):
         if j in label_columns:
             attributes[j] = Attribute(column.name)
@@ -114,6 +117,9 @@ def _chosen(sheet: Sheet, options: ReadOptions, is_later_file: bool) -> set[int]
 
 def _inferred(column: Column, is_kept: bool) -> Attribute | None:
     """The feature that a column holds, or None if it only names the rows."""
+    if (name := column.name) in column.sheet.nested:
+        remedy = f"pass tags={name} or ignore={name}, or give each of their parts a column"
+        raise column.sheet.error(f"column {name!r} holds lists, objects or bytes; {remedy}")
     if column.holds_numbers:
         return Attribute(column.name)
     if column.holds_dates:
@@ -154,40 +160,6 @@ def _check_header(sheet: Sheet, numeric: Sequence[Column], decimal: str) -> None
         raise DataError(f"the header looks like a row of data; {remedy}", sheet.path, line)
 
 
-def _refuse_unlabelled(sheet: Sheet) -> NoReturn:
-    """Say how to name the labels, with a count if the last columns look like labels."""
-    count = 0
-    while count < len(sheet.names) - 1 and holds_truths(Column(sheet, -1 - count)):
-        count += 1
-    advice = "or for one column that lists each row's labels tags=COLUMN (--read tags=COLUMN)"
-    if count:
-        advice += f". The last {count} columns, from {sheet.names[-count]!r}, look like labels"
-    raise no_labels(sheet.path, advice)
-
-
-def _with_tags(
-    table: Table, sheet: Sheet, options: ReadOptions, labels: LabelSource | None
-) -> Table:
-    """The table with labels at its end instead of the tag column."""
-    if labels and labels.names is None:
-        raise ValueError("with tags=, labels= can only be the names of the tags to keep")
-    [position] = find_columns([str(options.tags)], sheet.names, "tags=", sheet.path)
-    names, cells = tag_cells(
-        Column(sheet, position), options.tag_separator, labels.names if labels else None
-    )
-    kept = [j for j in range(len(table.names)) if j != position]
-    if clashes := {table.names[j] for j in kept}.intersection(names):
-        raise table.error(f"{min(clashes)!r} is both a tag and a column; rename the column")
-    return replace(
-        table,
-        attributes=(*(table.attributes[j] for j in kept), *map(Attribute, names)),
-        cells=np.hstack([table.cells[:, kept], cells]),
-        texts={place: table.texts[j] for place, j in enumerate(kept) if j in table.texts},
-        label_columns=range(len(kept), len(kept) + len(names)),
-        hierarchy=labels.hierarchy if labels else {},
-    )
-
-
 def _as_bags(table: Table, bag: str) -> Table:
     """A long table with its rows gathered by the `bag` column."""
     bag_of_row, distinct = pd.factorize(table.column_text(table.names.index(bag)))
@@ -197,7 +169,7 @@ def _as_bags(table: Table, bag: str) -> Table:
     if not inputs:
         raise table.error("no column is left to be a feature")
     rows = Features(table.dense(inputs), [table.attributes[j] for j in inputs])
-    own = table.dense(table.label_columns)
+    own = table.dense(table.label_columns) if table.listed is None else table.listed.cells
     bags, united = gather_bags(rows, own, bag_of_row)
 
     if (differing := np.flatnonzero((own < united[bag_of_row]).any(axis=1))).size:
@@ -206,14 +178,21 @@ def _as_bags(table: Table, bag: str) -> Table:
             raise table.error(f"{cause}; repeat a bag's targets in each of its rows", differing[0])
         table.warn(f"{cause}; a bag gets those of all its rows")
     attributes = [Attribute(bag, "string"), Attribute(unused_name("bag", table.names), "string")]
+    cells = np.zeros((len(distinct), 2))
+    if table.listed is None:
+        attributes += [table.attributes[j] for j in table.label_columns]
+        cells = np.hstack([cells, united])
+    else:
+        table = replace(table, listed=replace(table.listed, cells=united))
+    first_rows = np.unique(bag_of_row, return_index=True)[1]
     return replace(
         table,
-        attributes=(*attributes, *(table.attributes[j] for j in table.label_columns)),
-        cells=np.hstack([np.zeros((len(distinct), 2)), united]),
+        attributes=tuple(attributes),
+        cells=cells,
         weights=np.ones(len(distinct)),
         texts={0: distinct},
         bags=bags,
         bag_column=1,
-        lines=np.asarray(table.lines)[np.unique(bag_of_row, return_index=True)[1]],
-        label_columns=range(2, 2 + united.shape[1]),
+        lines=None if table.lines is None else table.lines[first_rows],
+        label_columns=range(2, len(attributes)),
     )

@@ -1,0 +1,80 @@
+"""Clus's hierarchical attribute, which holds all of a row's labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from ..._util import unknown
+from .._listed import ListedLabels
+from .._request import Request
+from .._table import Table
+
+_ROOT = "root"
+
+
+def with_classes(table: Table, name: str, declared: Sequence[str], request: Request) -> Table:
+    """The table with a label for each class. A row has those that it lists, and their ancestors."""
+    column = table.names.index(name)
+    table = replace(table, label_columns=[column])
+    if request.is_unlabelled:
+        return table
+    parents = _graph(declared) if _are_edges(declared) else _tree(declared)
+    lineage = _lineages(parents, table)
+    texts = table.texts[column].tolist()
+    lists: dict[str | None, set[str] | None] = {None: None}
+    for row, text in enumerate(texts):
+        if text not in lists:
+            classes = [each for each in text.split("@") if each]
+            if stranger := next((each for each in classes if each not in lineage), None):
+                raise table.error(f"{name!r} holds an {unknown('class', stranger, lineage)}", row)
+            lists[text] = set().union(*(lineage[each] for each in classes))
+    place = {text: position for position, text in enumerate(lists)}
+    names = request.label_names("a hierarchical attribute") or list(parents)
+    # A hierarchy is a tree, so the labels of any other graph are flat.
+    is_tree = all(len(above) <= 1 for above in parents.values())
+    kept = set(names) if is_tree else set()
+    hierarchy = {child: up for child in kept & parents.keys() for up in parents[child] & kept}
+    list_of_row = np.array([place[text] for text in texts])
+    listed = ListedLabels(list(lists.values()))
+    return replace(table, listed=listed.targets(request, names, list_of_row, repr(name), hierarchy))
+
+
+def _are_edges(declared: Sequence[str]) -> bool:
+    """Whether they are parent/child pairs below a root, as in files of the Gene Ontology."""
+    are_pairs = all(each.count("/") == 1 for each in declared)
+    return are_pairs and any(each.startswith(f"{_ROOT}/") for each in declared)
+
+
+def _graph(edges: Sequence[str]) -> dict[str, set[str]]:
+    parents: dict[str, set[str]] = {}
+    for edge in edges:
+        parent, child = edge.split("/")
+        above = set() if parent == _ROOT else {parent}
+        for node in above:
+            parents.setdefault(node, set())
+        parents.setdefault(child, set()).update(above)
+    return parents
+
+
+def _tree(paths: Sequence[str]) -> dict[str, set[str]]:
+    """Each path's prefix is its parent. Those that are not declared come last."""
+    parents: dict[str, set[str]] = {path: set() for path in paths}
+    for path in paths:
+        while prefix := path.rpartition("/")[0]:
+            parents[path] = {prefix}
+            parents.setdefault(prefix, set())
+            path = prefix
+    return parents
+
+
+def _lineages(parents: dict[str, set[str]], table: Table) -> dict[str, set[str]]:
+    """Each class with all its ancestors."""
+    lineage: dict[str, set[str]] = {}
+    try:
+        for node in TopologicalSorter(parents).static_order():
+            lineage[node] = {node}.union(*(lineage[parent] for parent in parents[node]))
+    except CycleError as error:
+        raise table.error(f"class {error.args[1][0]!r} is its own ancestor") from None
+    return lineage

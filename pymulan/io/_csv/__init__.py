@@ -1,5 +1,0 @@
-"""CSV files, as people and spreadsheets write them."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
