@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ..data import DataError, coded_text, unused_name
-from ._listed import ListedLabels
+from ..data import DataError, Targets, coded_text, unused_name
+from ._listed import listed_targets
 from ._request import Request
 from ._table import Table
 from ._text import split_lines
@@ -33,31 +33,33 @@ def _trained_text(request: Request) -> str | None:
 
 
 def read_fasttext(request: Request) -> Table:
-    path, numbered = request.path, enumerate(split_lines(request.text.content), start=1)
+    numbered = enumerate(split_lines(request.text.content), start=1)
     lines = {number: line for number, line in numbered if line.strip()}
-    # Some programs end each label with a comma.
-    lists = [[name.rstrip(",;") for name in _LABEL.findall(line)] for line in lines.values()]
+    targets = None if request.is_unlabelled else _targets(lines, request)
+    name = _trained_text(request) or unused_name("text", targets.names if targets else ())
     texts = np.array([_LABEL.sub("", line).strip() for line in lines.values()], dtype=object)
-    targets, found = None, ListedLabels(lists)
-    if not request.is_unlabelled:
-        for number, names in zip(lines, lists, strict=True):
-            if not all(names) or any("__label__" in name.lower() for name in names):
-                cause = "in fastText each __label__ has a name, and a space on either side of both"
-                raise DataError(cause, path, number)
-        if not lists[0]:
-            cause = "the first line has no __label__; remove a title or header"
-            raise DataError(f"{cause}, or move a row without labels down", path, next(iter(lines)))
-        targets = found.targets(
-            request, request.label_names("fastText"), np.arange(len(lists)), "it"
-        )
-    column = _trained_text(request) or unused_name("text", found.found)
-    attribute, codes = coded_text(column, texts)
+    attribute, codes = coded_text(name, texts)
     return Table(
         (attribute,),
         codes[:, None],
         np.ones(len(lines)),
         relation=request.relation,
-        path=path,
+        path=request.path,
         lines=np.array(list(lines)),
         listed=targets,
     )
+
+
+def _targets(lines: dict[int, str], request: Request) -> Targets:
+    lists: list[list[str]] = []
+    for number, line in lines.items():
+        # Some programs end each label with a comma.
+        names = [name.rstrip(",;") for name in _LABEL.findall(line)]
+        if not all(names) or any("__label__" in name.lower() for name in names):
+            cause = "in fastText each __label__ has a name, and a space on either side of both"
+            raise DataError(cause, request.path, number)
+        if not names and not lists:
+            cause = "the first line has no __label__; remove a title or header"
+            raise DataError(f"{cause}, or move a row without labels down", request.path, number)
+        lists.append(names)
+    return listed_targets(lists, np.arange(len(lists)), request.label_names("fastText"), request)

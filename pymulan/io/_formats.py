@@ -23,9 +23,7 @@ _ARFF_START = re.compile(
     r"(?:\s*+[^@%\s][^\r\n]*+)?(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE
 )
 _JSON_START = re.compile(r'(?:\s*+[^{\s][^\r\n]*+\s++|\s*+\[)?\s*+\{\s*+"')
-_OF_SHEETS = (
-    "ignore keep decimal missing nominal bag day_first tags tag_separator merge blank_labels"
-)
+_OF_SHEETS = "ignore keep decimal missing nominal bag day_first tags tag_separator similar_tags merge blank_labels"
 
 
 @dataclass(frozen=True)
@@ -101,7 +99,13 @@ FORMATS = (
         recognises=lambda request: _JSON_START.match(request.text.content),
         label_file="if needed",
     ),
-    Format("fasttext", (".fasttext", ".ft"), "encoding", read_fasttext, recognises=is_fasttext),
+    Format(
+        "fasttext",
+        (".fasttext", ".ft"),
+        "encoding similar_tags",
+        read_fasttext,
+        recognises=is_fasttext,
+    ),
     Format(
         "libsvm",
         (".svm", ".libsvm", ".svmlight"),

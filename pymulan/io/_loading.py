@@ -60,8 +60,8 @@ def load(
     **options
         `format`, `encoding`, `ignore` and `keep`; for tables `delimiter`, `sheet`, `decimal`,
         `day_first`, `header`, `missing`, `nominal`, `blank_labels`, `tags`, `tag_separator`,
-        `merge` and `bag`; for LibSVM `first_index` and `first_label`. docs/formats.md describes
-        them.
+        `similar_tags`, `merge` and `bag`; for LibSVM `first_index` and `first_label`.
+        docs/formats.md describes them.
 
     Returns
     -------

@@ -101,6 +101,7 @@ class ReadOptions(_Options):
     blank_labels: str | None = _option(_choice({"absent": "absent", "missing": "missing"}))
     bag: str | None = _option()
     merge: tuple[str, ...] | None = _option(_names_or_none)
+    similar_tags: str | None = _option(_choice({"merge": "merge", "keep": "keep"}))
     sheet: str | None = _option()
     first_index: int | None = _option(_ZERO_OR_ONE)
     first_label: int | None = _option(_ZERO_OR_ONE)

@@ -36,6 +36,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def likeness(text: str) -> str:
+    """What spellings such as "Red" and "red." have in common."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+
+
 def shown(text: str) -> str:
     """Text from a file as a message shows it: in quotes, and not too long."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

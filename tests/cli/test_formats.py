@@ -58,4 +58,4 @@ def test_convert_predict_and_study(pymulan, name):
     study = f'datasets = [{entry}]\nfolds = 2\nmeasures = ["Hamming Loss"]\n'
     Path("study.toml").write_text(f'{study}[learners]\nonly = "{learner}"\n')
     assert pymulan("study", "run", "study.toml", "--out", "out").status == 0
-    assert pd.read_csv("out/results.csv")["Hamming Loss"].tolist() == [0, 0]
+    assert pd.read_csv("out/results.csv")["value"].tolist() == [0, 0]

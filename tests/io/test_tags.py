@@ -123,14 +123,16 @@ def test_what_would_give_false_labels_is_refused(tmp_path, cells, message):
 NAMES = st.text(st.characters(exclude_categories=["Cs", "M"]), max_size=6).map("t{}t".format)
 
 
-@pytest.mark.filterwarnings("ignore:.*as two values")
 @given(
     st.lists(st.sets(NAMES, max_size=3), min_size=1, max_size=4).filter(any),
     st.sampled_from([str, lambda tags: str(tuple(tags)), lambda tags: json.dumps(list(tags))]),
 )
 def test_what_python_and_json_write_is_read_back(tmp_path_factory, rows, spelling):
     rows = [{normalize("NFC", tag) for tag in tags} for tags in rows]
-    assert tag_sets(load(tmp_path_factory.mktemp("tags"), map(spelling, rows))) == rows
+    assert (
+        tag_sets(load(tmp_path_factory.mktemp("tags"), map(spelling, rows), similar_tags="keep"))
+        == rows
+    )
 
 
 PIECES = [
@@ -160,6 +162,19 @@ def test_any_cells_give_labels_or_a_data_error(tmp_path_factory, cells, separato
         assert all(name and name == name.strip() for name in data.label_names)
         return
     assert path.name == "rows.csv"
+
+
+def test_tags_that_look_alike(tmp_path):
+    cells = ["Oak|elm", "oak", "oak|Elm."]
+    with pytest.raises(pm.DataError, match=r"'oak' and 'Oak' may be one label or two"):
+        load(tmp_path, cells)
+    merged = load(tmp_path, cells, similar_tags="merge")
+    assert (merged.label_names, merged.Y.tolist()) == (["elm", "oak"], [[1, 1], [0, 1], [1, 1]])
+    assert load(tmp_path, cells, similar_tags="keep").label_names == ["Elm.", "Oak", "elm", "oak"]
+    assert load(tmp_path, cells[:2], labels="Oak,oak,elm").Y.tolist() == [[1, 0, 1], [0, 1, 0]]
+    with pytest.raises(pm.DataError, match="similar_tags=merge"):
+        load(tmp_path, ["OAK"], like=merged)
+    assert load(tmp_path, ["OAK"], like=merged, similar_tags="merge").Y.tolist() == [[0, 1]]
 
 
 def test_a_line_for_each_tag(tmp_path):

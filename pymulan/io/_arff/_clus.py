@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from ..._util import unknown
-from .._listed import ListedLabels
+from .._listed import listed_targets
 from .._request import Request
 from .._table import Table
 
@@ -20,6 +20,8 @@ def with_classes(table: Table, name: str, declared: Sequence[str], request: Requ
     table = replace(table, label_columns=[column])
     if request.is_unlabelled:
         return table
+    if not declared:
+        raise table.error(f"attribute {name!r} lists no classes")
     parents = _graph(declared) if _are_edges(declared) else _tree(declared)
     lineage = _lineages(parents, table)
     texts = table.texts[column].tolist()
@@ -37,8 +39,8 @@ def with_classes(table: Table, name: str, declared: Sequence[str], request: Requ
     kept = set(names) if is_tree else set()
     hierarchy = {child: up for child in kept & parents.keys() for up in parents[child] & kept}
     list_of_row = np.array([place[text] for text in texts])
-    listed = ListedLabels(list(lists.values()))
-    return replace(table, listed=listed.targets(request, names, list_of_row, repr(name), hierarchy))
+    listed = listed_targets(list(lists.values()), list_of_row, names, request, hierarchy)
+    return replace(table, listed=listed)
 
 
 def _are_edges(declared: Sequence[str]) -> bool:

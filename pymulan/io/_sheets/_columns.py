@@ -1,7 +1,6 @@
 """What one column of a sheet holds: numbers, dates, nominal values, free text or names."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from itertools import compress
@@ -21,7 +20,7 @@ from ...data import (
     pattern_of,
     spelled_dates,
 )
-from .._words import composed, listed, number_texts, numbers_among, parse_number, shown
+from .._words import composed, likeness, listed, number_texts, numbers_among, parse_number, shown
 from ._sheet import Sheet
 
 MISSING_NUMBERS = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
@@ -98,12 +97,11 @@ class Column:
         row = int(np.argmax(self.text_of_row == self.texts.index(text)))
         return self.sheet.error(f"column {self.name!r} {cause}", row)
 
-    def warn_of_lookalikes(self, values: Iterable[str]) -> None:
+    def _warn_of_lookalikes(self, values: Iterable[str]) -> None:
         """Values such as "Red" and "red." are kept apart, but were probably meant as one."""
         seen: dict[str, str] = {}
         for value in values:
-            likeness = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
-            if (other := seen.setdefault(likeness, value)) != value:
+            if (other := seen.setdefault(likeness(value), value)) != value:
                 pair = f"{shown(other)} and {shown(value)}"
                 self.sheet.warn(f"column {self.name!r} holds {pair} as two values")
                 return
@@ -201,7 +199,7 @@ class Column:
         values = sorted({unguarded(text) for text in self.texts if text not in self.missing})
         if not values:
             raise self.sheet.error(f"column {self.name!r} is to be nominal, but it is empty")
-        self.warn_of_lookalikes(values)
+        self._warn_of_lookalikes(values)
         return Attribute(self.name, "nominal", tuple(values), is_inferred=True)
 
     def codes(self, attribute: Attribute) -> Floats:

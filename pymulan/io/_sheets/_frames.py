@@ -75,18 +75,21 @@ def read_parquet(request: Request) -> Table:
         table = file.read(use_threads=False)
         table.validate(full=True)
         frame = table.to_pandas(integer_object_nulls=True, use_threads=False)
-        # pandas makes an array of each list, and a float of each whole number beside a null.
+        # pandas makes an array of each list, in which a null turns whole numbers into floats.
         for field in table.schema:
             if field.type.num_fields:
                 frame[field.name] = pd.Series(table[field.name].to_pylist(), frame.index, object)
-        is_named = frame.index.names != [None]
-        has_index = frame.index.nlevels == 1 and (
-            is_named or type(frame.index) is not pd.RangeIndex
-        )
-        if has_index and not is_named:
-            frame = frame.rename_axis(unused_name(ROW_NAMES, frame.columns))
-        frame = frame.reset_index(drop=frame.index.names == [None])
+        frame, has_index = _with_index_in_front(frame)
     return table_of(replace(_sheet_of(frame, request), has_index=has_index), request)
+
+
+def _with_index_in_front(frame: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
+    """The frame with its index as columns, and whether that is one column that names the rows."""
+    if frame.index.names == [None]:
+        if isinstance(frame.index, pd.RangeIndex):
+            return frame, False
+        frame = frame.rename_axis(unused_name(ROW_NAMES, frame.columns))
+    return frame.reset_index(), frame.index.nlevels == 1
 
 
 def _check_size(n_rows: int, n_columns: int, path: Path) -> None:
@@ -120,9 +123,8 @@ def _cells(column: pd.Series, blank: str, decimal: str) -> Array:
     if is_exact and not blank:
         return column.to_numpy(np.float64, na_value=np.nan)
     cells = zip(column.tolist(), column.isna().tolist(), strict=True)
-    return np.array(
-        [blank if is_null else cell_text(cell, decimal) for cell, is_null in cells], object
-    )
+    texts = [blank if is_null else cell_text(cell, decimal) for cell, is_null in cells]
+    return np.array(texts, dtype=object)
 
 
 def _is_nested(column: pd.Series) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..._util import Ints
 from ...data import MISSING_LABEL, Targets, truth_of
-from .._listed import ListedLabels
+from .._listed import listed_targets
 from .._request import Request
 from .._table import find_columns
 from .._words import parse_number, shown
@@ -25,9 +25,10 @@ def tagged_rows(sheet: Sheet, position: int, request: Request) -> tuple[Sheet, T
     if vectors := _indicator_vectors(column, lists, names):
         names, lists = vectors
     unknown = column.missing - {""}
-    listed = ListedLabels([None if text in unknown else lists[text] for text in column.texts])
-    column.warn_of_lookalikes(listed.found)
-    targets = listed.targets(request, names, column.text_of_row, f"column {column.name!r}")
+    known = [None if text in unknown else lists[text] for text in column.texts]
+    if names is None and not any(known):
+        raise sheet.error(f"column {column.name!r} holds no tags")
+    targets = listed_targets(known, column.text_of_row, names, request)
     if options.merge:
         return _merged(sheet, targets, position, request)
     if options.merge is None and options.bag is None and max(map(len, lists.values())) == 1:
