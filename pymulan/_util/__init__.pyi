@@ -78,3 +78,4 @@ from ._typing import Estimator as Estimator
 from ._typing import Floats as Floats
 from ._typing import Ints as Ints
 from ._typing import Matrix as Matrix
+from ._visible import visible as visible

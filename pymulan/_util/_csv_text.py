@@ -5,6 +5,7 @@ Such text gets an apostrophe in front, which `unguarded` takes off again.
 
 import re
 from numbers import Number
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -32,16 +33,16 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def csv_text(frame: pd.DataFrame) -> str:
+def csv_text(frame: pd.DataFrame, delimiter: str = ",") -> str:
     """A frame as CSV without its index. Numbers are exact, and missing cells are empty."""
     columns = [[text_cell(str(name)), *_cells(column)] for name, column in frame.items()]
     # A row of one empty cell must not look like a blank line.
-    return "".join((",".join(row) or '""') + "\n" for row in zip(*columns, strict=True))
+    return "".join((delimiter.join(row) or '""') + "\n" for row in zip(*columns, strict=True))
 
 
 def write_csv(frame: pd.DataFrame, path: PathLike) -> None:
-    """Write `csv_text` atomically, as UTF-8."""
-    write_text(path, csv_text(frame))
+    """Write `csv_text` atomically, as UTF-8. A .tsv file gets tabs."""
+    write_text(path, csv_text(frame, "\t" if Path(path).suffix.lower() == ".tsv" else ","))
 
 
 def _cells(column: pd.Series) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._util import PathLike
+from .._util import PathLike, user_path
 from ..data import DataError
 from ..io import read_text, split_lines
 from ..measures import MEASURES
@@ -39,7 +39,7 @@ class PrintedResult:
 
 def read_mulan_output(path: PathLike) -> list[PrintedResult]:
     """Every result in a file, whether from `toString` or from `toCSV`."""
-    path, results = Path(path), []
+    path, results = user_path(path), []
     blocks: list[tuple[int, dict[str, tuple[str, ...]]]] = []
     # Outside ASCII only the sign ± stands, and any character may stand for it.
     text = read_text(path, declared="latin-1").content

@@ -7,6 +7,7 @@ stays quick.
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -14,7 +15,7 @@ import typer
 
 from .. import __version__
 from . import _study
-from ._console import report_error, show_messages
+from ._console import message_of, say, show_messages
 from ._convert import convert
 from ._describe import describe
 from ._evaluate import evaluate
@@ -23,6 +24,7 @@ from ._models import predict, train
 from ._parity import parity
 from ._split import split
 
+CRASH = 1
 USER_ERROR = 2
 
 app = typer.Typer(
@@ -64,8 +66,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         with show_messages():
             app(arguments, prog_name="pymulan")
-    except (ValueError, OSError, ImportError, MemoryError) as error:
-        if os.environ.get("PYMULAN_TRACEBACK"):
-            raise
-        report_error(error)
-        sys.exit(USER_ERROR)
+    except Exception as error:
+        is_mistake = isinstance(error, ValueError | OSError | ImportError | MemoryError)
+        if is_mistake and not os.environ.get("PYMULAN_TRACEBACK"):
+            say(f"error: {message_of(error)}")
+            sys.exit(USER_ERROR)
+        # Python would print the names in it as they are.
+        say(traceback.format_exc().rstrip())
+        sys.exit(CRASH)

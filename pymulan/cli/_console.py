@@ -1,4 +1,7 @@
-"""Results on standard output; progress, warnings and errors on standard error."""
+"""Results on standard output; progress, warnings and errors on standard error.
+
+Users' text is printed only through this module, which spells out its control characters.
+"""
 
 import json
 import logging
@@ -9,7 +12,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
+from .. import _util
+
 if TYPE_CHECKING:
+    import pandas as pd
     from rich.console import Console
 
 _WIDE_ENOUGH_FOR_A_FILE = 100_000
@@ -26,7 +32,17 @@ def console(stderr: bool = False) -> "Console":
 
 def say(message: str) -> None:
     """A line for the person at the terminal, apart from the results."""
-    sys.stderr.write(f"{message}\n")
+    sys.stderr.write(f"{_util.visible(message)}\n")
+
+
+def print_text(text: str) -> None:
+    sys.stdout.write(_util.visible(text))
+
+
+def print_csv(frame: "pd.DataFrame") -> None:
+    """A file or a pipe gets the names exactly, since a program will read them."""
+    text = _util.csv_text(frame)
+    sys.stdout.write(_util.visible(text) if sys.stdout.isatty() else text)
 
 
 def print_table(
@@ -42,12 +58,16 @@ def print_table(
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, column in enumerate(columns):
         justify: Any = "left" if place < text_columns else "right"
-        table.add_column(column, justify=justify, overflow="fold")
+        table.add_column(_one_line(column), justify=justify, overflow="fold")
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(_one_line, row))
     if title:
-        console().print(title + "\n", style="bold")
+        console().print(_one_line(title) + "\n", style="bold")
     console().print(table)
+
+
+def _one_line(text: str) -> str:
+    return _util.visible(text).replace("\n", r"\n").replace("\t", r"\t")
 
 
 def print_json(value: Any) -> None:
@@ -85,13 +105,10 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def report_error(error: BaseException) -> None:
+def message_of(error: BaseException) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
-        say(f"error: {error.filename}: {error.strerror}")
-    elif isinstance(error, MemoryError):
-        say(f"error: out of memory. {error}")
-    else:
-        say(f"error: {error}")
+        return f"{error.filename}: {error.strerror}"
+    return f"out of memory. {error}" if isinstance(error, MemoryError) else str(error)
 
 
 class _Messages(logging.Handler):

@@ -1,6 +1,5 @@
 """`pymulan describe`: a data set's statistics, its likely faults, and a picture of its labels."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +8,7 @@ import typer
 from .. import _util, sampling
 from .. import data as datasets
 from . import _options as options
-from ._console import print_json, print_table, say
+from ._console import print_json, print_table, print_text, say
 from ._inputs import load_parts
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -54,11 +53,11 @@ def describe(
         details = {"per_label": found.per_label().to_dict("index"), "hierarchy": data.hierarchy}
         print_json({"data": source, **figures, **details, "warnings": warnings})
     elif output_format == "mulan":
-        sys.stdout.write(str(found))
+        print_text(str(found))
     else:
         rows = ([_CAPTIONS.get(k, k.replace("_", " ")), _figure(v)] for k, v in figures.items())
         print_table(["statistic", "value"], rows, source)
-        sys.stdout.write("\n")
+        print_text("\n")
         _print_labels(data, found)
     for warning in warnings:
         say(f"warning: {warning}")

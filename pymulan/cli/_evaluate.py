@@ -1,14 +1,13 @@
 """`pymulan evaluate`: the main job."""
 
-import sys
 from typing import Annotated, Literal
 
 import typer
 
-from .. import _util, catalogue, evaluation
+from .. import catalogue, evaluation
 from .. import data as datasets
 from . import _options as options
-from ._console import print_json, print_table, progress_bar, say
+from ._console import print_csv, print_json, print_table, print_text, progress_bar, say
 from ._inputs import load_parts, say_mends
 
 
@@ -102,9 +101,9 @@ def _print_result(
             }
         )
     elif output_format == "csv":
-        sys.stdout.write(_util.csv_text(result.to_frame().reset_index()))
+        print_csv(result.to_frame().reset_index())
     elif output_format == "mulan":
-        sys.stdout.write(str(shown))
+        print_text(str(shown))
     else:
         _print_tables(result, "{learner} on {data}: {protocol}".format(**run), per_label)
     for why in dict.fromkeys(shown.notes.values()):
@@ -124,5 +123,5 @@ def _print_tables(result: "evaluation.MultipleEvaluation", title: str, per_label
         heads = [name.removeprefix("Macro-averaged ").removeprefix("Mean ") for name in names]
         labels = values[names[0]]
         rows = [[label, *(written(values[name][label]) for name in names)] for label in labels]
-        sys.stdout.write("\n")
+        print_text("\n")
         print_table(["label", *heads], rows)

@@ -1,12 +1,11 @@
 """`pymulan list`: learners, measures and data sets."""
 
-import sys
 from typing import Annotated, Literal
 
 import typer
 
 from .. import catalogue, io, measures
-from ._console import print_table
+from ._console import print_table, print_text
 
 Kind = Literal["learners", "measures", "datasets"]
 
@@ -15,7 +14,7 @@ def list_things(kind: Annotated[Kind | None, typer.Argument(help="Only this.")] 
     """List the learners, measures and named data sets."""
     tables = {"learners": _learners, "measures": _measures, "datasets": _datasets}
     for place, each in enumerate([kind] if kind else tables):
-        sys.stdout.write("\n" if place else "")
+        print_text("\n" if place else "")
         tables[each]()
 
 

@@ -1,6 +1,5 @@
 """`pymulan train` and `pymulan predict`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +8,14 @@ import typer
 from .. import _util, catalogue, classifier, io
 from .. import data as datasets
 from . import _options as options
-from ._console import say
+from ._console import print_csv, say
 from ._inputs import load_parts, say_mends
+
+# They promise a format in which predictions are not written.
+_MISLEADING_SUFFIXES = """
+    .arff .xml .svm .libsvm .svmlight .mat .json .jsonl .ndjson .parquet .xls .xlsx .ods
+    .gz .bz2 .xz .zip
+"""
 
 
 def train(
@@ -39,7 +44,8 @@ def predict(
     model_file: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`.")],
     source: options.Data,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The CSV to write, if not standard output.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The .csv or .tsv to write, if not standard output."),
     ] = None,
     read: options.Read = None,
     trust: Annotated[
@@ -53,9 +59,9 @@ def predict(
     by name, and DATA needs no label columns.
     """
     if out is not None:
-        _util.protect_inputs([source, model_file], [out])
-        if out.suffix.lower() in (".arff", ".json", ".xlsx", ".xml", ".gz"):
-            raise ValueError(f"predictions are written as CSV, so name the file {out.stem}.csv")
+        _util.protect_inputs([*io.source_files(source), model_file], [out])
+        if out.suffix.lower() in _MISLEADING_SUFFIXES.split():
+            raise ValueError(f"{out}: predictions are written as .csv or .tsv; end the name so")
 
     import pandas as pd
 
@@ -68,9 +74,14 @@ def predict(
     features, row_names = io.load_unlabelled(
         source, model.attributes_, model.label_names_, **options.read_options(read)
     )
-    table = pd.concat([row_names, model.make_prediction(features).to_frame()], axis=1)
+    predictions = model.make_prediction(features).to_frame()
+    if taken := [name for name in row_names if name in predictions]:
+        raise ValueError(
+            f"{source} has a column {taken[0]!r}, and so have the predictions; rename or remove it"
+        )
+    table = pd.concat([row_names, predictions], axis=1)
     if out is None:
-        sys.stdout.write(_util.csv_text(table))
+        print_csv(table)
     else:
         _util.write_csv(table, out)
         say(f"wrote {len(table)} predictions to {out}")

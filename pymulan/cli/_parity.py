@@ -1,6 +1,5 @@
 """`pymulan parity`: the same run on our base learners and on Java's."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,7 +7,7 @@ import typer
 
 from .. import catalogue, checks
 from . import _options as options
-from ._console import print_json, print_table, progress_bar
+from ._console import print_json, print_table, print_text, progress_bar
 from ._inputs import load_parts
 
 SIDES_DIFFER = 1
@@ -81,7 +80,7 @@ def _print_tables(report: "checks.ParityReport", title: str) -> None:
     print_table(list(measures.columns), measures.to_numpy().tolist(), title)
     if report.differences is not None and len(report.differences):
         shown = report.differences.head(_MOST_DIFFERENCES_SHOWN).astype(str)
-        sys.stdout.write("\n")
+        print_text("\n")
         title = f"{len(shown)} of the {len(report.differences)} predictions that differ"
         print_table(list(shown.columns), shown.to_numpy().tolist(), title, text_columns=3)
-    sys.stdout.write("\n" + "".join(f"{line}\n" for line in report._findings()))
+    print_text("\n" + "".join(f"{line}\n" for line in report._findings()))

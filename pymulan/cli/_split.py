@@ -2,6 +2,8 @@
 
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +11,7 @@ import typer
 
 from .. import _util, io
 from . import _options as options
-from ._console import print_table
+from ._console import message_of, print_table
 from ._inputs import load_parts
 
 
@@ -44,7 +46,7 @@ def split(
     splits = protocol.splits(data)
 
     name = Path(Path(source).name.removesuffix(".gz")).stem
-    folder = out or Path(f"{name}-folds")
+    folder = _util.user_path(out) if out else Path(f"{name}-folds")
     width = len(str(len(splits)))
     parts = {
         folder / f"{name}-{number:0{width}}-{part}.{file_format}": rows
@@ -57,7 +59,7 @@ def split(
     _util.protect_inputs(io.source_files(source, xml), earlier)
     folder.mkdir(parents=True, exist_ok=True)
     # The earlier folds go only once all the new ones are whole.
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as staging:
+    with _staging_in(folder) as staging:
         for path, rows in parts.items():
             data.take(rows).save(Path(staging, path.name), **writing)
         for path in earlier:
@@ -65,6 +67,17 @@ def split(
         for path in list(Path(staging).iterdir()):
             path.replace(folder / path.name)
     print_table(["file", "examples"], ([str(path), str(len(rows))] for path, rows in parts.items()))
+
+
+@contextmanager
+def _staging_in(folder: Path) -> Iterator[str]:
+    """A hidden folder within this one. Errors name its files as the user will know them."""
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as staging:
+        try:
+            yield staging
+        except (OSError, ValueError) as error:
+            kind = OSError if isinstance(error, OSError) else ValueError
+            raise kind(message_of(error).replace(staging, str(folder))) from error
 
 
 def _folds_in(folder: Path, name: str) -> list[Path]:

@@ -1,6 +1,5 @@
 """`pymulan study`: many learners on many data sets."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -12,7 +11,7 @@ import typer
 
 from .. import experiment
 from . import _options as options
-from ._console import console, progress_bar, say
+from ._console import console, print_text, progress_bar, say
 
 SOME_FOLDS_FAILED = 1
 
@@ -41,7 +40,7 @@ def run(
         say("stopped; the finished folds are kept, and the same command resumes")
         raise
     _say_outcome(results, out)
-    sys.stdout.write(f"{results.computed} folds computed, {results.reused} reused\n")
+    print_text(f"{results.computed} folds computed, {results.reused} reused\n")
     if len(results.failures):
         raise typer.Exit(SOME_FOLDS_FAILED)
 

@@ -100,3 +100,42 @@ def test_split_writes_the_folds_that_evaluate_uses(pymulan):
     assert "--overwrite" in pymulan("split", "topics", *options).err
     assert pymulan("split", "outings", "--holdout", 0.2, "--format", "csv").status == 0
     assert len(read("outings-folds/outings-1-test.csv")) == 72
+
+
+def test_predictions_as_tsv(pymulan, trained):
+    for name in ("out.csv", "out.TSV"):
+        assert pymulan("predict", "model", "train.arff", "--out", name).status == 0
+    assert Path("out.TSV").read_text() == Path("out.csv").read_text().replace(",", "\t")
+
+
+@pytest.mark.parametrize("name", ["out.svm", "out.parquet", "out.jsonl", "out.csv.gz"])
+def test_a_name_that_promises_another_format_is_refused(pymulan, trained, name):
+    ended = pymulan("predict", "model", "train.arff", "--out", name)
+    assert (ended.status, Path(name).exists()) == (2, False)
+    assert f"{name}: predictions are written as .csv or .tsv" in ended.err
+
+
+def test_a_copied_column_may_not_be_named_like_a_prediction(pymulan, trained):
+    trained[0].to_frames()[0].assign(hiking_confidence="high").to_csv("new.csv", index=False)
+    ended = pymulan("predict", "model", "new.csv")
+    assert (ended.status, ended.out) == (2, "")
+    assert "new.csv has a column 'hiking_confidence'" in ended.err
+
+
+def test_every_path_may_start_in_the_home_folder(pymulan, monkeypatch):
+    home = Path("home").resolve()
+    home.mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
+    for line in (
+        "convert outings ~/a.arff",
+        "describe ~/a.arff --xml ~/a.xml --test ~/a.arff --plot ~/a.svg",
+        "split ~/a.arff --folds 2 --out ~/folds",
+        f"train ~/a.arff -l {LEARNER} --out ~/model",
+        "predict ~/model ~/a.arff --out ~/a.csv",
+    ):
+        assert pymulan(*line.split()).status == 0
+    written = {path.name for path in home.iterdir()}
+    assert written == {"a.arff", "a.xml", "a.svg", "folds", "model", "a.csv"}
+    assert "is an input" in pymulan("predict", "~/model", "outings", "--out", "home/model").err
+    assert list(Path().iterdir()) == [Path("home")]

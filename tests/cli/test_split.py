@@ -1,6 +1,7 @@
 """A folder holds one split of a data set."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -36,3 +37,11 @@ def test_an_input_among_the_earlier_files_is_kept(pymulan, tmp_path):
     assert pymulan("split", "outings", "--out", ".", "--folds", 3).status == 0
     ended = pymulan("split", "outings", "--out", ".", "--xml", "outings-3-test.xml", "--overwrite")
     assert "outings-3-test.xml is an input" in ended.err
+
+
+def test_an_error_names_the_fold_and_not_where_it_was_staged(pymulan):
+    data = pm.load("outings")
+    replace(data, weights=np.arange(len(data)) + 1.0).save("weighted.arff")
+    ended = pymulan("split", "weighted.arff", "--folds", 2, "--format", "csv", "--out", "folds")
+    assert ended.status == 2
+    assert ended.err.startswith(f"error: {Path('folds', 'weighted-1-train.csv')}: it cannot hold")
