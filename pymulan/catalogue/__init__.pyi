@@ -1,5 +1,6 @@
 from ._as_mulan import as_mulan as as_mulan
 from ._classes import own_estimators as own_estimators
+from ._contents import misread_part as misread_part
 from ._expressions import expression_of as expression_of
 from ._expressions import make_learner as make_learner
 from ._history import as_released as as_released

@@ -1,7 +1,9 @@
 """Model files: a zip archive of a JSON manifest and the model as skops saves it."""
 
+import inspect
 import io
 import json
+import logging
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -10,16 +12,17 @@ from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
-import numpy as np
 import sklearn
 import skops.io
 from scipy import sparse
+from sklearn import feature_selection, metrics
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from .. import __version__
-from .._util import Estimator, PathLike, atomic_path
+from .._util import Estimator, PathLike, atomic_path, is_estimator, user_path, visible
 from ._classes import PACKAGE_OF
+from ._contents import misread_part, objects_in, with_plain_columns
 from ._expressions import expression_of
 from ._format_1 import upgrade
 from ._history import add_missing_parameters
@@ -35,13 +38,26 @@ _MAX_MANIFEST_BYTES = 256 << 20
 
 _CONTAINERS = {
     "numpy.dtype",
+    "numpy.number",
     *(f"scipy.sparse._{by}.{by}_{kind}" for by in ("csr", "csc") for kind in ("array", "matrix")),
 }
+# Selectors and searches hold these unasked, and they only compute numbers from numbers.
+_SCORE_FUNCTIONS = {
+    f"{function.__module__}.{name}"
+    for package in (feature_selection, metrics)
+    for name, function in inspect.getmembers(package, inspect.isfunction)
+    if package is feature_selection or name.endswith(("_score", "_loss", "_error"))
+}
+_UNSAVED = "the model cannot be saved"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 class ModelFileError(ValueError):
-    """A file that cannot be loaded as a model: damaged, foreign, newer or untrusted."""
+    """A model that cannot be saved, or a file that is damaged, foreign, newer or untrusted."""
+
+    def __str__(self) -> str:
+        # It quotes names from a file that anyone may have written.
+        return visible(super().__str__())
 
 
 def save(model: Estimator, path: PathLike) -> None:
@@ -54,6 +70,12 @@ def save(model: Estimator, path: PathLike) -> None:
     path : str or path
         The file to write. One that exists is replaced.
 
+    Raises
+    ------
+    ModelFileError
+        `load_model` could not open the file: the model is too large, or holds something that
+        cannot be stored, such as a lambda. Nothing is written.
+
     Examples
     --------
     >>> import pathlib, tempfile, pymulan as pm
@@ -63,6 +85,7 @@ def save(model: Estimator, path: PathLike) -> None:
     BinaryRelevance(estimator=NaiveBayes())
     """
     check_is_fitted(model)
+    content, types = _loadable_content(model)
     manifest = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -71,13 +94,53 @@ def save(model: Estimator, path: PathLike) -> None:
         "features": [asdict(attribute) for attribute in getattr(model, "attributes_", ())],
         "labels": list(getattr(model, "label_names_", ())),
     }
-    content = _with_modules(skops.io.dumps(model), _stable_module)
+    described = json.dumps(manifest, indent=1)
+    _check_size("the list of the model's columns", len(described), _MAX_MANIFEST_BYTES)
     with (
         atomic_path(path) as temporary,
         zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
-        archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
+        archive.writestr(_MANIFEST, described)
         archive.writestr(_MODEL, content)
+    if untrusted := [name for name in types if not _is_trusted(name)]:
+        logging.getLogger("pymulan.models").info(
+            "note: to load this model, trust %s", ", ".join(untrusted)
+        )
+
+
+def _loadable_content(model: Estimator) -> tuple[bytes, list[str]]:
+    """The model as skops saves it, and its types, once it has been loaded from that on trial."""
+    if not is_estimator(model):
+        raise ModelFileError(f"{_UNSAVED}: a {type(model).__name__} has no get_params")
+    try:
+        model = with_plain_columns(model)
+        if part := misread_part(model):
+            raise ModelFileError(f"{_UNSAVED}: it holds {part}")
+        return _dumped_and_tried(model)
+    except (ModelFileError, MemoryError):
+        raise
+    except Exception as error:  # skops raises whatever an object that it does not know leads to
+        part = _failing_part(model) or "it"
+        raise ModelFileError(f"{_UNSAVED}: {part} could not be loaded again: {error}") from error
+
+
+def _dumped_and_tried(value: Any) -> tuple[bytes, list[str]]:
+    content = _with_modules(skops.io.dumps(value), _stable_module)
+    _check_size(f"{_UNSAVED}: it", len(content), MAX_UNPACKED_BYTES)
+    present, types = _in_present_names(content)
+    _rebuilt(present, types, FORMAT_VERSION)
+    return content, types
+
+
+def _failing_part(model: Estimator) -> str | None:
+    """The innermost attribute of an estimator that fails the trial by itself."""
+    for estimator in filter(is_estimator, reversed(objects_in(model))):
+        for name, value in vars(estimator).items():
+            try:
+                _dumped_and_tried(value)
+            except Exception:
+                return f"{type(estimator).__name__}.{name} (of type {type(value).__name__})"
+    return None
 
 
 def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
@@ -128,13 +191,18 @@ def _opened(path: PathLike) -> Iterator[tuple[int, bytes, list[str]]]:
     """A file's format version, its model under today's names, and the types that it holds."""
     version, content = _read_archive(path)
     try:
-        content = _with_modules(content, _present_module)
-        yield version, content, skops.io.get_untrusted_types(data=content)
+        content, types = _in_present_names(content)
+        yield version, content, types
     except Exception as error:  # skops raises whatever a malformed description leads to
         raise ModelFileError(
             f"{path}: the model in this file cannot be rebuilt: {error}. If it holds "
             "scikit-learn's estimators, use the version of it that manifest.json in the file names"
         ) from error
+
+
+def _in_present_names(content: bytes) -> tuple[bytes, list[str]]:
+    content = _with_modules(content, _present_module)
+    return content, skops.io.get_untrusted_types(data=content)
 
 
 def _rebuilt(content: bytes, types: list[str], version: int) -> Any:
@@ -147,8 +215,8 @@ def _rebuilt(content: bytes, types: list[str], version: int) -> Any:
                     matrix.check_format()
     model = skops.io.loads(content, trusted=types)
     if version == 1:
-        upgrade(_objects_in(model))
-    for item in _objects_in(model):
+        upgrade(objects_in(model))
+    for item in objects_in(model):
         has_state = hasattr(type(item), "_check_state")
         if isinstance(item, BaseEstimator):
             add_missing_parameters(item)
@@ -159,27 +227,9 @@ def _rebuilt(content: bytes, types: list[str], version: int) -> Any:
     return model
 
 
-def _objects_in(model: Any) -> list[Any]:
-    waiting, found = [model], {}
-    while waiting:
-        item = waiting.pop()
-        if id(item) in found:
-            continue
-        found[id(item)] = item
-        if isinstance(item, dict):
-            waiting += item.values()
-        elif isinstance(item, list | tuple):
-            waiting += item
-        elif isinstance(item, np.ndarray):
-            waiting += item.flat if item.dtype == object else ()
-        elif not callable(item):
-            waiting += getattr(item, "__dict__", {}).values()
-    return list(found.values())
-
-
 def _read_archive(path: PathLike) -> tuple[int, bytes]:
     """The format version, and the model as skops saved it."""
-    with open(path, "rb") as file:
+    with open(user_path(path), "rb") as file:
         is_zip = file.read(2) == b"PK"
         try:
             with zipfile.ZipFile(file) as archive:
@@ -205,9 +255,9 @@ def _unpack(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     return archive.read(name)
 
 
-def _check_size(path: PathLike, size: int, limit: int) -> None:
+def _check_size(what: PathLike, size: int, limit: int) -> None:
     if size > limit:
-        raise ModelFileError(f"{path} unpacks to {size:,} bytes; the limit is {limit:,}")
+        raise ModelFileError(f"{what} unpacks to {size:,} bytes; the limit is {limit:,}")
 
 
 def _version(path: PathLike, manifest: Any) -> int:
@@ -264,11 +314,11 @@ def _present_module(module: str, name: str) -> str:
 
 
 def _is_trusted(dotted: str) -> bool:
-    """Whether a name is a class, never a function, of the catalogue or of scikit-learn's own."""
+    """Whether a name is a class of the catalogue or of scikit-learn's own, or a score function."""
     module, _, name = dotted.rpartition(".")
     if PACKAGE_OF.get(name) == module:
         return isinstance(getattr(import_module(module), name), type)
     if module.partition(".")[0] != "sklearn":
         return dotted in _CONTAINERS
     found = getattr(import_module(module), name, None)
-    return isinstance(found, type) and found.__module__ == module
+    return dotted in _SCORE_FUNCTIONS or (isinstance(found, type) and found.__module__ == module)

@@ -1,7 +1,6 @@
 """Checks of fitting, predicting and saving, which hold whatever a learner learns."""
 
 import copy
-import sys
 import tempfile
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
 
-from ..catalogue import load_model, untrusted_types
+from ..catalogue import load_model, misread_part, untrusted_types
 from ..classifier import Learner, Offers
 from ._trial import LABELS, N_ROWS, ROUNDING, Trial, are_alike, expect, expect_sound
 
@@ -109,12 +108,10 @@ def n_jobs(trial: Trial) -> None:
 def saving(trial: Trial) -> None:
     """A copy, and a model that was saved and loaded, give the same answers."""
     copies = [copy.deepcopy(trial.model)]
-    with tempfile.TemporaryDirectory() as folder:
-        trial.model.save(path := Path(folder, "model"))
-        types = untrusted_types(path)
-        # No file can name a class that is defined within a function.
-        places = [name.rpartition(".") for name in types]
-        if all(hasattr(sys.modules.get(module), name) for module, _, name in places):
-            copies.append(load_model(path, trusted=types))
+    # No file can name a class that is defined within a function.
+    if not misread_part(trial.model):
+        with tempfile.TemporaryDirectory() as folder:
+            trial.model.save(path := Path(folder, "model"))
+            copies.append(load_model(path, trusted=untrusted_types(path)))
     for model in copies:
         expect(are_alike(model.make_prediction(trial.new_X), trial.output), "saving loses state")

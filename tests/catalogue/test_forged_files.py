@@ -2,6 +2,7 @@
 
 import copy
 from functools import cache
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -18,14 +19,20 @@ def fitted(expression, sample="outings"):
     return pm.make_learner(expression).build(pm.load(sample).take(slice(80)))
 
 
-def forged(model, place, change, path):
-    """The model's file, with the array at a dotted place changed."""
+def changed(model, place, change):
+    """A copy of the model, with the array at a dotted place changed."""
     model = holder = copy.deepcopy(model)
     *owners, name = place.split(".")
     for owner in owners:
         holder = getattr(holder, owner)
     vars(holder)[name] = change(getattr(holder, name).copy())
-    pm.save(model, path)
+    return model
+
+
+def forged(model, place, change, path):
+    """The file of a changed model, which `save` writes only without its trial of loading."""
+    with mock.patch("pymulan.catalogue._model_file._rebuilt"):
+        pm.save(changed(model, place, change), path)
     return path
 
 
@@ -85,6 +92,13 @@ def test_sparse_rows_are_checked_before_they_are_used(tmp_path):
     path = forged(fitted("MLkNN()", "topics"), place, setting(10**8, place=1), tmp_path / "model")
     with pytest.raises(pm.ModelFileError, match="cannot be rebuilt"):
         pm.load_model(path)
+
+
+def test_saving_refuses_too_and_names_the_part(tmp_path):
+    place = "search_.training.matrix.indptr"
+    model = changed(fitted("MLkNN()", "topics"), place, setting(10**8, place=1))
+    with pytest.raises(pm.ModelFileError, match=r"cannot be saved: MLkNN\.search_"):
+        pm.save(model, tmp_path / "model")
 
 
 @pytest.mark.parametrize("base", ["J48()", "NaiveBayes()", "SMO()"])

@@ -3,7 +3,9 @@ import json
 import os
 import pickle
 import re
+import threading
 import zipfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,9 +13,13 @@ import pytest
 import skops.io
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import SelectKBest
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import pymulan as pm
 from pymulan._util._files import write_text
@@ -185,3 +191,113 @@ def test_a_default_learner_holds_nothing_of_scikit_learns(name, tmp_path):
     learner = learners.make(name)
     learner.build(learners.data_for(learner)).save(tmp_path / "model")
     assert b'"__module__": "sklearn' not in members_of(tmp_path / "model")["schema.json"]
+
+
+X = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=["p", "q", "r"])
+Y = pd.DataFrame({"a": X.p > 0, "b": X.q > 0}).astype(int)
+
+
+def reloaded(model, folder):
+    pm.save(model.fit(X, Y), folder / "model")
+    loaded = pm.load_model(folder / "model")
+    np.testing.assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    return loaded
+
+
+@pytest.mark.parametrize("splitter", [pm.IterativeStratification, pm.LabelPowersetStratification])
+def test_a_search_with_our_splitter_and_scorer(splitter, tmp_path):
+    grid, scorer = {"estimator__var_smoothing": [1e-9, 1e-3]}, pm.scorer("Ranking Loss")
+    search = GridSearchCV(pm.BinaryRelevance(GaussianNB()), grid, scoring=scorer, cv=splitter(2, 7))
+    assert repr(reloaded(search, tmp_path).cv) == repr(search.cv)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [X.columns[1:], pd.Index([1, 2]), X.columns.to_series() != "p"],
+    ids=["names", "places", "mask"],
+)
+def test_columns_chosen_by_pandas_objects(columns, tmp_path):
+    chooser = make_column_transformer((StandardScaler(), columns))
+    loaded = reloaded(make_pipeline(chooser, pm.BinaryRelevance(GaussianNB())), tmp_path)
+    assert chooser.transformers[0][2] is columns
+    assert loaded.fit(X, Y)[0].transform(X).shape == (40, 2)
+
+
+def test_scikit_learns_score_functions_need_no_trust(tmp_path):
+    numbers = make_column_transformer(
+        (StandardScaler(), make_column_selector(dtype_include=np.number))
+    )
+    base = make_pipeline(SelectKBest(k=2), GaussianNB())
+    pipeline = make_pipeline(numbers, pm.BinaryRelevance(base))
+    reloaded(GridSearchCV(pipeline, {}, scoring="f1_micro", cv=2), tmp_path)
+    assert not _model_file._is_trusted("sklearn.datasets._openml.fetch_openml")
+
+
+def doubled(rows):
+    return 2 * rows
+
+
+def namesake_of_doubled():
+    def doubled(rows):
+        return 3 * rows
+
+    return doubled
+
+
+class Keeping(GaussianNB):
+    def __init__(self, kept=None):
+        super().__init__()
+        self.kept = kept
+
+
+@pytest.mark.parametrize(
+    ("kept", "message"),
+    [
+        (lambda rows: rows, "holds <lambda>.*top of a module"),
+        (namesake_of_doubled(), r"holds namesake_of_doubled\.<locals>\.doubled"),
+        (partial(lambda rows: rows), r"Keeping\.kept \(of type partial\).*lambda"),
+        ({(1, 2): 3}, r"Keeping\.kept \(of type dict\)"),
+        ({False: 1, True: 5}, "with the key False"),
+        (threading.Lock(), r"Keeping\.kept \(of type lock\)"),
+    ],
+    ids=range(6),
+)
+def test_what_could_not_be_loaded_is_refused_when_saving(kept, message, tmp_path):
+    model = make_pipeline(StandardScaler(), Keeping(kept)).fit(X, Y.a)
+    (tmp_path / "model").write_text("old")
+    with pytest.raises(pm.ModelFileError, match=f"cannot be saved: .*{message}"):
+        pm.save(model, tmp_path / "model")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "_MAX_MANIFEST_BYTES"])
+def test_saving_and_loading_have_the_same_limits(limit, saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(_model_file, limit, 500)
+    for step in (lambda: pm.load_model(saved[0]), lambda: saved[1].save(tmp_path / "model")):
+        with pytest.raises(pm.ModelFileError, match="the limit is 500"):
+            step()
+    assert not list(tmp_path.iterdir())
+
+
+def test_saving_names_the_types_that_loading_must_trust(saved, tmp_path, caplog):
+    caplog.set_level("INFO", "pymulan.models")
+    saved[1].save(tmp_path / "model")
+    pm.save(FunctionTransformer(os.getcwd).fit(X), tmp_path / "model")
+    assert caplog.messages == [f"note: to load this model, trust {os.name}.getcwd"]
+
+
+def test_a_files_names_are_spelled_out_in_errors(saved, tmp_path):
+    inner = io.BytesIO()
+    with zipfile.ZipFile(inner, "w") as archive:
+        for name, member in members_of(saved[0]).items():
+            archive.writestr(name, member.replace(b'"NaiveBayes"', rb'"\u001b[2J"'))
+    with pytest.raises(pm.ModelFileError, match=r"could run code: pymulan\.\\x1b\[2J"):
+        pm.load_model(rewritten(saved[0], tmp_path / "model", model=inner.getvalue()))
+
+
+def test_the_home_folder(saved, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    saved[1].save("~/mine")
+    assert (tmp_path / "mine").is_file()
+    assert repr(pm.load_model("~/mine")) == repr(saved[1])
