@@ -1,5 +1,6 @@
 """However and wherever a study runs, its measures are the same."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from sklearn.exceptions import ConvergenceWarning
 
 import pymulan as pm
+from pymulan.experiment import _cluster
 from tests.experiment.studies import MANY_FOLDS, TWO_LEARNERS, counts, run, written
 
 FOLDS = 60
@@ -77,42 +79,141 @@ def test_a_worker_hands_its_warnings_back(tmp_path, n_jobs):
 
 
 @pytest.fixture
-def cluster():
+def cluster(request):
+    """Without workers. Dask gives a task up at the first death, unless a test allows more."""
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
         n_workers=0,
         host="127.0.0.1",
         protocol="tcp://",
         dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
+        scheduler_kwargs={"dashboard": False, "allowed_failures": getattr(request, "param", 0)},
     ) as cluster:
         yield cluster
 
 
-def test_dask_with_a_worker_killed_midway(serial, study, tmp_path, cluster):
-    command = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address]
-    command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
-    command += ["--dashboard-address", "127.0.0.1:0", "--local-directory", tmp_path / "scratch"]
+@pytest.fixture
+def start(tmp_path):
+    """Starts Dask's "worker" or "scheduler" in a process that first runs the code `setup`."""
+    pytest.importorskip("distributed")
     with ExitStack() as stack:
-        workers = [stack.enter_context(subprocess.Popen(command)) for _ in range(2)]
-        for worker in workers:
-            stack.callback(worker.kill)
-        cluster.wait_for_workers(2, timeout=120)
-        killed_at = []
 
-        def interfere(done, total):
-            if done == 0:
-                (tmp_path / "mine.arff").unlink()
-            elif not killed_at:
-                workers[0].kill()
-                killed_at.append(done)
+        def started(part, *arguments, setup=""):
+            program = f"{setup}\nfrom distributed.cli.dask_{part} import main\nmain()"
+            command = [sys.executable, "-c", program, *arguments, "--host", "127.0.0.1"]
+            command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            if part == "worker":
+                command += ["--nthreads", "1", "--no-nanny", "--local-directory", tmp_path / "dask"]
+            process = stack.enter_context(subprocess.Popen(command))
+            stack.callback(process.kill)
+            return process
 
-        address = cluster.scheduler_address
-        results = pm.run_study(study, tmp_path / "out", scheduler=address, progress=interfere)
-        assert len(cluster.scheduler.workers) == 1
+        yield started
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize("cluster", [3], indirect=True)
+def test_dask_with_a_worker_killed_midway(serial, study, tmp_path, cluster, start):
+    address = cluster.scheduler_address
+    workers = [start("worker", address) for _ in range(2)]
+    cluster.wait_for_workers(2, timeout=120)
+    killed_at = []
+
+    def interfere(done, total):
+        if done == 0:
+            (tmp_path / "mine.arff").unlink()
+        elif not killed_at:
+            workers[0].kill()
+            killed_at.append(done)
+
+    results = pm.run_study(study, tmp_path / "out", scheduler=address, progress=interfere)
+    wait_until(lambda: len(cluster.scheduler.workers) == 1)
     assert killed_at[0] < FOLDS
     assert counts(results) == (FOLDS, 0)
     assert measures(tmp_path) == measures(serial)
+
+
+DYING_ON_POWERSETS = """
+import os, pymulan
+pymulan.LabelPowerset._fit = lambda *_: os._exit(1)
+"""
+DEADLY_FIRST = """
+    datasets = ["outings"]
+    holdout = 0.3
+    measures = ["Hamming Loss"]
+    [learners]
+    LP = "LabelPowerset(DummyClassifier())"
+    BR = { learner = "BinaryRelevance(DummyClassifier())", grid.estimator.random_state = [1, 2] }
+"""
+
+
+def test_a_fold_that_kills_its_worker_fails_alone(tmp_path, cluster, start):
+    address, workers = cluster.scheduler_address, []
+
+    def replace_dead_workers():
+        if not workers or workers[-1].poll() is not None:
+            workers.append(start("worker", address, setup=DYING_ON_POWERSETS))
+        return running.done()
+
+    with ThreadPoolExecutor() as pool, cluster:
+        running = pool.submit(run, tmp_path, DEADLY_FIRST, scheduler=address)
+        wait_until(replace_dead_workers)
+    [failure] = running.result().failures.itertuples()
+    assert (running.result().computed, failure.learner) == (2, "LP")
+    assert "worker died while running it alone" in failure.error
+
+
+def test_the_loss_of_the_last_worker_is_told_and_ends_the_run(
+    tmp_path, cluster, start, caplog, monkeypatch
+):
+    address = cluster.scheduler_address
+    with ThreadPoolExecutor() as pool, cluster:
+        running = pool.submit(run, tmp_path, DEADLY_FIRST, scheduler=address)
+        wait_until(lambda: "no workers yet" in caplog.text)
+        start("worker", address, setup=DYING_ON_POWERSETS)
+        wait_until(lambda: "the last Dask worker is gone; waiting 10 minutes" in caplog.text)
+        monkeypatch.setattr(_cluster, "_MINUTES_WITHOUT_WORKERS", 0)
+        with pytest.raises(OSError, match="last Dask worker is gone, and no other came"):
+            running.result(timeout=120)
+    assert caplog.text.count("no workers yet") == 1
+    assert pm.load_study(tmp_path / "out").failures.empty
+
+
+WITHOUT = "import sys; sys.modules[{!r}] = None"
+
+
+@pytest.mark.parametrize(
+    ("setup", "fault"),
+    [
+        (WITHOUT.format("pymulan"), "cannot import pymulan"),
+        (WITHOUT.format("numba"), "cannot import pymulan .*numba"),
+        ("import pymulan; pymulan.__version__ = '0.0.1'", "has pymulan 0.0.1"),
+    ],
+    ids=["pymulan", "numba", "version"],
+)
+def test_a_worker_without_this_pymulan_is_named_and_lives_on(
+    tmp_path, cluster, start, setup, fault
+):
+    worker = start("worker", cluster.scheduler_address, setup=setup)
+    with pytest.raises(ImportError, match=rf"Dask worker at tcp://127\.0\.0\.1:\d+ {fault}"):
+        run(tmp_path, TWO_LEARNERS, scheduler=cluster.scheduler_address)
+    assert worker.poll() is None
+    assert pm.load_study(tmp_path / "out").pending == 6
+
+
+def test_the_scheduler_needs_no_pymulan(tmp_path, start):
+    file = tmp_path / "scheduler.json"
+    start("scheduler", "--port", "0", "--scheduler-file", file, setup=WITHOUT.format("pymulan"))
+    wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("\n}"))
+    address = json.loads(file.read_text())["address"]
+    start("worker", address)
+    assert counts(run(tmp_path, TWO_LEARNERS, scheduler=address)) == (6, 0)
 
 
 def test_a_scheduler_that_goes_away_ends_the_run(study, tmp_path, cluster):
