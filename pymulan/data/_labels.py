@@ -25,7 +25,7 @@ def truth_of(text: str) -> int | None:
     return _TRUTH.get(text.strip().lower().replace(",", "."))
 
 
-def truths_of(values: Sequence[str], label: str) -> list[int | None]:
+def truths_of(values: Sequence[str], label: str = "") -> list[int | None]:
     """`truth_of` each value of one label, which may also be a word and its denial.
 
     >>> truths_of(["rust", "no-rust"], "leaf"), truths_of(["Not spam"], "spam")
@@ -37,7 +37,7 @@ def truths_of(values: Sequence[str], label: str) -> list[int | None]:
     words = [value.strip().lower() for value in values]
     denied = {word: match[1] for word in words if (match := _DENIAL.fullmatch(word))}
     for subject in (label.lower(), *denied.values()):
-        is_evident = subject == label.lower() or subject in words
+        is_evident = subject and subject in (label.lower(), *words)
         if is_evident and all(subject in (word, denied.get(word)) for word in words):
             return [int(word == subject) for word in words]
     return truths
@@ -46,23 +46,27 @@ def truths_of(values: Sequence[str], label: str) -> list[int | None]:
 def as_numbers(table: Any) -> Matrix:
     """An array, frame or list as an array of numbers; a sparse matrix as CSR.
 
-    Words become what `truth_of` says, and missing cells NaN. The result may be the input itself.
+    Words become what `truths_of` says, and missing cells NaN. The result may be the input itself.
     """
     if sparse.issparse(table):
         return canonical_matrix(table, table.dtype)
     cells = np.asarray(table)
     if cells.dtype.kind in "biuf":
         return cells
+    if cells.ndim == 0 or cells.size == 0:
+        return cells.astype(np.float64)
+    return np.apply_along_axis(_numbers, 0, cells.astype(object))
+
+
+def _numbers(column: Array) -> Array:
     import pandas as pd
 
-    places, distinct = pd.factorize(cells.astype(object).ravel())
+    places, distinct = pd.factorize(column)
+    words = [cell for cell in distinct if isinstance(cell, str)]
+    truths = dict(zip(words, truths_of(words), strict=True))
+    numbers = [float(cell if (truth := truths.get(cell)) is None else truth) for cell in distinct]
     # A missing cell has place -1, which picks the NaN at the end.
-    return np.array([*map(_number, distinct), np.nan])[places].reshape(cells.shape)
-
-
-def _number(cell: Any) -> float:
-    truth = truth_of(cell) if isinstance(cell, str) else None
-    return float(cell if truth is None else truth)
+    return np.array([*numbers, np.nan])[places]
 
 
 def is_stray(cells: Array) -> Bools:

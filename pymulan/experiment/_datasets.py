@@ -5,12 +5,13 @@ from math import isnan
 from pathlib import Path
 from typing import Any
 
-from .._util import check_value, integer, one_of
+from .._util import check_value, integer, one_of, user_path
 from ..data import Conformer, MultiLabelInstances, Protocol, Split, with_identifiers_as_features
 from ..io import load, load_given_split
 from ._fingerprints import data_checksum, digest
 from ._plan import DatasetFacts
 from ._section import LIST, TABLE, TEXT, TEXTS, Section, errors_at
+from ._toml import CONTROL_CHARACTER
 
 _KEYS = ("name", "path", "test", "xml", "labels", "task", "read")
 
@@ -59,12 +60,26 @@ def read_datasets(
 
 
 def _is_path(text: str, folder: Path) -> bool:
-    return bool(Path(text).suffix) or len(Path(text).parts) > 1 or (folder / text).is_file()
+    has_folders = len(Path(text).parts) > 1 or _is_miswritten(Path(text))
+    return bool(Path(text).suffix) or has_folders or (folder / text).is_file()
+
+
+def _is_miswritten(path: Path) -> bool:
+    """Whether it has a backslash that parts no folders here, or what TOML made of one."""
+    return "\\" in path.as_posix() or bool(CONTROL_CHARACTER.search(str(path)))
 
 
 def _load(name: str, section: Section, folder: Path, protocol: Protocol, as_mulan: bool) -> Dataset:
     def path(key: str) -> Path | None:
-        return folder / Path(section.get(key, TEXT)).expanduser() if key in section else None
+        if key not in section:
+            return None
+        written = user_path(section.get(key, TEXT))
+        if _is_miswritten(written) and not (folder / written).exists():
+            raise ValueError(
+                f"{section.place}: there is no file {str(written)!r}; write a path with forward "
+                "slashes, which work on every system"
+            )
+        return folder / written
 
     section.needs("test", "path")
     if "test" in section and not protocol.given_split:

@@ -13,7 +13,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from .._util import PathLike, csv_text
+from .._util import PathLike, csv_text, user_path
 from . import _score_tables as scores
 from ._comparisons import MOST_GROUPS_PAIRED, Comparison, compare
 from ._figures import STYLE, labels_figure, threshold_figure
@@ -47,7 +47,7 @@ def report_study(folder: PathLike) -> StudyResults:
         The folds that it holds of the study that was last run there.
     """
     results = load_study(folder)
-    write_report(results, Path(folder))
+    write_report(results, user_path(folder))
     return results
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from .._util import atomic_paths
+from .._util import atomic_path
 from ._store import FILE_NAME, Store
 
 FIGURE_MARK = "pymulan study: "
@@ -37,21 +37,36 @@ def check_folder(folder: Path, names: Iterable[str] = _FIXED_NAMES) -> None:
 
 
 def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write the files, by their paths within the folder, and remove the study's other ones."""
+    """Write the files, by their paths within the folder, and remove the study's other ones.
+
+    A file that cannot be replaced, as while a spreadsheet has it open, holds back no other.
+    """
     check_folder(folder, files)
     own = _own_files(folder)
     Store(folder).add_files(own | {(name, _checksum(content)) for name, content in files.items()})
-    paths = [folder / name for name in files]
     for subfolder in ("tables", "figures"):
         (folder / subfolder).mkdir(exist_ok=True)
-    with atomic_paths(paths) as temporaries:
-        for temporary, content in zip(temporaries, files.values(), strict=True):
-            temporary.write_bytes(content)
     # Only what a report can be called, whatever the store says.
     figures = [f"figures/{path.name}" for path in folder.glob("figures/*") if path.is_file()]
-    outdated = {*_FIXED_NAMES, *figures} - files.keys()
-    for name, _ in _checksums(folder, outdated) & own:
-        (folder / name).unlink(missing_ok=True)
+    outdated = _checksums(folder, {*_FIXED_NAMES, *figures} - files.keys()) & own
+    errors = {}
+    for name in [*files, *(name for name, _ in outdated)]:
+        try:
+            if name in files:
+                with atomic_path(folder / name) as temporary:
+                    temporary.write_bytes(files[name])
+            else:
+                (folder / name).unlink(missing_ok=True)
+        except OSError as error:
+            errors[name] = error
+    if errors:
+        first = next(iter(errors.values()))
+        advice = "close any program that has them open, and " * isinstance(first, PermissionError)
+        raise OSError(
+            f"in {folder}, these files could not be brought up to date: {', '.join(errors)} "
+            f"({first.strerror or first}). The folds are kept; {advice}write the report again "
+            "with `pymulan study report`"
+        ) from first
 
 
 def _own_files(folder: Path) -> set[tuple[str, str]]:

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from .._util import Floats, PathLike
+from .._util import Floats, PathLike, user_path
 from ..measures import MEASURES, find_measure
 from ._plan import Plan
 from ._store import Cell, Run, Store
@@ -183,5 +182,5 @@ def load_study(folder: PathLike) -> StudyResults:
     StudyResults
         The folds that it holds of the study that was last run there.
     """
-    store = Store(Path(folder))
+    store = Store(user_path(folder))
     return StudyResults._read(store, store.plan())

@@ -4,10 +4,9 @@ import logging
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
 from time import perf_counter
 
-from .._util import JOBS, PathLike, check_value, count_workers
+from .._util import JOBS, PathLike, check_value, count_workers, user_path
 from ._cluster import dask_client, on_cluster
 from ._cores import on_cores
 from ._jobs import missing_jobs
@@ -56,13 +55,13 @@ def run_study(
     check_value("a study", "n_jobs", n_jobs, JOBS)
     if scheduler is not None and n_jobs not in (None, 1):
         raise ValueError("choose local jobs or a scheduler, not both")
-    study = read_study(Path(file), as_mulan)
-    check_folder(Path(out))
+    study, folder = read_study(user_path(file), as_mulan), user_path(out)
+    check_folder(folder)
     datasets = {dataset.name: dataset for dataset in study.datasets}
     report = progress or (lambda done, total: None)
     with ExitStack() as stack:
         client = None if scheduler is None else stack.enter_context(dask_client(scheduler))
-        store = Store(Path(out), create=True)
+        store = Store(folder, create=True)
         if notice := study.mend_notice():
             logging.getLogger("pymulan.study").info(notice)
         jobs = missing_jobs(study, store.cells())
@@ -82,5 +81,5 @@ def run_study(
             report(done, total)
     # This run's own plan: another run on the folder may have stored a different one since.
     results = replace(StudyResults._read(store, study.plan), computed=computed)
-    write_report(results, Path(out))
+    write_report(results, folder)
     return results

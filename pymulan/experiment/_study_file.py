@@ -1,29 +1,30 @@
 """Reading a study file, and checking all of it before any work starts."""
 
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from .._util import FLAG, integer, number, one_of, unknown
 from ..catalogue import Situation, identifier_mends, mend_notice, mends
 from ..data import STRATIFIERS, Protocol
-from ..io import read_text
 from ..measures import find_measure
 from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
 from ._hypotheses import read_hypotheses
 from ._plan import Plan
 from ._scoring import Scoring
-from ._section import TABLE, TEXT, Section, errors_at
+from ._section import LIST, TABLE, TEXT, Section, errors_at
 from ._significance import ALPHA
+from ._toml import read_toml
 from ._variants import Method, Variant, read_variants
+
+MAX_REPEATS = 10_000
+MAX_FOLDS = 1_000_000
 
 _PROTOCOL_KEYS = {
     "folds": integer(2),
     "stratify": one_of(*STRATIFIERS),
     "holdout": number(0, 1, closed="neither"),
-    "repeats": integer(1),
+    "repeats": integer(1, MAX_REPEATS),
     "given_split": FLAG,
     "seed": integer(),
 }
@@ -57,7 +58,7 @@ def read_study(path: Path, as_mulan: bool = False) -> Study:
 
     `as_mulan` sets the key of that name, whatever the file says.
     """
-    file = Section(str(path), _read_toml(path) | ({"as_mulan": True} if as_mulan else {}), _KEYS)
+    file = Section(str(path), read_toml(path) | ({"as_mulan": True} if as_mulan else {}), _KEYS)
     _check_placement(file)
     title, alpha = file.get("title", TEXT, path.stem), file.get("alpha", ALPHA, 0.05)
     measures, scoring = list(file.measures()), Scoring.read(file)
@@ -65,6 +66,7 @@ def read_study(path: Path, as_mulan: bool = False) -> Study:
     with errors_at(file.place):
         protocol = Protocol.chosen(str, **splitting)
     variants = read_variants(file, protocol, scoring)
+    _check_size(file, protocol, len(variants))
     facts = [variant.facts for variant in variants]
     hypotheses = read_hypotheses(file, facts)
     datasets = read_datasets(file, path.parent, protocol, scoring.as_mulan)
@@ -78,13 +80,6 @@ def read_study(path: Path, as_mulan: bool = False) -> Study:
     return study
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path).content)
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path} is not valid TOML: {error}") from None
-
-
 def _check_placement(file: Section) -> None:
     """TOML puts a line into the table above it, which surprises those who append a setting."""
     for table in ("learners", "base_learners", "hypotheses"):
@@ -92,6 +87,16 @@ def _check_placement(file: Section) -> None:
             is_entry = isinstance(value, dict) or "(" in str(value)
             if key in _KEYS and not is_entry:
                 raise ValueError(f"{file.place}: move {key} above the first [table]")
+
+
+def _check_size(file: Section, protocol: Protocol, n_variants: int) -> None:
+    n_datasets = len(file.get("datasets", LIST))
+    n_splits = protocol.repeats if protocol.holdout or protocol.given_split else protocol.folds
+    if (total := n_datasets * n_variants * n_splits) > MAX_FOLDS:
+        raise ValueError(
+            f"{file.place}: data sets × variants × splits is {n_datasets:,} × {n_variants:,} × "
+            f"{n_splits:,} = {total:,} folds, and the limit is {MAX_FOLDS:,}; divide the study"
+        )
 
 
 def _keys(dataset: Dataset, variants: list[Variant], seed: int) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 from typing import Any
 
 from sklearn.base import clone
@@ -17,6 +18,8 @@ from ._fingerprints import digest
 from ._plan import VariantFacts, variant_name
 from ._scoring import Scoring, applies
 from ._section import LIST, TABLE, TEXT, Section, errors_at
+
+MAX_COMBINATIONS = 10_000
 
 _KEYS = ("learner", "grid", "tune", "tune_by", "inner_folds", "per_dataset")
 _BASE = re.compile(r"\$base\b")
@@ -73,11 +76,19 @@ def read_variants(study: Section, protocol: Protocol, scoring: Scoring) -> list[
         check_value(f"{study.place}: base_learners", name, text, TEXT)
         with errors_at(f"{study.place}: base learner {name!r}"):
             check_parameters(make_learner(text))
-    variants: dict[str, Variant] = {}
+    sections = {}
     for name, entry in study.get("learners", TABLE).items():
         check_value(f"{study.place}: learners", name, entry, TEXT | TABLE)
         entries = {"learner": entry} if isinstance(entry, str) else entry
-        section = Section(f"{study.place}: learner {name!r}", entries, _KEYS)
+        sections[name] = Section(f"{study.place}: learner {name!r}", entries, _KEYS)
+    counts = {name: _combinations(section, len(bases)) for name, section in sections.items()}
+    if (total := sum(counts.values())) > MAX_COMBINATIONS:
+        raise ValueError(
+            f"{study.place}: the learners make {total:,} combinations of settings, and the limit "
+            f"is {MAX_COMBINATIONS:,}; {max(counts, key=counts.__getitem__)!r} makes the most"
+        )
+    variants: dict[str, Variant] = {}
+    for name, section in sections.items():
         for variant in _spread(name, section, bases, protocol, scoring):
             if variants.setdefault(variant.facts.name, variant) is not variant:
                 raise ValueError(f"{section.place}: {variant.facts.name} is listed twice")
@@ -86,6 +97,13 @@ def read_variants(study: Section, protocol: Protocol, scoring: Scoring) -> list[
             f'{study.place}: no learner uses base_learners; write one as "BinaryRelevance($base)"'
         )
     return list(variants.values())
+
+
+def _combinations(section: Section, n_bases: int) -> int:
+    """How many learners `_spread` would make of an entry."""
+    lists = [*_read_grid(section, "grid").values(), *_read_grid(section, "tune").values()]
+    n_written = n_bases if _BASE.search(section.get("learner", TEXT)) else 1
+    return n_written * prod(map(len, lists)) * (1 + len(_read_exceptions(section)))
 
 
 def _spread(

@@ -23,7 +23,8 @@ _ARFF_START = re.compile(
     r"(?:\s*+[^@%\s][^\r\n]*+)?(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE
 )
 _JSON_START = re.compile(r'(?:\s*+[^{\s][^\r\n]*+\s++|\s*+\[)?\s*+\{\s*+"')
-_OF_SHEETS = "ignore keep decimal missing nominal bag day_first tags tag_separator similar_tags merge blank_labels"
+_OF_TAGS = "tags tag_separator similar_tags merge"
+_OF_SHEETS = f"ignore keep decimal missing nominal bag day_first blank_labels {_OF_TAGS}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A study replaces and removes only the files that it wrote."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -74,3 +75,33 @@ def test_other_results_beside_a_released_store_are_not(tmp_path):
     (tmp_path / "results.csv").write_text("patient,outcome\n")
     with pytest.raises(FileExistsError, match=r"results\.csv"):
         pm.report_study(tmp_path)
+
+
+def test_a_table_open_in_a_spreadsheet_holds_back_no_other_file(tmp_path, study, monkeypatch):
+    def as_on_windows(source, target, replace=os.replace):
+        if Path(target).name in ("results.csv", "times.csv"):
+            raise PermissionError(13, "Access is denied", str(source), None, str(target))
+        replace(source, target)
+
+    out = tmp_path / "out"
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", as_on_windows)
+        with pytest.raises(OSError, match=r"date: results\.csv, tables/times\.csv \(Access.*close"):
+            pm.run_study(study, out)
+    before = contents(out).keys()
+    assert counts(pm.report_study(out)) == (0, 2)
+    assert contents(out).keys() ^ before == {out / "results.csv", out / "tables" / "times.csv"}
+
+
+def test_the_home_folder(tmp_path, monkeypatch):
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path / "elsewhere")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    pm.load("outings").save(tmp_path / "outings.csv")
+    written(tmp_path, STUDY.format("~/outings.csv"))
+    assert counts(pm.run_study("~/study.toml", "~/mine")) == (2, 0)
+    (tmp_path / "mine" / "report.html").unlink()
+    assert pm.load_study("~/mine").reused == pm.report_study("~/mine").reused == 2
+    assert (tmp_path / "mine" / "report.html").is_file()
+    assert not list(Path().iterdir())

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from textwrap import dedent
 
@@ -140,3 +141,87 @@ def test_the_eldct_study_makes_the_papers_splits(tmp_path):
     plan = on_sample(tmp_path, "eldct.toml", scene_miml="landscapes", reuters_miml="landscapes")
     assert plan.protocol.startswith("5 splits holding out 25%")
     assert [v.name for v in plan.variants[:4]] == ["ELDCT", "MIMLSVM+", "MIMLBoost", "MIMLSVM"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "datasets = " + "[" * 21 + "]" * 21,
+        "datasets = " + "[" * 5000 + "]" * 5000,
+        "title = " + "{ a = " * 5000 + "1" + " }" * 5000,
+        RL + "grid" + ".a" * 30 + " = [1]",
+        RL + "grid" + """.a . "b".'c'""" * 1000 + " = [1]",
+        "[a" + ".a" * 5000 + "]",
+    ],
+    ids=range(6),
+)
+def test_nesting_is_limited(tmp_path, text):
+    with pytest.raises(ValueError, match=r"study\.toml: .* nest at most 20 levels"):
+        run(tmp_path, text)
+
+
+def test_an_endless_key_is_refused_unparsed(tmp_path, monkeypatch):
+    monkeypatch.delattr("tomllib.loads")
+    with pytest.raises(ValueError, match="nest at most"):
+        run(tmp_path, "a" + ".a" * 1_000_000 + " = 1")
+
+
+THOUSAND = list(range(1, 1001))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            RL + "".join(f"grid.{name} = {THOUSAND}\n" for name in "abc"),
+            "1,000,000,000 combinations of settings, and the limit is 10,000; 'RL' makes the most",
+        ),
+        (RL + f"grid.a = {THOUSAND}\ntune.b = {THOUSAND}", "1,000,000 combinations"),
+        (
+            DATA
+            + "".join(
+                f"learners.L{n} = {{ learner = 'X', grid.a = {THOUSAND} }}\n" for n in range(11)
+            ),
+            "11,000 combinations",
+        ),
+        (
+            DATA
+            + "".join(f"base_learners.B{n} = 'J48()'\n" for n in range(6))
+            + f"learners.L = {{ learner = '$base', grid.a = {THOUSAND}, per_dataset.x.b = 1 }}",
+            "12,000 combinations",
+        ),
+        (DATA + BR + "holdout = 0.2\nrepeats = 10_001", "repeats must be .*10000"),
+        (
+            BR + f"holdout = 0.2\nrepeats = 10_000\ndatasets = {[f'{n}.csv' for n in range(101)]}",
+            "101 × 1 × 10,000 = 1,010,000 folds, and the limit is 1,000,000",
+        ),
+    ],
+    ids=range(6),
+)
+def test_a_studys_size_is_limited_before_its_parts_are_made(tmp_path, text, message):
+    with pytest.raises(ValueError, match=message):
+        run(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r'datasets = ["C:\Users\me\songs.arff"]',
+        r'datasets = ["data\train.arff"]',
+        r'datasets = ["data\new"]',
+        r'datasets = [{ path = "a.arff", xml = "data\best.xml" }]',
+        DATA + r'learners."J48\tuned" = "BinaryRelevance()"',
+    ],
+)
+def test_backslashes_that_toml_reads_as_escapes(tmp_path, line):
+    with pytest.raises(ValueError, match=r"study\.toml.*write a path with forward slashes"):
+        run(tmp_path, BR + line)
+
+
+@pytest.mark.skipif(os.sep != "/", reason="a backslash parts folders here")
+def test_a_windows_path_on_another_system(tmp_path):
+    text = BR + r"datasets = ['data\songs.arff']"
+    with pytest.raises(ValueError, match="forward slashes"):
+        run(tmp_path, text)
+    pm.load("outings").save(tmp_path / r"data\songs.arff")
+    assert len(read_study(written(tmp_path, text)).datasets[0].data) == 360

@@ -1,5 +1,6 @@
 """The two values of a label, and a third that marks it as uncertain."""
 
+import pandas as pd
 import pytest
 
 import pymulan as pm
@@ -30,6 +31,21 @@ def test_the_text_decides_and_not_the_order(tmp_path, off, on):
             [0, 1],
             [1, -1],
         ]
+
+
+@pytest.mark.parametrize(("off", "on"), PAIRS[2:])
+def test_a_frame_takes_the_same_words(off, on):
+    frame = pd.DataFrame({"a": [3, 5, 8], "p": [on, off, None], "q": ["yes", "no", "no"]})
+    assert pm.MultiLabelInstances.from_frame(frame, labels=2).Y.tolist() == [
+        [1, 1],
+        [0, 0],
+        [-1, 0],
+    ]
+
+
+def test_a_blank_that_is_absent_counts_as_a_third_value(tmp_path):
+    with pytest.raises(pm.DataError, match="missing=-1"):
+        pm.load(write(tmp_path, "x.csv", "a,p\n1,1\n2,\n3,-1\n"), labels=1, blank_labels="absent")
 
 
 def test_numeric_targets_of_minus_one_and_one_are_labels_unless_asked(tmp_path):

@@ -65,6 +65,9 @@ def test_spellings(tmp_path, cells):
             [{"N (a, b)", "M"}, {"N (a, b)"}],
         ),
         (["a#b", "b"], {"tag_separator": "#"}, [{"a", "b"}, {"b"}]),
+        (["NA|EU", "NA"], {}, [{"NA", "EU"}, {"NA"}]),
+        (["[red oak]", "[elm]"], {"labels": ["red oak", "elm"]}, [{"red oak"}, {"elm"}]),
+        (["[1 2]", "[2]"], {"labels": ["1", "2", "3"]}, [{"1", "2"}, {"2"}]),
         (["12 0", "3"], {}, [{"12", "0"}, {"3"}]),
         (["[ 1 12]", "[0]"], {}, [{"1", "12"}, {"0"}]),
         (["[0, 1]", "[1]"], {}, [{"0", "1"}, {"1"}]),
@@ -101,6 +104,7 @@ def test_indicator_vectors(tmp_path, spelling):
     [
         (["elm", "oak#elm"], "line 3: .*tag_separator=# or"),
         (["elm", "oak/elm"], "line 3: .*tag_separator=/ or"),
+        (["oak|elm", "NA"], "line 3: .*may be a tag or none"),
         (["[elm]", "[red oak]"], "line 3: .*tag_separator=space"),
         (["['elm']", "['oak', 'elm'"], "line 3: .*not a whole, flat list"),
         (["['oak', 'elm'", "['elm'"], "line 2: .*not a whole, flat list"),

@@ -5,7 +5,7 @@ from typing import NoReturn
 import numpy as np
 
 from ..._util import Floats
-from ...data import Task, truths_of
+from ...data import Task, is_stray, truths_of
 from .._label_source import no_labels
 from .._labelling import is_stray_in_file
 from .._words import shown
@@ -21,7 +21,10 @@ def label_cells(column: Column, blank_labels: str | None, decimal: str) -> Float
     if None in truths.values():
         if column.holds_numbers:
             remedy = f"correct it, leave it empty if it is missing, or {as_tags}"
-            return column.numbers(decimal, remedy)
+            cells = column.numbers(decimal, remedy)
+            if blank_labels == "absent" and not is_stray(cells).any():
+                cells[(np.array(column.texts) == "")[column.text_of_row]] = 0
+            return cells
         text = next(text for text, truth in truths.items() if truth is None)
         remedy = f"write labels as 1/0, yes/no or true/false, or {as_tags}"
         raise column.error(f"is a label but holds {shown(text)}; {remedy}", text)

@@ -36,8 +36,8 @@ _MAY_BE_JOINED = re.compile(r"\s|\w[#/+&@:]\w")
 
 def tag_lists(column: Column, separator: str | None, names: Sequence[str]) -> dict[str, list[str]]:
     """The tags in each distinct text of a column. `names` are tags that are known to be whole."""
-    parser = _Parser(column, names)
     whole = set(names)
+    parser = _Parser(column, whole, separator)
     lists = {text: [text] for text in column.texts if text in whole}
     texts = [text for text in column.texts if text not in whole and text not in column.missing]
     bodies = {text: body for text in texts if (body := _list_body(text)) is not None}
@@ -46,7 +46,12 @@ def tag_lists(column: Column, separator: str | None, names: Sequence[str]) -> di
     # pandas writes nan where a row has none. Among lists, no such word can be a tag.
     none = MISSING_NUMBERS if bodies else {"nan"}
     plain = [text for text in texts if text not in bodies and text.lower() not in none]
-    lists |= parser.of_lists(bodies, separator) | parser.of_plain(plain, separator, bool(bodies))
+    lists |= parser.of_lists(bodies) | parser.of_plain(plain, are_among_lists=bool(bodies))
+    for text in plain:
+        is_doubtful = text.lower() in MISSING_NUMBERS - {"none"}
+        if is_doubtful and not any(text in tags and len(tags) > 1 for tags in lists.values()):
+            remedy = "empty the cell, list it in missing=, or name it in labels="
+            raise column.error(f"holds {shown(text)}, which may be a tag or none; {remedy}", text)
     return {text: lists.get(text, []) for text in column.texts}
 
 
@@ -71,19 +76,20 @@ def _list_body(text: str) -> str | None:
 class _Parser:
     """Splits texts into items, keeping whole those that are quoted or named."""
 
-    def __init__(self, column: Column, names: Collection[str]) -> None:
-        self.column = column
-        awkward = sorted((name for name in names if not name.isalnum()), key=len, reverse=True)
-        named = "|".join(re.escape(name) for name in awkward if name) or "(?!)"
+    def __init__(self, column: Column, names: Collection[str], separator: str | None) -> None:
+        self.column, self.names, self.separator = column, names, separator
+        marks = {*_SEPARATORS, *"'\"[]{}()", separator}
+        awkward = sorted((name for name in names if marks & set(name)), key=len, reverse=True)
+        named = "|".join(map(re.escape, awkward)) or "(?!)"
         self._whole = f"(?P<named>{named})|u?(?P<quoted>{_QUOTED})"
         edge = rf"[^\s{_SEPARATORS}]"
         self._wholes = re.compile(f"(?<!{edge})(?:{self._whole})(?!{edge})")
 
-    def of_lists(self, bodies: dict[str, str], separator: str | None) -> dict[str, list[str]]:
+    def of_lists(self, bodies: dict[str, str]) -> dict[str, list[str]]:
         outlines = {text: self._outline(body) for text, body in bodies.items()}
-        marks = set("".join(outlines.values()))
+        separator, marks = self.separator, set("".join(outlines.values()))
         if separator not in marks - {" "}:
-            separator = "," if "," in marks else separator or self._separator(outlines)
+            separator = "," if "," in marks else separator or self._evident_separator(outlines)
         for text, outline in outlines.items():
             is_dictionary = text.startswith("{") and re.search(r"""['"]\s*:""", bodies[text])
             if is_dictionary or re.search(r"""[\[\]{}"]|(?<!\w)'|\.\.\.""", outline):
@@ -93,23 +99,24 @@ class _Parser:
             for text, body in bodies.items()
         }
 
-    def of_plain(
-        self, texts: list[str], separator: str | None, are_among_lists: bool
-    ) -> dict[str, list[str]]:
+    def of_plain(self, texts: list[str], are_among_lists: bool) -> dict[str, list[str]]:
+        separator = self.separator
         outlines = {text: self._outline(unguarded(text)) for text in texts}
         for text, outline in outlines.items():
             is_several = separator is None and not set(outline).isdisjoint(_SEPARATORS)
             if are_among_lists and (is_several or outline[0] in "[({<" or outline[-1] in "]}>"):
                 raise self._broken(text)
         if separator is None:
-            separator = _SEPARATORS[0] if are_among_lists else self._separator(outlines)
+            separator = _SEPARATORS[0] if are_among_lists else self._evident_separator(outlines)
         return {text: self._items(text, unguarded(text), separator, ()) for text in texts}
 
     def _outline(self, text: str) -> str:
-        """The text with a digit for each whole item, so that only the marks between items show."""
+        """The text with one character for each whole item, so that only the marks between items show."""
+        if text.strip() in self.names and not _NUMBERS.fullmatch(text):
+            return "x"
         return self._wholes.sub("0", text)
 
-    def _separator(self, outlines: dict[str, str]) -> str:
+    def _evident_separator(self, outlines: dict[str, str]) -> str:
         first_uses: dict[str, str] = {}
         for text, outline in outlines.items():
             for mark in _SEPARATORS:
@@ -120,6 +127,7 @@ class _Parser:
             raise self.column.error(f"holds both {marks}; {_ASK}", [*first_uses.values()][1])
         if first_uses:
             return next(iter(first_uses))
+        # Numbers and quoted items can be set apart by spaces, as numpy does.
         if all(map(_NUMBERS.fullmatch, outlines.values())):
             return " "
         for text, outline in outlines.items():
