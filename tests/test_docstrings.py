@@ -15,9 +15,9 @@ def public_callables():
     """Each public name, and each public method that pymulan defines on a public class."""
     found = {name: getattr(pm, name) for name in pm.__all__}
     for kind in [item for item in found.values() if inspect.isclass(item)]:
-        for name, method in inspect.getmembers(kind, inspect.isroutine):
+        for name, method in inspect.getmembers(kind, callable):
             is_ours = (getattr(method, "__module__", None) or "").startswith("pymulan")
-            if is_ours and not name.startswith("_"):
+            if is_ours and inspect.isroutine(method) and not name.startswith("_"):
                 found[method.__qualname__] = method
     return found
 

@@ -111,7 +111,7 @@ class _Parser:
         return {text: self._items(text, unguarded(text), separator, ()) for text in texts}
 
     def _outline(self, text: str) -> str:
-        """The text with one character for each whole item, so that only the marks between items show."""
+        """The text with one character for each whole item, so that only the marks between show."""
         if text.strip() in self.names and not _NUMBERS.fullmatch(text):
             return "x"
         return self._wholes.sub("0", text)
