@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._util import Array, Bools, Floats, Ints
+from ..data import DataError
 from ..measures import ranks_from_confidences
 
 _ARRAYS = ("bipartition", "confidences", "explicit_ranking", "values")
@@ -100,6 +101,11 @@ class MultiLabelOutput:
         DataFrame
             A 0/1 (or value) column named after each label, then confidences or else ranks, in
             columns whose names end in `_confidence` or `_rank`.
+
+        Raises
+        ------
+        DataError
+            A label has the name of another label's confidence or rank.
         """
         decisions = self.values if self.bipartition is None else self.bipartition.astype(np.int8)
         blocks = {"": decisions, "_confidence": self.confidences, "_rank": self.explicit_ranking}
@@ -109,4 +115,10 @@ class MultiLabelOutput:
                 names = self.label_names or [f"y{j}" for j in range(block.shape[1])]
                 frames.append(pd.DataFrame(block, columns=[name + suffix for name in names]))
         frame = pd.concat(frames, axis=1)
+        if frame.columns.has_duplicates:
+            name = frame.columns[frame.columns.duplicated()][0]
+            raise DataError(
+                f"two columns of the predictions would be named {name!r}; rename the label of "
+                "that name"
+            )
         return frame.set_axis(self.row_names) if index and self.row_names is not None else frame

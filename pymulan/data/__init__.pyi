@@ -60,6 +60,8 @@ from ._labelsets import hash_order as hash_order
 from ._protocol import STRATIFIERS as STRATIFIERS
 from ._protocol import Protocol as Protocol
 from ._schema import Schema as Schema
+from ._signed import check_not_signed as check_not_signed
+from ._signed import unambiguous as unambiguous
 from ._statistics import Statistics as Statistics
 from ._statistics import statistics as statistics
 from ._stratification import IterativeStratification as IterativeStratification

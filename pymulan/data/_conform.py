@@ -15,15 +15,16 @@ from ._features import Features
 from ._from_arrays import (
     as_table,
     compact,
-    is_numeric,
     join_columns,
     numeric_cells,
+    numeric_column,
     numeric_matrix,
     text_column,
     unnamed,
     value_text,
 )
 from ._instances import MultiLabelInstances
+from ._object_columns import is_numeric
 from ._schema import Schema
 from ._to_frames import features_frame
 
@@ -181,7 +182,7 @@ def _column_cells(column: pd.Series, declared: Attribute) -> Floats:
             f"column {column.name!r} was numeric in training, but here it is not "
             f"(it holds {column.dropna().iloc[0]!r})"
         )
-    return numeric_cells(column.to_frame())[:, 0]
+    return numeric_column(str(column.name), column)
 
 
 def _dates(column: pd.Series, pattern: str | None) -> Floats:

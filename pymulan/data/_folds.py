@@ -9,7 +9,9 @@ import pandas as pd
 
 from .._util import Array, Ints, JavaRandom, compiled, parallel_map
 from ._errors import DataError
+from ._frames import as_pandas
 from ._instances import MultiLabelInstances
+from ._signed import unambiguous
 
 Split: TypeAlias = tuple[Ints, Ints]
 """The training rows and the test rows."""
@@ -77,7 +79,7 @@ def make_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any = N
         return _grouped_folds(data, folds, seed, groups)
     if isinstance(folds, Integral):
         return shuffled_folds(len(data), int(folds), seed)
-    return list(folds.split(data.X, data.Y))
+    return list(folds.split(data.X, unambiguous(data.Y)))
 
 
 def _grouped_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any) -> list[Split]:
@@ -85,7 +87,10 @@ def _grouped_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any
         codes = group_codes(groups, len(data), int(folds))
         of_groups = shuffled_folds(int(codes.max()) + 1, int(folds), seed)
         return each_held_out([np.flatnonzero(np.isin(codes, tested)) for _, tested in of_groups])
-    codes, splits = group_codes(groups, len(data), 2), list(folds.split(data.X, data.Y, groups))
+    codes, splits = (
+        group_codes(groups, len(data), 2),
+        list(folds.split(data.X, unambiguous(data.Y), groups)),
+    )
     if any(np.isin(codes[test], codes[train]).any() for train, test in splits):
         raise ValueError(
             f"{type(folds).__name__} does not keep groups whole; use a number of folds, "
@@ -98,7 +103,7 @@ def group_codes(groups: Any, n_rows: int, folds: int) -> Ints:
     """Each row's group, numbered from 0 in order of appearance."""
     if np.shape(groups) != (n_rows,):
         raise DataError(f"{n_rows} rows need {n_rows} groups, not shape {np.shape(groups)}")
-    codes, distinct = pd.factorize(np.asarray(groups, dtype=object))
+    codes, distinct = pd.factorize(np.asarray(as_pandas(groups), dtype=object))
     if (codes < 0).any():
         raise DataError(f"row {np.argmin(codes)} has no value in groups")
     if len(distinct) < folds:

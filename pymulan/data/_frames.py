@@ -16,7 +16,16 @@ _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
 def as_pandas(table: Any) -> Any:
-    """A frame of polars, Arrow or the like as a pandas frame; anything else as it is."""
+    """A frame of polars, Arrow or the like as a pandas frame.
+
+    A masked array, or a list of its rows, gets NaN where it is masked. All else stays as it is.
+    """
+    first = table[0] if isinstance(table, list | tuple) and table else None
+    if isinstance(first, np.ma.MaskedArray) and first.ndim == 1:
+        table = np.ma.stack(table)
+    if isinstance(table, np.ma.MaskedArray):
+        cells = table.data if table.dtype.kind in "biuf" else table.data.astype(object)
+        return np.where(table.mask, np.nan, cells) if np.ma.is_masked(table) else table.data
     if isinstance(table, pd.DataFrame | np.ndarray):
         return table
     frame = nw.from_native(table, eager_only=True, pass_through=True)

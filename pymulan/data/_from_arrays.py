@@ -9,16 +9,19 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
-from .._util import Floats, Ints, Matrix, as_dense, first_cell, stacked, unknown
+from .._util import Array, Floats, Ints, Matrix, as_dense, first_cell, stacked, unknown
 from ._attribute import Attribute, binary_attribute
 from ._column_kinds import coded_text, is_free_text
 from ._errors import DataError
 from ._features import Features
 from ._frames import as_pandas
-from ._labels import MISSING_LABEL, as_labels, as_numbers, is_stray
+from ._labels import as_labels, as_numbers, is_stray
+from ._object_columns import check_cells, check_no_measurements, is_numeric
+from ._signed import check_not_signed
 from ._targets import Targets, Task
 
 _SPARSE_BELOW_DENSITY = 0.1
+_FROM_LISTS = "If each row lists its labels, scikit-learn's MultiLabelBinarizer makes the table"
 
 
 def make_features(
@@ -96,6 +99,8 @@ def _stack_bags(X: Any) -> tuple[Any, Ints]:
 
 def numeric_matrix(X: Any) -> Matrix:
     """A float64 copy, dense or CSR, in which NaN is allowed and infinity is not."""
+    if isinstance(X, np.ndarray) and X.dtype == object:
+        X = _with_nan(X)
     try:
         return check_array(
             X,
@@ -109,6 +114,11 @@ def numeric_matrix(X: Any) -> Matrix:
     except ValueError as error:
         advice = "; pass text columns in a data frame" if "to float" in str(error) else ""
         raise DataError(f"{error}{advice}") from error
+
+
+def _with_nan(objects: Array) -> Array:
+    """NaN in place of `pd.NA` and the like, which numpy cannot make a float of."""
+    return np.where(pd.isna(objects), np.nan, objects)
 
 
 def compact(cells: Floats) -> Matrix:
@@ -141,25 +151,28 @@ def numeric_cells(frame: pd.DataFrame) -> Floats:
     return cells
 
 
-def is_numeric(column: pd.Series) -> bool:
-    return pd.api.types.is_any_real_numeric_dtype(column.infer_objects())
+def numeric_column(name: str, column: pd.Series) -> Floats:
+    """As `numeric_cells`, for one column, whose numbers may be objects."""
+    cells = pd.Series(_with_nan(column.to_numpy())) if column.dtype == object else column
+    return numeric_cells(cells.to_frame(name))[:, 0]
 
 
 def _frame_column(name: str, column: pd.Series, nominal: bool) -> tuple[Attribute, Floats]:
-    if column.dtype.kind in "mMc":
-        raise DataError(f"column {name!r} is of type {column.dtype}; drop it or make it numeric")
-    if not nominal and (is_numeric(column) or (column.dtype == object and column.isna().all())):
-        return Attribute(name), numeric_cells(column.to_frame(name))[:, 0]
-    is_declared = isinstance(column.dtype, pd.CategoricalDtype)
-    is_flag = pd.api.types.is_bool_dtype(column) and not is_declared
+    if not nominal and is_numeric(column):
+        return Attribute(name), numeric_column(name, column)
+    check_cells(name, column, nominal)
+    is_declared = nominal or isinstance(column.dtype, pd.CategoricalDtype)
+    is_flag = pd.api.types.infer_dtype(column, skipna=True) == "boolean"
     categorical = pd.Categorical(column, categories=[False, True] if is_flag else None)
     values = tuple(map(value_text, categorical.categories))
     if not values:
         raise DataError(f"nominal column {name!r} has no values")
     if len(set(values)) < len(values):
         raise DataError(f"column {name!r} holds the same value both as text and as a number")
-    if not (nominal or is_declared) and is_free_text(values, column.count()):
-        return text_column(name, column)
+    if not is_declared:
+        if is_free_text(values, column.count()):
+            return text_column(name, column)
+        check_no_measurements(name, values, column.count())
     from_numbers = pd.api.types.is_any_real_numeric_dtype(categorical.categories)
     codes = np.where(categorical.codes < 0, np.nan, categorical.codes.astype(np.float64))
     attribute = Attribute(
@@ -227,7 +240,9 @@ def make_targets(Y: Any, task: Task | None = None, names: Sequence[str] | None =
     try:
         cells = as_numbers(Y)
     except (TypeError, ValueError) as error:
-        raise DataError(f"Y must be a table of numbers, rows x labels: {error}") from error
+        raise DataError(
+            f"Y must be a table of numbers, rows x labels: {error}. {_FROM_LISTS}"
+        ) from error
     if cells.ndim != 2 or cells.shape[1] == 0:
         raise DataError(f"Y must have a column for each label, but its shape is {cells.shape}")
     width = cells.shape[1]
@@ -241,8 +256,7 @@ def make_targets(Y: Any, task: Task | None = None, names: Sequence[str] | None =
     if stray:
         raise DataError(
             f"label {names[stray[1]]!r} is {cells[stray]:g} in row {stray[0]}, but a label is 0 "
-            "or 1 (NaN or -1 if missing); continuous targets need a regressor"
+            f"or 1 (NaN or -1 if missing); continuous targets need a regressor. {_FROM_LISTS}"
         )
-    if (cells == MISSING_LABEL).sum() and (cells != 0).sum() == len(names) * cells.shape[0]:
-        raise DataError("Y holds -1 but no 0. Here -1 means missing: write an absent label as 0")
+    check_not_signed(cells, "Y")
     return Targets(as_labels(cells), tuple(map(binary_attribute, names)))

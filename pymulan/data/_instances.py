@@ -145,9 +145,9 @@ class MultiLabelInstances:
         targets = make_targets(Y, task or notes.get("task"), label_names)
         weights = make_weights(weights, len(features))
         data = cls(features, targets, weights, relation=relation, index=index_of(X))
-        names = Counter(data.feature_names + data.label_names)
-        if repeated := [name for name, count in names.items() if count > 1]:
-            raise DataError(f"two columns are named {repeated[0]!r}; rename one")
+        # A word may be both a feature and a label, since X and Y are separate tables.
+        _check_distinct(data.feature_names)
+        _check_distinct(data.label_names)
         data = data._with_frame_notes(notes)
         return data.with_hierarchy(hierarchy) if hierarchy else data
 
@@ -444,4 +444,10 @@ class MultiLabelInstances:
         """
         from ..io import save_data
 
+        _check_distinct(self.column_names)
         save_data(self, path, **options)
+
+
+def _check_distinct(names: Sequence[str]) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise DataError(f"two columns are named {repeated[0]!r}; rename one")

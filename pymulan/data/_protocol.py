@@ -64,4 +64,4 @@ class Protocol:
         if self.stratify is None:
             return shuffled_folds(len(data), self.folds, self.seed)
         splitter = STRATIFIERS[self.stratify](n_splits=self.folds, random_state=self.seed)
-        return list(splitter.split(data.X, data.Y))
+        return list(splitter.split(data))

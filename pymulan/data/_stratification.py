@@ -37,6 +37,7 @@ from ._folds import (
 from ._from_arrays import make_targets
 from ._instances import MultiLabelInstances
 from ._labelsets import distinct_labelsets
+from ._signed import unambiguous
 
 
 @with_parameters
@@ -82,7 +83,7 @@ class _Stratification(BaseCrossValidator):
         """
         if y is None and not isinstance(X, MultiLabelInstances):
             raise DataError(f"{type(self).__name__} needs the labels: call split(X, Y)")
-        Y = make_targets(X.Y if y is None else y, "classification").dense
+        Y = make_targets(unambiguous(X.Y) if y is None else y, "classification").dense
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
         if n_rows != len(Y):
             raise DataError(f"X has {n_rows} examples but Y has {len(Y)}")

@@ -12,7 +12,7 @@ def make_weights(weights: Any, n_rows: int) -> Floats:
     """A checked copy of row weights; 1 for every row by default."""
     if weights is None:
         return np.ones(n_rows)
-    checked = np.array(weights, dtype=np.float64)
+    checked = np.ma.array(weights, dtype=np.float64, copy=True).filled(np.nan)
     if checked.shape != (n_rows,):
         raise DataError(f"{n_rows} rows need {n_rows} weights, not shape {checked.shape}")
     if not (np.isfinite(checked) & (checked >= 0)).all():

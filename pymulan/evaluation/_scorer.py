@@ -5,7 +5,7 @@ from typing import Any
 
 from .._util import Estimator, check_value
 from ..classifier import output_of
-from ..data import in_label_order, parents_of
+from ..data import as_numbers, check_not_signed, in_label_order, parents_of
 from ..measures import ZERO_DIVISION, find_measure
 from ..singlelabel import final_learner
 
@@ -24,13 +24,20 @@ class Scorer:
     def __call__(self, estimator: Estimator, X: Any, y: Any) -> float:
         measure, output = find_measure(self.name), output_of(estimator, X)
         y = in_label_order(y, output.label_names)
+        truth = as_numbers(y)
+        if measure.needs != "values":
+            check_not_signed(truth, "the truth")
         options: dict[str, Any] = {"zero_division": self.zero_division, "corrected": self.corrected}
         if measure.context == "means":
             options["means"] = self._training_means(estimator)
         elif measure.context == "parents":
             options["parents"] = self._parents(y)
-        value = measure.of(y, output, **options)
+        value = measure.of(truth, output, **options)
         return value if measure.greater_is_better else -value
+
+    def _accept_sample_weight(self) -> bool:
+        """A search with weights asks this of each of several scorers. Measures take none."""
+        return False
 
     def _training_means(self, estimator: Estimator) -> Any:
         learner = final_learner(estimator)

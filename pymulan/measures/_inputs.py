@@ -4,8 +4,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._util import Array, Bools, Floats, Matrix, as_dense, stored_cells
-from ..data import MISSING_LABEL, as_labels, as_numbers, as_pandas, in_label_order, is_stray
+from .._util import Array, Bools, Floats, Matrix, as_dense, first_cell, stored_cells
+from ..data import (
+    MISSING_LABEL,
+    as_labels,
+    as_numbers,
+    as_pandas,
+    check_not_signed,
+    in_label_order,
+    is_stray,
+)
 
 
 class Cells(NamedTuple):
@@ -38,13 +46,18 @@ def label_tables(truth: Any, predicted: Any) -> tuple[Matrix, Matrix]:
     true, other = as_tables(truth, predicted)
     if is_stray(stored_cells(true)).any():
         raise ValueError("true labels must be 0 or 1, or else -1 or NaN where they are missing")
+    check_not_signed(true, "the truth")
     return as_labels(true), other
 
 
 def label_cells(truth: Any, predicted: Any) -> Cells:
     """The checked arguments of a measure that needs the whole table."""
     true, other = map(as_dense, label_tables(truth, predicted))
-    return Cells(true == 1, true != MISSING_LABEL, as_floats(other))
+    cells = Cells(true == 1, true != MISSING_LABEL, as_floats(other))
+    # NaN would be sorted as the highest score.
+    if gap := first_cell(np.isnan(cells.predicted) & cells.known, np.asarray):
+        raise ValueError(f"the prediction for row {gap[0]}, label {gap[1]} is NaN or masked")
+    return cells
 
 
 def scored_cells(truth: Any, predicted: Any, corrected: bool) -> Cells:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._util import Bools, Constraint, Ints
+from ..data import unambiguous
 from . import _counts as counts
 from ._registry import MEASURES, Measure, find_measure
 
@@ -38,7 +39,7 @@ class Objective:
 
     def distance(self, truth: Ints, decisions: Bools) -> float:
         """How far the measure is from its ideal value, over the known cells."""
-        return abs(self.measure.ideal - self.measure.function(truth, decisions))
+        return abs(self.measure.ideal - self.measure.function(unambiguous(truth), decisions))
 
 
 OBJECTIVES = {

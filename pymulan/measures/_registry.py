@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
-from .._util import Array, unknown
+from .._util import Array, Matrix, unknown
+from ..data import unambiguous
 from . import _bipartition as bipartition
 from . import _confidence as confidence
 from . import _ranking as ranking
@@ -51,13 +52,17 @@ class Measure:
             return self.needs if self.needs.endswith("s") else f"a {self.needs}"
         return "probabilities" if self.needs_probabilities and not output.probabilistic else None
 
-    def of(self, truth: Any, output: Any, **options: Any) -> Any:
-        """The measure of a learner's output. Options that its function lacks are left out."""
+    def of(self, truth: Matrix, output: Any, **options: Any) -> Any:
+        """The measure of a learner's output. Options that its function lacks are left out.
+
+        `truth` is coded as a data set's `Y` is: -1 is a missing label, even if there is no 0.
+        """
         if lack := self.lack(output):
             raise ValueError(f"{self.name} needs {lack}, which this learner does not give")
         has = inspect.signature(self.function).parameters
         chosen = {name: value for name, value in options.items() if name in has}
-        return self.function(truth, self._part(output), **chosen)
+        cells = truth if self.needs == "values" else unambiguous(truth)
+        return self.function(cells, self._part(output), **chosen)
 
     def _part(self, output: Any) -> Array | None:
         if self.needs != "ranking":

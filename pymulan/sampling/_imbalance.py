@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._util import Floats
-from ..data import DataError, MultiLabelInstances, make_targets
+from ..data import DataError, MultiLabelInstances, make_targets, unambiguous
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     >>> imbalance([[1, 1], [1, 0], [1, 0], [1, 0]]).mean_ir
     2.5
     """
-    Y = data.Y if isinstance(data, MultiLabelInstances) else data
+    Y = unambiguous(data.Y) if isinstance(data, MultiLabelInstances) else data
     present = make_targets(Y, "classification").dense == 1
     counts = present.sum(axis=0)
     if not counts.any():

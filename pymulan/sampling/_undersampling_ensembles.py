@@ -1,6 +1,7 @@
 """Ensembles whose members each learn from equally many rows of every class."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -30,7 +31,7 @@ from ..classifier import (
     predict_declared,
     random_order,
 )
-from ..data import Features, MultiLabelInstances
+from ..data import Features, MultiLabelInstances, unambiguous
 from ..measures import balanced_accuracy, f_measure, g_mean
 from ..singlelabel import MISSING_CLASS, ClassModels, fit_targets
 
@@ -108,7 +109,7 @@ class ECCRU(MultiLabelLearner):
 
     def _confidences(self, features: Features) -> Floats:
         outputs = (chain.predict(features) for chain in self.chains_)
-        return np.mean([np.asarray(output.confidences) for output in outputs], axis=0)
+        return reduce(np.add, (np.asarray(o.confidences) for o in outputs)) / len(self.chains_)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         confidences = self._confidences(features)
@@ -225,6 +226,6 @@ def _tune(tune_for: str | None, Y: Array, confidences: Floats) -> Floats:
     """Each label's best threshold, the lowest on a tie. A label that never occurs gets none."""
     if tune_for is None:
         return np.full(Y.shape[1], 0.5)
-    measure = _TUNED_FOR[tune_for]
-    merits = [measure(Y, confidences >= t, None) for t in _CANDIDATES]  # type: ignore[operator]
+    measure, truth = _TUNED_FOR[tune_for], unambiguous(Y)
+    merits = [measure(truth, confidences >= t, None) for t in _CANDIDATES]  # type: ignore[operator]
     return np.where((Y == 1).any(axis=0), _CANDIDATES[np.argmax(merits, axis=0)], np.inf)

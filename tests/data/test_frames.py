@@ -115,7 +115,7 @@ def vectorized(in_columns):
     words = (
         make_column_transformer((TfidfVectorizer(), "title")) if in_columns else TfidfVectorizer()
     )
-    return make_pipeline(words, pm.BinaryRelevance(LogisticRegression(C=100)))
+    return make_pipeline(words, pm.BinaryRelevance(LogisticRegression()))
 
 
 @pytest.mark.parametrize(
@@ -163,3 +163,45 @@ def test_a_lone_vectorizer_takes_one_column():
     data = pm.MultiLabelInstances.from_frame(questions(range(40)).reset_index(), 2)
     with pytest.raises(pm.DataError, match=r"make_column_transformer.*'title'"):
         pm.Evaluator().cross_validate(vectorized(False), data)
+
+
+def test_label_names_that_only_partly_agree_are_refused():
+    labels = pd.DataFrame(Y)
+    model, renamed = pm.BinaryRelevance().fit(pd.DataFrame(X), labels), labels.copy()
+    renamed.columns = ["melts", "snaps", "bends"]
+    for score in (pm.scorer("Hamming Loss"), pm.BinaryRelevance.score):
+        with pytest.raises(pm.DataError, match="'bends' is in only one"):
+            score(model, pd.DataFrame(X), renamed)
+    with pytest.raises(pm.DataError, match="'bends' is in only one"):
+        pm.hamming_loss(labels, renamed)
+
+
+def test_a_column_of_label_lists_names_the_binarizer():
+    with pytest.raises(pm.DataError, match="MultiLabelBinarizer"):
+        pm.BinaryRelevance().fit([[0], [1]], pd.Series([["sea"], ["sea", "sky"]]))
+
+
+@pytest.mark.parametrize("name", ["BinaryRelevance", "ClassifierChain", "RegressorChain"])
+def test_a_feature_may_be_named_like_a_label(tmp_path, name):
+    features, labels = pd.DataFrame(X), pd.DataFrame(Y)
+    # A twin of a label ties with it, so a chain's answer shows which of the two stands first.
+    features = features.assign(twin=labels.melts)
+    renamed = features.rename(columns={"heat": "rusts"})
+    plain, clashing = (getattr(pm, name)().fit(table, labels) for table in (features, renamed))
+    np.testing.assert_array_equal(
+        clashing.predict(renamed.assign(twin=False)), plain.predict(features.assign(twin=False))
+    )
+    with pytest.raises(pm.DataError, match="two columns are named 'rusts'"):
+        pm.MultiLabelInstances.from_arrays(renamed, labels).save(tmp_path / "words.arff")
+
+
+@pytest.mark.parametrize(
+    ("learner", "name"), [("BinaryRelevance()", "low_confidence"), ("MMPLearner()", "low_rank")]
+)
+def test_no_two_columns_of_the_predictions_share_a_name(learner, name):
+    labels = pd.DataFrame({"low": Y["snaps"], name: Y["rusts"]})
+    output = (
+        pm.make_learner(f"MetaLabeler({learner})").fit(ROWS[:, None], labels).make_prediction([[1]])
+    )
+    with pytest.raises(pm.DataError, match=f"would be named '{name}'"):
+        output.to_frame()

@@ -112,3 +112,13 @@ def test_a_splitter_that_ignores_groups_is_refused():
     data = pm.load("outings")
     with pytest.raises(ValueError, match="KFold does not keep groups whole"):
         pm.Evaluator().cross_validate(pm.BRkNN(), data, KFold(3), groups=np.arange(len(data)) % 7)
+
+
+def test_cross_validation_hands_its_groups_to_the_splitter():
+    data, learner = pm.load("outings"), pm.BinaryRelevance(pm.NaiveBayes())
+    groups, evaluator = np.arange(len(data)) % 7, pm.Evaluator(measures="Hamming Loss")
+    expected = evaluator.run_splits(learner, data, GroupKFold(3).split(data.X, data.Y, groups))
+    found = evaluator.cross_validate(learner, data, GroupKFold(3), groups=groups)
+    assert found.per_fold == expected.per_fold
+    with pytest.raises(pm.DataError, match="row 2 has no value in groups"):
+        evaluator.cross_validate(learner, data, 3, groups=np.ma.masked_equal(groups, 2))

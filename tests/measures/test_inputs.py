@@ -60,3 +60,12 @@ def test_words_equal_numbers(truth, decisions):
 def test_another_word_is_refused():
     with pytest.raises(ValueError, match="'maybe'"):
         pm.hamming_loss([["yes", "maybe"]], [[1, 0]])
+
+
+@pytest.mark.parametrize("measure", [pm.ranking_loss, pm.auc, pm.auc_pr, pm.log_loss])
+def test_a_score_may_be_nan_only_where_the_label_is_missing(measure):
+    scores = np.array([[0.8, np.nan], [0.1, 0.9], [0.3, 0.2]])
+    with pytest.raises(ValueError, match="row 0, label 1 is NaN"):
+        measure([[1, 1], [0, 1], [1, 0]], scores)
+    truth = [[1, -1], [0, 1], [1, 0]]
+    assert measure(truth, scores) == measure(truth, np.nan_to_num(scores))

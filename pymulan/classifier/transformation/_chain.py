@@ -45,12 +45,14 @@ class ChainLayout:
     @classmethod
     def of(cls, data: MultiLabelInstances, estimator: Estimator | None = None) -> Self:
         declare = binary_attribute if data.task == "classification" else Attribute
-        place = {name: position for position, name in enumerate(data.column_names)}
+        columns = list(enumerate(data.column_names))
+        # Of a feature and a label that share a name, the feature stands first.
+        first, last = ({name: j for j, name in pairs} for pairs in (reversed(columns), columns))
         return cls(
             Schema.of(map(declare, data.label_names)),
             reversed_labels(data, estimator),
-            np.sort(np.array([place[name] for name in data.feature_names], dtype=np.int64)),
-            np.array([place[name] for name in data.label_names], dtype=np.int64),
+            np.sort(np.array([first[name] for name in data.feature_names], dtype=np.int64)),
+            np.array([last[name] for name in data.label_names], dtype=np.int64),
         )
 
     def inputs(self, features: Features, Y: Array, shown: Sequence[int] | Ints) -> Features:
