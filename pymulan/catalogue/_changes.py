@@ -8,7 +8,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..singlelabel import SchemaClassifier, final_learner
+from sklearn.pipeline import Pipeline
+
+from .._util import is_estimator
+from ..classifier import ScikitLearner, first_step, takes_frames
+from ..singlelabel import (
+    SchemaClassifier,
+    final_learner,
+    is_one_of,
+    may_impute,
+    needs_routing,
+    parts_of,
+    takes_nan,
+    weighs_a_transformer,
+)
 from ._situation import Situation
 
 Matters = Callable[[Any, Situation], bool]
@@ -89,6 +102,42 @@ def _fills_gaps(wrapper: Any, data: Situation) -> bool:
     return data.has_gaps and not hasattr(final_learner(wrapper.estimator), "make_prediction")
 
 
+def _was_given_nan(estimator: Any) -> bool:
+    """The release went by the tag alone."""
+    return bool(estimator.__sklearn_tags__().input_tags.allow_nan)
+
+
+def _gets_nan_otherwise(estimator: Any, judged_by: Any) -> bool:
+    return may_impute(estimator) or takes_nan(estimator) != _was_given_nan(judged_by)
+
+
+def _passes_nan_otherwise(learner: Any, data: Situation) -> bool:
+    if not data.has_missing_inputs:
+        return False
+    if isinstance(learner, ScikitLearner):
+        wrapped = learner.estimator
+        return not takes_frames(wrapped) and _gets_nan_otherwise(wrapped, first_step(wrapped))
+    bases = (getattr(learner, name, None) for name in ("estimator", "final_estimator"))
+    return any(_gets_nan_otherwise(base, base) for base in bases if is_estimator(base))
+
+
+def _weighs_more(estimator: Any) -> bool:
+    """Whether weights reach a part of this estimator that they did not."""
+    if isinstance(estimator, Pipeline):
+        return weighs_a_transformer(estimator)
+    return is_one_of(estimator, ["CalibratedClassifierCV"]) and needs_routing(estimator)
+
+
+def _weighs_its_copies(learner: Any, data: Situation) -> bool:
+    """These copies have weights even if the rows have none."""
+    has_weights = learner.transformation == "copy-weight" and learner.estimator is not None
+    return has_weights and any(map(_weighs_more, parts_of(learner.estimator)))
+
+
+_WEIGHED_PARTS = Change(
+    lambda own, data: data.is_weighted and _weighs_more(own), revision="weights"
+)
+_CLASS_SCORES = Change(lambda svm, _: svm.decision_function_shape == "ovo", revision="class scores")
 _KNOWN_CELLS = Change(lambda _, data: data.has_gaps, revision="known cells")
 _WEIGHTLESS = Change(lambda _, data: data.has_weightless_rows, revision="weightless rows")
 _USES_WEIGHTS = _gains_corrected("row weights", _weighted)
@@ -107,7 +156,10 @@ CHANGES: dict[str, list[Change]] = {
         _gains_corrected("rows with a missing label", lambda _, data: data.has_gaps),
         _gains_corrected("geometric means", lambda _, data: data.can_underflow),
     ],
-    "Learner": [Change(lambda _, data: data.has_shares, revision="shares")],
+    "Learner": [
+        Change(lambda _, data: data.has_shares, revision="shares"),
+        Change(_passes_nan_otherwise, revision="missing values"),
+    ],
     "MultiLabelLearner": [Change(lambda _, data: data.has_unknown_labels, revision="unknown")],
     # Transformations
     "AdaBoostMH": [_gains_corrected("the algorithm")],
@@ -124,6 +176,7 @@ CHANGES: dict[str, list[Change]] = {
     "MultiClassLearner": [
         _now_corrected("the choice of a label", _selects_or_counts_weights),
         _corrects_more("weights", _counts_weights),
+        Change(_weighs_its_copies, revision="weighed parts"),
         _KNOWN_CELLS,
     ],
     "MultiLabelStacking": [_now_corrected("the second level's inputs")],
@@ -192,8 +245,13 @@ CHANGES: dict[str, list[Change]] = {
     "sklearn.AdaBoostClassifier": [
         Change(lambda boost, _: isinstance(boost.estimator, SchemaClassifier), revision="shares")
     ],
+    "sklearn.CalibratedClassifierCV": [_WEIGHED_PARTS],
     "sklearn.FixedThresholdClassifier": [_OWN_THRESHOLD],
+    "sklearn.NuSVC": [_CLASS_SCORES],
+    "sklearn.OneVsOneClassifier": [_OWN_THRESHOLD],
+    "sklearn.Pipeline": [_WEIGHED_PARTS],
     "sklearn.SelfTrainingClassifier": [_OWN_THRESHOLD],
+    "sklearn.SVC": [_CLASS_SCORES],
     "sklearn.TunedThresholdClassifierCV": [_OWN_THRESHOLD],
     # Imbalance and feature selection
     "COCOA": [_WEIGHTLESS],

@@ -22,6 +22,8 @@ class Situation:
         The weights are shares of the rows.
     has_gaps : bool
         Some label is missing.
+    has_missing_inputs : bool
+        Some feature is missing, or some label or target, which a chain passes on as a feature.
     has_unknown_labels : bool
         Some label is missing in every row that has weight.
     has_empty_rows : bool
@@ -39,6 +41,7 @@ class Situation:
     has_light_rows: bool
     has_shares: bool
     has_gaps: bool
+    has_missing_inputs: bool
     has_unknown_labels: bool
     has_empty_rows: bool
     has_empty_pairs: bool
@@ -56,6 +59,7 @@ class Situation:
             has_light_rows=bool(((weights > 0) & (weights < 1)).any()),
             has_shares=are_shares(weights),
             has_gaps=has_gaps,
+            has_missing_inputs=data.features.has_missing or not data.known.all(),
             has_unknown_labels=has_gaps and not (weights @ data.known).all(),
             has_empty_rows=data.has_empty_rows,
             has_empty_pairs=has_gaps or has_weightless_rows or n_distinct_labels < data.n_labels,

@@ -1,5 +1,6 @@
 from ._base import Learner as Learner
 from ._base import MultiLabelLearner as MultiLabelLearner
+from ._blocks import in_blocks as in_blocks
 from ._decisions import cardinality_threshold as cardinality_threshold
 from ._forest import MultiLabelRandomForest as MultiLabelRandomForest
 from ._forest_arrays import ForestArrays as ForestArrays
@@ -8,8 +9,10 @@ from ._offers import offers_of as offers_of
 from ._output import MultiLabelOutput as MultiLabelOutput
 from ._scikit import ScikitLearner as ScikitLearner
 from ._scikit import as_learner as as_learner
+from ._scikit import first_step as first_step
 from ._scikit import output_of as output_of
 from ._scikit import plain_inputs as plain_inputs
+from ._scikit import takes_frames as takes_frames
 from ._training_rows import with_gaps_filled as with_gaps_filled
 from .lazy import IBLR_ML as IBLR_ML
 from .lazy import BRkNN as BRkNN

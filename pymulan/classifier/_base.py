@@ -26,6 +26,7 @@ from ..data import (
 )
 from ..measures import label_cells
 from ..singlelabel import SchemaEstimator
+from ._blocks import predict_rows
 from ._offers import Offers, Part
 from ._output import MultiLabelOutput
 
@@ -140,7 +141,7 @@ class Learner(SchemaEstimator, ABC):
         features = self._conform(data)
         self._check_examples(features)
         row_names = data.row_names if isinstance(data, MultiLabelInstances) else index_of(data)
-        output = self._predict(features)
+        output = predict_rows(self, features)
         return replace(
             output,
             label_names=tuple(self.label_names_),
@@ -248,7 +249,8 @@ class MultiLabelLearner(ClassifierMixin, Learner):
         underscore. `data.Y` holds -1 for a missing label, and `data.weights` the row weights.
     `_predict(self, features)`
         Returns a `MultiLabelOutput` for `Features` that have the training columns, and changes
-        nothing in the learner. The names of the labels and rows are added for it.
+        nothing in the learner. Many rows come a block at a time, so a row's answer must not depend
+        on the others. The names of the labels and rows are added for it.
     `offers`, optionally
         An `Offers`, as a class attribute or a property. The default is a learner that takes one
         row for each example, without free text, and gives decisions and probabilities.

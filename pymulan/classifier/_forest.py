@@ -21,6 +21,7 @@ from .._util import (
 from ..data import Features, MultiLabelInstances
 from ..singlelabel import PlainEncoding
 from ._base import MultiLabelLearner
+from ._blocks import in_blocks
 from ._forest_arrays import ForestArrays
 from ._output import MultiLabelOutput
 from ._training_rows import expected_labels, labelled_rows
@@ -108,6 +109,10 @@ class MultiLabelRandomForest(MultiLabelLearner):
         self.forest_ = ForestArrays.of(forest)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
+        # For each tree a leaf, and the index and value that stand for it in a sparse matrix.
+        return in_blocks(self._predict_block, features, 3 * len(self.forest_.roots))
+
+    def _predict_block(self, features: Features) -> MultiLabelOutput:
         confidences = np.clip(self.forest_.mean_frequencies(self._inputs(features)), 0, 1)
         return MultiLabelOutput(confidences >= self.threshold, confidences)
 

@@ -28,7 +28,7 @@ from ..data import (
     features_frame,
     labels_frame,
 )
-from ..singlelabel import PlainEncoding, final_learner, is_search, seeded_clone, weight_arguments
+from ..singlelabel import PlainEncoding, final_learner, fit_with_weights, is_search, seeded_clone
 from ._base import Learner, MultiLabelLearner
 from ._offers import Offers
 from ._output import MultiLabelOutput
@@ -98,7 +98,7 @@ class ScikitLearner(MultiLabelLearner):
             raise ValueError(f"{name} predicts one class; wrap it, as in BinaryRelevance({name}())")
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        first = _first_step(self.estimator)
+        first = first_step(self.estimator)
         if isinstance(final_learner(self.estimator), Learner):
             labels = labels_frame(data.targets, data.column_order)
         elif data.n_labels < 2:
@@ -107,16 +107,17 @@ class ScikitLearner(MultiLabelLearner):
             data = with_gaps_filled(data, partial(self._fit_one_label, n_labels=data.n_labels))
             labels = data.Y.astype(np.int64)
         self.encoding_ = None
-        if not (type(first).__module__.startswith("pymulan") or self._encodes_columns):
+        if not takes_frames(self.estimator):
             if data.is_bags:
                 raise DataError(
                     f"{type(first).__name__} takes one row per example, but these are bags of "
                     "instances; start the pipeline with BagSummary()"
                 )
-            self.encoding_ = PlainEncoding.for_estimator(first, data.features)
-        weights = weight_arguments(self.estimator, data.weights)
+            self.encoding_ = PlainEncoding.for_estimator(self.estimator, data.features, first)
         inputs = self._inputs(data.features)
-        self.estimator_ = seeded_clone(self.estimator).fit(inputs, labels, **weights)
+        self.estimator_ = fit_with_weights(
+            seeded_clone(self.estimator), inputs, labels, data.weights
+        )
 
     def _fit_one_label(self, data: MultiLabelInstances, n_labels: int) -> Learner:
         """A multi-label estimator needs two columns, or all if it has a setting for each."""
@@ -124,15 +125,10 @@ class ScikitLearner(MultiLabelLearner):
         needs_all = any(isinstance(v, list | np.ndarray) and len(v) == n_labels for v in settings)
         return clone(self).build(data.select_labels([0] * (n_labels if needs_all else 2)))
 
-    @property
-    def _encodes_columns(self) -> bool:
-        """Whether the first step turns values into numbers, and so says what a new one means."""
-        first = _first_step(self.estimator)
-        return isinstance(first, ColumnTransformer) or _takes_text(first)
-
     def _conform(self, X: Any) -> Features:
         check_is_fitted(self)
-        return Conformer(self.attributes_, type(self).__name__, self._encodes_columns).conform(X)
+        new_values = _encodes_columns(first_step(self.estimator))
+        return Conformer(self.attributes_, type(self).__name__, new_values).conform(X)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         return output_of(self.estimator_, self._inputs(features))
@@ -140,7 +136,7 @@ class ScikitLearner(MultiLabelLearner):
     def _inputs(self, features: Features) -> Any:
         if self.encoding_ is not None:
             return self.encoding_.transform(features)
-        if _takes_text(first := _first_step(self.estimator)):
+        if _takes_text(first := first_step(self.estimator)):
             return _texts(features, first)
         if features.is_bags and not (features.n_values.any() or features.text_names):
             return features.bags()
@@ -178,11 +174,22 @@ def output_of(estimator: Estimator, X: Any) -> MultiLabelOutput:
 
 def plain_inputs(estimator: Estimator, features: Features) -> Any:
     """The features as an estimator that the user fitted saw them: `to_frames()`, or else `X`."""
-    if _takes_text(first := _first_step(estimator)):
+    if _takes_text(first := first_step(estimator)):
         return _texts(features, first)
     if hasattr(estimator, "feature_names_in_"):
         return features_frame(features)
     return features.bags() if features.is_bags else features.matrix
+
+
+def takes_frames(estimator: Estimator) -> bool:
+    """Whether it gets the columns as they are, rather than one-hot arrays."""
+    first = first_step(estimator)
+    return type(first).__module__.startswith("pymulan") or _encodes_columns(first)
+
+
+def _encodes_columns(step: Estimator) -> bool:
+    """Whether it turns values into numbers, and so says what a new one means."""
+    return isinstance(step, ColumnTransformer) or _takes_text(step)
 
 
 def _takes_text(step: Estimator) -> bool:
@@ -204,10 +211,10 @@ def _texts(features: Features, vectorizer: Estimator) -> Any:
     return decoded_column(features, 0).astype(object).fillna("").astype(str)
 
 
-def _first_step(estimator: Estimator) -> Estimator:
+def first_step(estimator: Estimator) -> Estimator:
     if isinstance(estimator, Pipeline):
-        return _first_step(next(step for _, step in estimator.steps if is_estimator(step)))
-    return _first_step(estimator.estimator) if is_search(estimator) else estimator
+        return first_step(next(step for _, step in estimator.steps if is_estimator(step)))
+    return first_step(estimator.estimator) if is_search(estimator) else estimator
 
 
 def _positive_probabilities(estimator: Estimator, X: Any) -> Floats:

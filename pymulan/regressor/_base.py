@@ -1,5 +1,6 @@
 """The base of multi-target regressors, and what a later stage of one trains on."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._util import Estimator, Floats, Ints, one_of
 from ..classifier import Learner, Offers
-from ..data import Features, in_label_order, inner_folds, out_of_fold
+from ..data import (
+    DataError,
+    Features,
+    MultiLabelInstances,
+    in_label_order,
+    inner_folds,
+    out_of_fold,
+)
 from ..singlelabel import ValueModels, fit_values
 
 
@@ -17,6 +25,10 @@ class MultiTargetRegressor(RegressorMixin, Learner):
 
     _task = "regression"
     offers = Offers(decisions=False, order=None)
+
+    def _check_data(self, data: MultiLabelInstances) -> None:
+        super()._check_data(data)
+        check_targets_known(data.Y, data.weights, data.label_names, "every training row")
 
     def predict(self, X: Any) -> Floats:
         """Predict the targets.
@@ -55,10 +67,18 @@ class MultiTargetRegressor(RegressorMixin, Learner):
 
 
 TRAIN_ON = one_of("true", "in-sample", "out-of-fold")
+_IN_A_FOLD = "every training row of an inner fold; use more folds, or another train_on"
+
+
+def check_targets_known(targets: Floats, weights: Floats, names: Sequence[str], rows: str) -> None:
+    """Raise unless each target has a value in a row that has weight. `rows` says which rows."""
+    is_known = weights @ ~np.isnan(targets) > 0
+    if not is_known.all():
+        raise DataError(f"target {names[int(is_known.argmin())]!r} is missing in {rows}")
 
 
 def fit_and_pass_on(
-    learner: Estimator, features: Features, targets: Floats, weights: Floats
+    learner: Estimator, features: Features, targets: Floats, weights: Floats, names: Sequence[str]
 ) -> tuple[ValueModels, Floats]:
     """A fitted stage, and the values of its targets that the next stage is to train on.
 
@@ -71,6 +91,7 @@ def fit_and_pass_on(
         return models, models.values(features)
 
     def estimates(train: Ints, test: Ints) -> Floats:
+        check_targets_known(targets[train], weights[train], names, _IN_A_FOLD)
         part = fit_values(learner.estimator, features.take(train), targets[train], weights[train])
         return part.values(features.take(test))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -22,7 +23,9 @@ from .._util import (
 )
 from ..classifier import ChainLayout, MultiLabelOutput, bootstrap_rows, chain_order
 from ..data import Features, MultiLabelInstances
-from ._base import TRAIN_ON, MultiTargetRegressor, fit_and_pass_on
+from ._base import TRAIN_ON, MultiTargetRegressor, check_targets_known, fit_and_pass_on
+
+_IN_A_SAMPLE = "every row of a bootstrap sample; use bootstrap=False"
 
 
 @with_parameters
@@ -78,8 +81,10 @@ class RegressorChain(MultiTargetRegressor):
         passed_on = data.Y.copy()
         for step, target in enumerate(self.order_):
             inputs = self.layout_.inputs(data.features, passed_on, self.order_[:step])
-            values = data.Y[:, [target]]
-            link, passed_on[:, [target]] = fit_and_pass_on(self, inputs, values, data.weights)
+            values, names = data.Y[:, [target]], [data.labels[target].name]
+            link, passed_on[:, [target]] = fit_and_pass_on(
+                self, inputs, values, data.weights, names
+            )
             self.links_.append(link)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
@@ -170,10 +175,12 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
                 # Sorted, so that copies of a row mostly fall in one inner fold.
                 rows = bootstrap_rows(np.arange(len(data)), data.weights, random)
                 rows = rows[np.argsort(places[rows])]
-                yield replace(data.take(rows), weights=np.ones(len(rows))), order
+                sample = replace(data.take(rows), weights=np.ones(len(rows)))
+                check_targets_known(sample.Y, sample.weights, data.label_names, _IN_A_SAMPLE)
+                yield sample, order
             else:
                 yield data, order
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        values = [chain.predict(features) for chain in self.chains_]
-        return MultiLabelOutput(values=np.mean(values, axis=0))
+        total = reduce(np.add, (chain.predict(features) for chain in self.chains_))
+        return MultiLabelOutput(values=total / len(self.chains_))

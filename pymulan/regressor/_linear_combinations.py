@@ -14,8 +14,8 @@ from .._util import (
     parameter,
     with_parameters,
 )
-from ..classifier import MultiLabelOutput
-from ..data import Features, MultiLabelInstances
+from ..classifier import MultiLabelOutput, in_blocks
+from ..data import DataError, Features, MultiLabelInstances
 from ..singlelabel import fit_values
 from ._base import MultiTargetRegressor
 
@@ -74,10 +74,18 @@ class RandomLinearCombinations(MultiTargetRegressor):
         self.scales_ = np.where((highs > lows) & self.normalize, highs - lows, 1.0)
         mixtures = np.nan_to_num((data.Y - self.offsets_) / self.scales_) @ coefficients
         mixtures[~data.known @ (coefficients != 0)] = np.nan
+        is_learnable = data.weights @ ~np.isnan(mixtures) > 0
+        if not is_learnable.all():
+            mixed = np.flatnonzero(coefficients[:, is_learnable.argmin()])
+            names = " and ".join(repr(data.labels[target].name) for target in mixed)
+            raise DataError(f"no training row has all of the targets {names}; use a smaller k")
         self.models_ = fit_values(self.estimator, data.features, mixtures, data.weights)
         self.coefficients_ = coefficients
 
     def _predict(self, features: Features) -> MultiLabelOutput:
+        return in_blocks(self._predict_block, features, self.coefficients_.shape[1])
+
+    def _predict_block(self, features: Features) -> MultiLabelOutput:
         scaled = self.models_.values(features) @ np.linalg.pinv(self.coefficients_)
         return MultiLabelOutput(values=scaled * self.scales_ + self.offsets_)
 

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from .._util import Estimator, Floats, Matrix, as_dense, canonical_matrix
 from ..data import Features
+from ._nan import imputes, takes_nan
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,18 @@ class PlainEncoding:
     keeps_sparse: bool
 
     @classmethod
-    def for_estimator(cls, estimator: Estimator, features: Features) -> "PlainEncoding":
-        accepts = estimator.__sklearn_tags__().input_tags
+    def for_estimator(
+        cls, estimator: Estimator, features: Features, first_step: Estimator | None = None
+    ) -> "PlainEncoding":
+        """`first_step`, if given, says in the estimator's place whether rows may be sparse."""
+        receiver = estimator if first_step is None else first_step
+        keeps_sparse = features.is_sparse and receiver.__sklearn_tags__().input_tags.sparse
+        matrix = one_hot(features)
         # scikit-learn's trees take NaN, and take sparse rows, but not both at once.
-        leaves_nan = accepts.allow_nan and not (features.is_sparse and accepts.sparse)
-        fill = None if leaves_nan else _known_means(one_hot(features))
-        return cls(fill, keeps_sparse=accepts.sparse and not leaves_nan and features.is_sparse)
+        leaves_nan = imputes(estimator, matrix.shape[1]) or (
+            not keeps_sparse and takes_nan(estimator)
+        )
+        return cls(None if leaves_nan else _known_means(matrix), keeps_sparse)
 
     @classmethod
     def imputing(cls, features: Features) -> "PlainEncoding":

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import has_fit_parameter
 
 from .._util import Array, Bools, Estimator, Floats, Ints, Matrix, constraints_of
 from ..data import DataError, Features
 from ._base import MISSING_CLASS
 from ._encoding import PlainEncoding
+from ._nesting import final_learner, is_one_of, package_of
+from ._row_weights import fit_with_weights
 
 _DEFAULT_SEED = 1
 
@@ -104,23 +104,11 @@ def decides_itself(estimator: Estimator | None) -> bool:
     if estimator is None:
         return False
     last = final_learner(estimator)
-    is_known = type(last).__module__.partition(".")[0] in ("sklearn", "pymulan", "pymulan_interop")
+    is_known = package_of(last) in ("sklearn", "pymulan", "pymulan_interop")
+    # One-vs-one scores are votes, whose cut is not always at 0.
+    if is_one_of(last, ["OneVsOneClassifier"]):
+        return True
     return not is_known or hasattr(last, "threshold") or hasattr(last, "thresholds")
-
-
-def final_learner(estimator: Estimator) -> Estimator:
-    """The estimator that makes the predictions, within any pipelines and searches."""
-    if isinstance(estimator, Pipeline):
-        return final_learner(estimator[-1])
-    if is_search(estimator):
-        return final_learner(getattr(estimator, "best_estimator_", estimator.estimator))
-    return estimator
-
-
-def is_search(estimator: Estimator) -> bool:
-    """`TunedThresholdClassifierCV` is none: it searches thresholds, not estimators."""
-    wraps = hasattr(estimator, "refit") and hasattr(estimator, "estimator")
-    return wraps and not hasattr(estimator, "thresholds")
 
 
 def seeded_clone(estimator: Estimator) -> Estimator:
@@ -135,23 +123,24 @@ def seeded_clone(estimator: Estimator) -> Estimator:
     return copy.set_params(**unset)
 
 
-def weight_arguments(estimator: Estimator, weights: Floats) -> dict[str, Floats]:
-    """The `fit` arguments that pass row weights on. Weights are never silently dropped."""
-    if (weights == 1).all():
-        return {}
-    if isinstance(estimator, Pipeline):
-        step, last = estimator.steps[-1]
-        return {f"{step}__{name}": w for name, w in weight_arguments(last, weights).items()}
-    if not (has_fit_parameter(estimator, "sample_weight") or hasattr(estimator, "scoring")):
-        raise DataError(f"the rows have weights, which {type(estimator).__name__} cannot use")
-    return {"sample_weight": np.array(weights)}
-
-
 def _fit_rows(
     estimator: Estimator, matrix: Matrix, target: Array, weights: Floats, rows: Bools
 ) -> Estimator:
-    arguments = weight_arguments(estimator, weights[rows])
-    return seeded_clone(estimator).fit(matrix[rows], target[rows], **arguments)
+    member = fit_with_weights(seeded_clone(estimator), matrix[rows], target[rows], weights[rows])
+    _ask_for_class_scores(member)
+    return member
+
+
+def _ask_for_class_scores(member: Estimator) -> None:
+    """Make a fitted SVM score each class, not each pair. Three classes have three of either."""
+    last = final_learner(member)
+    if hasattr(last, "predict_proba"):
+        return
+    if getattr(last, "decision_function_shape", None) == "ovo":
+        last.decision_function_shape = "ovr"
+    for name in ("estimator_", "final_estimator_"):
+        if hasattr(last, name):
+            _ask_for_class_scores(getattr(last, name))
 
 
 def _class_probabilities(member: Estimator, matrix: Matrix) -> Floats:
@@ -163,4 +152,9 @@ def _class_probabilities(member: Estimator, matrix: Matrix) -> Floats:
     scores = member.decision_function(matrix)
     if scores.ndim == 1:
         return np.column_stack([expit(-scores), expit(scores)])
+    if scores.shape[1] != len(member.classes_):
+        raise ValueError(
+            f"the decision_function of {type(member).__name__} gives {scores.shape[1]} columns for "
+            f"{len(member.classes_)} classes; a base learner must give one for each"
+        )
     return softmax(scores, axis=1)

@@ -1,6 +1,7 @@
 from unittest import mock
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -120,3 +121,34 @@ def test_least_squares_is_the_same_in_any_units_and_storage(seed, n_rows):
         np.testing.assert_allclose(predicted(sparse.csr_array(rescaled)), expected, atol=1e-6)
     residuals = weights * np.nan_to_num(targets - expected[:n_rows]).T
     np.testing.assert_allclose(residuals @ rows[:n_rows], 0, atol=1e-8)
+
+
+def metals(**columns):
+    return pd.DataFrame(Y, columns=["zinc", "lead", "cobalt"]).assign(**columns)
+
+
+def known_in(rows):
+    return np.where(np.isin(np.arange(len(Y)), rows), 1.0, np.nan)
+
+
+@pytest.mark.parametrize("kind", REGRESSORS)
+@pytest.mark.parametrize("base", [None, Ridge()], ids=repr)
+def test_a_target_without_values_is_named(kind, base):
+    with pytest.raises(pm.DataError, match=r"^target 'cobalt' is missing in every training row$"):
+        kind(base).fit(X, metals(cobalt=np.nan))
+    with pytest.raises(pm.DataError, match="'lead' is missing in every training row"):
+        kind(base).fit(X, metals(lead=known_in([0])), sample_weight=np.arange(len(Y)))
+
+
+@pytest.mark.parametrize(
+    ("learner", "message"),
+    [
+        (pm.RegressorChain(train_on="out-of-fold"), "'cobalt' is missing .* an inner fold"),
+        (pm.MultiTargetStacking(train_on="out-of-fold"), "'cobalt' is missing .* an inner fold"),
+        (pm.EnsembleOfRegressorChains(), "'cobalt' is missing .* a bootstrap sample"),
+        (pm.RandomLinearCombinations(), "all of the targets 'lead' and 'cobalt'"),
+    ],
+)
+def test_a_target_without_values_in_a_part_of_the_rows_is_named(learner, message):
+    with pytest.raises(pm.DataError, match=message):
+        learner.fit(X, metals(lead=known_in(range(1, len(Y))), cobalt=known_in([0])))

@@ -4,8 +4,13 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.feature_selection import RFE
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, NuSVC
 
 import pymulan as pm
 from pymulan.singlelabel import PlainEncoding
@@ -60,3 +65,40 @@ class AlwaysTheLastClass(BaseEstimator, ClassifierMixin):
 def test_a_users_own_classifier():
     learner = pm.BinaryRelevance(AlwaysTheLastClass()).fit(np.eye(2), [[1, 0], [0, 0]])
     assert learner.predict_proba([[0, 0]]).tolist() == [[1, 0]]
+
+
+PAIRWISE = SVC(kernel="linear", decision_function_shape="ovo")
+
+
+@pytest.mark.parametrize("n_classes", [3, 4])
+@pytest.mark.parametrize(
+    "base",
+    [
+        PAIRWISE,
+        make_pipeline(StandardScaler(), NuSVC(decision_function_shape="ovo")),
+        GridSearchCV(SVC(), {"decision_function_shape": ["ovo"]}, cv=2),
+        RFE(PAIRWISE, n_features_to_select=3),
+    ],
+    ids=lambda base: type(base).__name__,
+)
+def test_scores_of_pairs_are_not_taken_for_those_of_classes(base, n_classes):
+    Y = np.eye(n_classes, dtype=int)[np.arange(60) % n_classes]
+    X = 5 * Y + np.random.default_rng(0).normal(scale=0.3, size=Y.shape)
+    np.testing.assert_array_equal(pm.LabelPowerset(base).fit(X, Y).predict(X), Y)
+    assert PAIRWISE.decision_function_shape == "ovo"
+
+
+class ScoresPairs(AlwaysTheLastClass):
+    def decision_function(self, X):
+        return np.zeros((len(X), 6))
+
+
+def test_scores_of_another_width_are_refused():
+    with pytest.raises(ValueError, match="ScoresPairs gives 6 columns for 4 classes"):
+        pm.LabelPowerset(ScoresPairs()).fit(np.eye(4), np.eye(4)).predict(np.eye(4))
+
+
+def test_one_against_one_decides_by_its_votes():
+    X, Y = np.arange(12)[:, None] // 4, [[0]] * 7 + [[1]] * 5
+    base = pm.make_learner("OneVsOneClassifier(DecisionTreeClassifier())")
+    assert pm.BinaryRelevance(base).fit(X, Y).predict([[0], [1], [2]]).tolist() == [[0], [0], [1]]

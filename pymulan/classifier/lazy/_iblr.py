@@ -5,6 +5,7 @@ from scipy import linalg, special
 
 from ..._util import FLAG, Bools, Floats, integer, parameter, with_parameters
 from ...data import Features, MultiLabelInstances
+from .._blocks import in_blocks
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
 
@@ -74,6 +75,9 @@ class IBLR_ML(NeighbourLearner):
         self.coef_[:, varies] = fitted[:, 1:] / deviations
 
     def _predict(self, features: Features) -> MultiLabelOutput:
+        return in_blocks(self._predict_block, features, len(self.means_))
+
+    def _predict_block(self, features: Features) -> MultiLabelOutput:
         inputs = self._inputs(features)
         centred = np.nan_to_num(inputs - self.means_)
         confidences = special.expit(centred @ self.coef_.T + self.intercept_)

@@ -1,5 +1,7 @@
 """One multiclass model whose classes are labelsets."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
@@ -17,6 +19,7 @@ from ..._util import (
 from ...data import Features, MultiLabelInstances, distinct_labelsets
 from ...singlelabel import fit_targets
 from .._base import MultiLabelLearner
+from .._blocks import in_blocks
 from .._decisions import commonest_first, highest_by_precedence, highest_with_drawn_ties
 from .._output import MultiLabelOutput
 from ._binary_relevance import whole_labelsets
@@ -87,6 +90,10 @@ class LabelPowerset(MultiLabelLearner):
         )
 
     def _predict(self, features: Features) -> MultiLabelOutput:
+        predict = partial(self._predict_block, random=JavaRandom(self._seed))
+        return in_blocks(predict, features, len(self.labelsets_))
+
+    def _predict_block(self, features: Features, random: JavaRandom) -> MultiLabelOutput:
         if self.model_ is None:
             distributions = np.ones((len(features), 1))
         else:
@@ -94,7 +101,7 @@ class LabelPowerset(MultiLabelLearner):
         if self.corrected:
             winners = highest_by_precedence(distributions, self.precedence_)
         else:
-            winners = highest_with_drawn_ties(distributions, JavaRandom(self._seed))
+            winners = highest_with_drawn_ties(distributions, random)
         kind = self.confidence or ("sum" if self.corrected else "winner")
         chosen = self.labelsets_[winners]
         if kind == "sum":

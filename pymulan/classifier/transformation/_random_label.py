@@ -27,6 +27,7 @@ from ..._util import (
 from ...data import Conformer, DataError, Features, MultiLabelInstances, out_of_fold, shuffled_folds
 from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner
+from .._blocks import in_blocks
 from .._decisions import cardinality_threshold
 from .._output import MultiLabelOutput
 from ._binary_relevance import whole_labelsets
@@ -103,16 +104,22 @@ class RandomLabel(MultiLabelLearner):
         self.batches_ = list(self._fit_batches(data, self.n_models_))
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        batches = parallel_map(lambda b: b.distributions(features), self.batches_, self.n_jobs)
-        confidences = _running_means(batches, {self.n_models_})[self.n_models_]
-        bipartition = confidences > self.threshold_
-        if len(features) > 1 and not bipartition.any() and not isinstance(self.threshold, str):
+        n_labels = len(self.label_names_)
+        width = n_labels * min(self.n_models_, _MEMBERS_PER_BATCH)
+        output = in_blocks(self._predict_block, features, width)
+        is_fixed = not isinstance(self.threshold, str)
+        if is_fixed and len(features) > 1 and not np.asarray(output.bipartition).any():
             warnings.warn(
                 f"threshold={self.threshold} predicts no label for any row: a row's confidences "
-                f"sum to 1 over {confidences.shape[1]} labels. Try threshold='cardinality'",
-                stacklevel=3,
+                f"sum to 1 over {n_labels} labels. Try threshold='cardinality'",
+                stacklevel=4,
             )
-        return MultiLabelOutput(bipartition, confidences)
+        return output
+
+    def _predict_block(self, features: Features) -> MultiLabelOutput:
+        batches = parallel_map(lambda b: b.distributions(features), self.batches_, self.n_jobs)
+        confidences = _running_means(batches, {self.n_models_})[self.n_models_]
+        return MultiLabelOutput(confidences > self.threshold_, confidences)
 
     def _fit_batches(self, data: MultiLabelInstances, n_models: int) -> Iterator[ClassModels]:
         """The members, a few at a time, so that a caller need not hold them all."""

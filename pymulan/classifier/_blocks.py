@@ -1,0 +1,89 @@
+"""Predicting a block of rows at a time, so that memory follows the size of the answer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._util import Estimator, is_estimator
+from ..data import Features
+from ..singlelabel import SchemaEstimator
+from ._output import MultiLabelOutput
+
+_CELLS_IN_BLOCK = 1 << 22
+# Where rows are narrow, smaller blocks would cost more time than they save memory.
+_MOST_ROWS = 1 << 17
+# A matrix product rounds a row by its place among its neighbours, which such blocks preserve.
+_ROWS_TOGETHER = 256
+
+Predict = Callable[[Features], MultiLabelOutput]
+
+
+def in_blocks(predict: Predict, features: Features, cells_per_row: int) -> MultiLabelOutput:
+    """What `predict` gives for consecutive blocks, given the width of what it holds meanwhile."""
+    n_rows, starts = len(features), _starts(len(features), cells_per_row)
+    if len(starts) < 2:
+        return predict(features)
+    whole: dict[str, Any] = {}
+    probabilistic = True
+    for start, stop in pairwise([*starts, n_rows]):
+        block = predict(_block(features, start, stop))
+        probabilistic &= block.probabilistic
+        for name, part in block._arrays().items():
+            if name not in whole:
+                whole[name] = np.empty_like(part, shape=(n_rows, *part.shape[1:]))
+            whole[name][start:stop] = part
+    return replace(block, **whole, probabilistic=probabilistic)
+
+
+def predict_rows(learner: Estimator, features: Features) -> MultiLabelOutput:
+    """A learner's `_predict`, in blocks if a row's answer does not depend on the others.
+
+    A learner that holds much more for a row than its answer cuts these further, with `in_blocks`.
+    """
+    # Bag learners go by blocks of instances, and other cuts would change their last bits.
+    if len(features) <= _ROWS_TOGETHER or features.is_bags:
+        return learner._predict(features)
+    one_hot_width = int(np.maximum(features.n_values, 1).sum())
+    if len(_starts(len(features), one_hot_width)) < 2:
+        return learner._predict(features)
+    nested = [(name.rpartition("__")[2], value) for name, value in learner.get_params().items()]
+    # Mulan settles ties with one generator for all the rows of a call.
+    if any(name == "corrected" and not value for name, value in nested):
+        return learner._predict(features)
+    bases = (value for name, value in nested if name.endswith("estimator"))
+    is_copied = any(_gets_a_dense_copy(base, features) for base in bases)
+    return in_blocks(learner._predict, features, one_hot_width if is_copied else 1)
+
+
+def _starts(n_rows: int, cells_per_row: int) -> range:
+    """Where the blocks start. The last one takes in a short remainder."""
+    affordable = min(_CELLS_IN_BLOCK // cells_per_row, _MOST_ROWS)
+    size = max(affordable // _ROWS_TOGETHER, 1) * _ROWS_TOGETHER
+    return range(0, n_rows - size // 2, size)
+
+
+def _block(features: Features, start: int, stop: int) -> Features:
+    if not features.is_sparse:
+        return features.take(slice(start, stop))
+    # SciPy's slicing and checks take a third as long as the quickest learners' predictions.
+    whole = features.matrix
+    starts = whole.indptr[start : stop + 1]
+    cells = slice(starts[0], starts[-1])
+    part = sparse.csr_array((stop - start, whole.shape[1]))
+    part.data, part.indices, part.indptr = (
+        whole.data[cells],
+        whole.indices[cells],
+        starts - starts[0],
+    )
+    part.has_canonical_format = True
+    return Features(part, features.attributes)
+
+
+def _gets_a_dense_copy(base: Any, features: Features) -> bool:
+    if not is_estimator(base) or isinstance(base, SchemaEstimator):
+        return False
+    return not (features.is_sparse and base.__sklearn_tags__().input_tags.sparse)
