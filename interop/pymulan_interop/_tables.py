@@ -1,6 +1,7 @@
 """Matrices to and from Weka's `Instances`, with every double unchanged."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,13 @@ def empty_table(relation: str, attributes: Sequence[Any]) -> Any:
 
 def class_header(attributes: Sequence[Attribute], class_values: Sequence[str]) -> Any:
     """`Instances` without rows whose last column is the class: numeric if it has no values."""
-    name = unused_name("class", {attribute.name for attribute in attributes})
-    target = Attribute(name, "nominal" if class_values else "numeric", tuple(class_values))
-    header = empty_table("data", [java_attribute(column) for column in (*attributes, target)])
+    target = Attribute("class", "nominal" if class_values else "numeric", tuple(class_values))
+    # Weka wants distinct names, and a chain's label may have that of a feature.
+    columns: dict[str, Attribute] = {}
+    for attribute in (*attributes, target):
+        name = unused_name(attribute.name, columns)
+        columns[name] = replace(attribute, name=name)
+    header = empty_table("data", [java_attribute(column) for column in columns.values()])
     header.setClassIndex(len(attributes))
     return header
 

@@ -40,8 +40,8 @@ def make_learner(expression: str) -> Estimator:
 
     Examples
     --------
-    >>> make_learner("BinaryRelevance(LogisticRegression(C=10))")
-    BinaryRelevance(estimator=LogisticRegression(C=10))
+    >>> make_learner("BinaryRelevance(RidgeClassifier(alpha=10))")
+    BinaryRelevance(estimator=RidgeClassifier(alpha=10))
     """
     if len(expression) > MAX_LENGTH:
         raise ValueError(f"a learner expression may have at most {MAX_LENGTH} characters")

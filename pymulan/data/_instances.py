@@ -444,7 +444,6 @@ class MultiLabelInstances:
         """
         from ..io import save_data
 
-        _check_distinct(self.column_names)
         save_data(self, path, **options)
 
 

@@ -1,5 +1,6 @@
 """A data set as one matrix in file order, ready to be written as rows of words."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -10,6 +11,7 @@ from scipy import sparse
 from .._util import Array, Floats, Ints, Matrix, as_dense, canonical_matrix, side_by_side
 from ..data import (
     Attribute,
+    DataError,
     Features,
     MultiLabelInstances,
     is_identifier,
@@ -72,6 +74,9 @@ def text_features(columns: Mapping[Attribute, Array]) -> list[Features]:
 def in_file_order(parts: Sequence[Features], order: Sequence[str] = ()) -> Features:
     """Sets of columns as one. Each keeps its own order, in the places that `order` gives."""
     attributes = [attribute for part in parts for attribute in part.attributes]
+    name, count = Counter(attribute.name for attribute in attributes).most_common(1)[0]
+    if count > 1:
+        raise DataError(f"two columns are named {name!r}; rename one")
     is_sparse = max(parts, key=lambda part: len(part.attributes)).is_sparse
     matrix = side_by_side([part.matrix if is_sparse else part.dense() for part in parts])
     place = {name: position for position, name in enumerate(order)}

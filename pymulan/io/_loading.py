@@ -131,7 +131,8 @@ def load_unlabelled(
         data = load(source, split=split)
         features, extras = _conformed(data.features, schema, None), data.extras
     else:
-        labels = LabelSource("the model", label_names)
+        # A feature may have the name of a label.
+        labels = LabelSource("the model", sorted(set(label_names).difference(schema.names)))
         request = Request(found, reading, labels, trained_on=schema, is_unlabelled=True)
         request = _with_part(request, found, split)
         features, extras = inputs_of(read_table(request))

@@ -124,7 +124,7 @@ def test_pruned_stacking_keeps_the_features_and_the_most_correlated_labels():
 def test_normalized_confidences_reach_from_zero_to_one():
     data = pm.MultiLabelInstances.from_arrays(*arrays("rows"))
     stack = pm.MultiLabelStacking(
-        LogisticRegression(C=0.01), folds=2, include_features=False, normalize=True, corrected=True
+        LogisticRegression(), folds=2, include_features=False, normalize=True, corrected=True
     ).build(data)
     confidences = np.linspace(stack.lowest_, stack.highest_, 3)
     inputs = stack._second_inputs(data.features, confidences, np.arange(4))

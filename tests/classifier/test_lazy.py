@@ -139,7 +139,9 @@ def test_iblr_is_logistic_regression_on_the_neighbours_shares(add_features):
         shares = train.Y[np.where(distances, distances, np.inf).argsort()[:, :10]].mean(axis=1)
         return np.hstack([part.X, shares]) if add_features else shares
 
-    logistic = LogisticRegression(C=1e12, tol=1e-12, solver="newton-cholesky")
+    # scikit-learn 1.10 replaces C by its inverse.
+    penalty = {"alpha": 1e-12} if "alpha" in LogisticRegression().get_params() else {"C": 1e12}
+    logistic = LogisticRegression(**penalty, tol=1e-12, solver="newton-cholesky")
     expected = [logistic.fit(inputs(train), y).predict_proba(inputs(test))[:, 1] for y in train.Y.T]
     ours = pm.IBLR_ML(add_features=add_features).build(train).predict_proba(test)
     np.testing.assert_allclose(ours, np.transpose(expected), atol=1e-7)

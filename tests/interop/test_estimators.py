@@ -162,3 +162,14 @@ def test_a_regressor_fits_many_targets():
     models = fit_values(pm.WekaRegressor("ZeroR"), problem.features, targets, problem.weights)
     means = np.average(targets, axis=0, weights=problem.weights)
     np.testing.assert_allclose(models.values(problem.test), np.tile(means, (60, 1)))
+
+
+def test_a_chain_whose_feature_is_named_like_a_label():
+    data = pm.load("instruments")
+    first = data.label_names[0]
+    alike = pm.MultiLabelInstances.from_arrays(
+        data.X, data.Y, feature_names=[first, *data.feature_names[1:]], label_names=data.label_names
+    )
+    chain = pm.ClassifierChain(pm.WekaClassifier("weka.classifiers.bayes.NaiveBayes"))
+    expected = chain.build(data).predict_proba(data.X)
+    np.testing.assert_array_equal(chain.build(alike).predict_proba(data.X), expected)

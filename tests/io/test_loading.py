@@ -185,3 +185,13 @@ def test_parts_as_other_tools_name_them(tmp_path, asked, train, test):
 def test_a_part_that_is_absent_is_named(tmp_path):
     with pytest.raises(pm.DataError, match=r"no x_test3\.csv beside it"):
         pm.load(write(tmp_path, "x_training3.csv", "a,p\n1,1\n"), labels=1, split="test")
+
+
+def test_a_feature_that_is_named_like_a_label(tmp_path):
+    data = pm.MultiLabelInstances.from_arrays(
+        pd.DataFrame({"sea": [3]}), pd.DataFrame({"sea": [1]})
+    )
+    path = write(tmp_path, "new.csv", "sea\n7\n")
+    assert load_unlabelled(path, data.features.attributes, ["sea"])[0].matrix.tolist() == [[7]]
+    with pytest.raises(pm.DataError, match="two columns are named 'sea'"):
+        pm.to_arff_dict(data)
