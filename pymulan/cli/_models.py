@@ -13,8 +13,8 @@ from ._inputs import load_parts, say_mends
 
 # They promise a format in which predictions are not written.
 _MISLEADING_SUFFIXES = """
-    .arff .xml .svm .libsvm .svmlight .mat .json .jsonl .ndjson .parquet .xls .xlsx .ods
-    .gz .bz2 .xz .zip
+    .arff .xml .svm .libsvm .svmlight .mat .json .jsonl .ndjson .fasttext .ft .parquet .pq
+    .xls .xlsx .xlsm .ods .gz .bz2 .xz .zip
 """
 
 

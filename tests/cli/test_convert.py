@@ -50,7 +50,8 @@ def test_inputs_are_never_replaced(convert, tmp_path):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("outings x.xlsx", "or pass format="),
+        ("outings x.docx", "or pass format="),
+        ("outings x.xlsx", "xlsx files are only read"),
         ("outings absent/x.arff", "folder does not exist"),
         ("outings x.arff --write sparse", "--write takes KEY=VALUE"),
         ("outings x.arff --write path=y", "unknown option 'path'"),
