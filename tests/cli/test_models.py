@@ -135,7 +135,7 @@ def test_every_path_may_start_in_the_home_folder(pymulan, monkeypatch):
         "predict ~/model ~/a.arff --out ~/a.csv",
     ):
         assert pymulan(*line.split()).status == 0
-    written = {path.name for path in home.iterdir()}
+    written = {path.name for path in home.glob("[!.]*")}  # matplotlib may add hidden folders.
     assert written == {"a.arff", "a.xml", "a.svg", "folds", "model", "a.csv"}
     assert "is an input" in pymulan("predict", "~/model", "outings", "--out", "home/model").err
     assert list(Path().iterdir()) == [Path("home")]
