@@ -2,6 +2,8 @@
 
 import os
 
+from .._util import visible
+
 
 class DataError(ValueError):
     """Data that cannot be used. The message names the file and line, if any, and the cause.
@@ -28,7 +30,7 @@ class DataError(ValueError):
         place = [] if self.path is None else [os.fspath(self.path)]
         if self.line is not None:
             place.append(f"line {self.line}")
-        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+        return visible(f"{', '.join(place)}: {self.cause}" if place else self.cause)
 
 
 class DataWarning(UserWarning):

@@ -1,6 +1,6 @@
 """Reading a study file, and checking all of it before any work starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .._util import FLAG, integer, number, one_of, unknown
@@ -105,6 +105,9 @@ def _keys(dataset: Dataset, variants: list[Variant], seed: int) -> dict[str, lis
     for fold, split in enumerate(dataset.splits):
         rows = digest([dataset.checksum, seed], *split)
         training, measured = map(Situation.of, dataset.parts(fold))
+        # A model meets the test rows' missing values too.
+        if measured.has_missing_inputs:
+            training = replace(training, has_missing_inputs=True)
         for variant in variants:
             method = variant.on(dataset.name)
             parts = [method.fingerprint(training), rows, *method.scoring.key_parts(measured)]

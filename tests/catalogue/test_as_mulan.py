@@ -9,8 +9,8 @@ from sklearn.utils import all_estimators
 
 import pymulan as pm
 from pymulan.catalogue._changes import CHANGES
+from pymulan.catalogue._contents import objects_in
 from pymulan.catalogue._history import _name
-from pymulan.catalogue._model_file import _objects_in
 from tests import learners, reference
 
 RUNS = [
@@ -38,7 +38,7 @@ def test_every_member_that_a_learner_makes_is_switched_too(name):
     assert switches(getattr(pm, name)() if name != "ScikitLearner" else pm.HMC()) <= {True}
     twin = pm.as_mulan(learners.make(name))
     fitted = twin.build(learners.data_for(twin))
-    assert not any(getattr(part, "corrected", False) for part in _objects_in(fitted))
+    assert not any(getattr(part, "corrected", False) for part in objects_in(fitted))
 
 
 def test_pipelines_searches_grids_and_scorers_are_entered_and_left_as_they_were():

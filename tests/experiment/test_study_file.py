@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 import pymulan as pm
+from pymulan.catalogue._changes import CHANGES
 from pymulan.experiment._study_file import read_study
 from tests.experiment.studies import TWO_LEARNERS, run, written
 
@@ -225,3 +226,17 @@ def test_a_windows_path_on_another_system(tmp_path):
         run(tmp_path, text)
     pm.load("outings").save(tmp_path / r"data\songs.arff")
     assert len(read_study(written(tmp_path, text)).datasets[0].data) == 360
+
+
+def test_a_change_to_missing_values_reaches_a_fold_that_has_them_only_in_its_test_rows(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "x-train.csv").write_text("a,p,q\n1,0,1\n2,1,0\n")
+    (tmp_path / "x-test.csv").write_text("a,p,q\n?,0,1\n2,1,0\n")
+    learner = "BinaryRelevance(make_pipeline(SimpleImputer(), GaussianNB()))"
+    text = 'datasets = [{ path = "x-train.csv", labels = 2 }]\ngiven_split = true\n'
+    path = written(tmp_path, f'{text}[learners]\nimputing = "{learner}"\n')
+    keys = read_study(path).plan.keys
+    others = [change for change in CHANGES["Learner"] if change.revision != "missing values"]
+    monkeypatch.setitem(CHANGES, "Learner", others)
+    assert read_study(path).plan.keys != keys
