@@ -1,13 +1,17 @@
 """Data sets that load by name: the bundled samples, and public sets fetched on first use."""
 
+import hashlib
 import logging
 import os
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._util import atomic_path, user_path
 from ..data import DataError
 
 if TYPE_CHECKING:
@@ -16,7 +20,6 @@ if TYPE_CHECKING:
 _logger = logging.getLogger("pymulan")
 
 _HERE = Path(__file__).parent
-_TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -55,45 +58,56 @@ class NamedSet:
 
     def _own_copy(self, file_name: str) -> Path | None:
         home = _HERE / "samples" if self.url is None else os.environ.get("PYMULAN_DATA")
-        if home and (path := Path(home).expanduser() / self.folder / file_name).is_file():
+        if home and (path := user_path(home) / self.folder / file_name).is_file():
             return path
         return None
 
     def _cache_folder(self) -> Path:
-        import pooch
+        from platformdirs import user_cache_dir
 
-        home = os.environ.get("PYMULAN_CACHE") or pooch.os_cache("pymulan")
-        return Path(home).expanduser() / self.folder
+        home = os.environ.get("PYMULAN_CACHE") or user_cache_dir("pymulan")
+        return user_path(home) / self.folder
 
     def _from_cache(self, file_name: str) -> Path:
-        import pooch
-
         folder = self._cache_folder()
-        path, url, checksum = folder / file_name, f"{self.url}/{file_name}", self.sha256[file_name]
-        if path.is_file() and pooch.file_hash(path) == checksum:
-            return path
+        path = folder / file_name
+        with _advice_on_cache():
+            if path.is_file() and _checksum(path) == self.sha256[file_name]:
+                return path
+            folder.mkdir(parents=True, exist_ok=True)
         notice = "downloading %s into %s. Credit: %s. %s"
         _logger.warning(notice, self.name, folder, self.credit, self.terms)
-        remedy = f"put a copy in $PYMULAN_DATA/{self.folder}/"
-        try:
-            downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
-            pooch.retrieve(url, f"sha256:{checksum}", file_name, folder, downloader=downloader)
-        except OSError as error:
-            raise OSError(
-                f"cannot download {self.name} from {url} ({_reason(error)}); "
-                f"try again with a network, or {remedy}"
-            ) from error
-        except ValueError as error:
-            cause = f"the download from {url} fails its SHA-256 check; try again, or {remedy}"
-            raise DataError(cause) from error
+        content = self._download(file_name)
+        with _advice_on_cache(), atomic_path(path) as temporary:
+            temporary.write_bytes(content)
         return path
 
+    def _download(self, file_name: str) -> bytes:
+        from ._download import download
 
-def _reason(error: OSError) -> str:
-    response = getattr(error, "response", None)
-    if response is not None:
-        return f"the server answered {response.status_code}"
-    return f"{error.strerror}: {error.filename}" if error.filename else "no connection"
+        url = f"{self.url}/{file_name}"
+        try:
+            return download(url, self.sha256[file_name])
+        except (OSError, DataError) as error:
+            kind = DataError if isinstance(error, DataError) else OSError
+            raise kind(
+                f"cannot download {self.name} from {url} ({error}); "
+                f"try again, or put a copy in $PYMULAN_DATA/{self.folder}/"
+            ) from error
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@contextmanager
+def _advice_on_cache() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OSError(
+            f"cannot use the cache of data sets ({error}); set PYMULAN_CACHE to another folder"
+        ) from error
 
 
 @cache

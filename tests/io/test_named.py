@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import pymulan as pm
+from pymulan.io import _download
 from pymulan.io._named import named_sets
 from tests.io.files import SAMPLES, assert_same, assert_same_cells
 
@@ -22,14 +23,36 @@ def checksum(path):
 
 @pytest.fixture
 def server():
-    """Serves the outings sample on the loopback address, and notes what was asked for."""
+    """Serves the outings sample on the loopback address, and notes what was asked for.
+
+    It first answers with each of its `faults`: a status, or "cut" for half a file.
+    """
 
     class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
+        def handle(self):
+            if served.faults == ["no TLS"]:
+                self.request.recv(4096)
+                self.request.sendall(b"HTTP/1.0 400 Bad Request\r\n\r\n")
+            else:
+                super().handle()
+
+        def do_GET(self):
             served.asked.append(self.path)
+            fault = served.faults.pop(0) if served.faults else None
+            if fault is None:
+                super().do_GET()
+            elif fault == "cut":
+                with self.send_head() as file:
+                    self.wfile.write(file.read(20))
+            else:
+                self.send_error(fault)
+
+        def log_message(self, *_):
+            pass
 
     served = HTTPServer(("127.0.0.1", 0), partial(Handler, directory=SAMPLES / "outings"))
     served.asked, served.url = [], f"http://127.0.0.1:{served.server_port}"
+    served.faults = []
     threading.Thread(target=served.serve_forever, args=(0.01,)).start()
     yield served
     served.shutdown()
@@ -42,6 +65,7 @@ def publish(monkeypatch, tmp_path):
     monkeypatch.setenv("PYMULAN_CACHE", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("PYMULAN_DATA", raising=False)
+    monkeypatch.setattr(_download, "_PAUSE_SECONDS", (0, 0))
     files = {"train": "outings-train.arff", "test": "outings-test.arff", "xml": "outings.xml"}
     sha256 = {name: checksum(SAMPLES / "outings" / name) for name in files.values()}
     trips = replace(
@@ -84,6 +108,51 @@ def test_a_file_that_is_gone(server, publish):
     publish(url=f"{server.url}/moved")
     with pytest.raises(OSError, match="answered 404"):
         pm.load("trips")
+    assert len(server.asked) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [(503, "answered 503"), (429, "answered 429"), ("cut", "cut short")]
+)
+def test_a_passing_fault_gets_three_tries(server, publish, tmp_path, fault, cause):
+    publish(url=server.url)
+    server.faults = [fault] * 5
+    with pytest.raises(OSError, match=f"cannot download trips.*{cause}"):
+        pm.load("trips")
+    assert (len(server.asked), list((tmp_path / "outings").iterdir())) == (3, [])
+    assert len(pm.load("trips")) == 360
+
+
+def test_a_tls_failure_names_the_remedy(server, publish):
+    publish(url=server.url.replace("http:", "https:"))
+    server.faults = ["no TLS"]
+    with pytest.raises(OSError, match=r"TLS failed.*REQUESTS_CA_BUNDLE"):
+        pm.load("trips")
+
+
+def test_a_server_that_does_not_answer(publish, monkeypatch):
+    monkeypatch.setattr(_download, "_TIMEOUT_SECONDS", 0.01)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        publish(url=f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(OSError, match="no answer in"):
+            pm.load("trips")
+
+
+def test_a_cache_that_cannot_be_written(server, publish, tmp_path):
+    publish(url=server.url)
+    (tmp_path / "outings").touch()
+    with pytest.raises(OSError, match=r"cannot use the cache.*outings.*PYMULAN_CACHE"):
+        pm.load("trips")
+    assert server.asked == []
+
+
+def test_a_download_gets_the_mode_of_any_new_file(server, publish, tmp_path):
+    """So that a cache filled while an image is built can be read by another user."""
+    publish(url=server.url)
+    pm.load("trips")
+    (tmp_path / "new").touch()
+    modes = {path.stat().st_mode for path in (tmp_path / "outings").iterdir()}
+    assert modes == {(tmp_path / "new").stat().st_mode}
 
 
 def test_offline(publish):
