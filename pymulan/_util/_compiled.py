@@ -1,16 +1,15 @@
 """The ways in which inner loops are compiled."""
 
-import hashlib
-import inspect
 import logging
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
+from numba.core import config, event
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
+
+from ._kernel_cache import cache_for
 
 _logger = logging.getLogger("pymulan.compiling")
 
@@ -50,23 +49,22 @@ def hot_subroutine(function: _Function) -> _Function:
 
 
 def _compile(function: _Function, **options: Any) -> _Function:
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
-    try:
-        dispatcher.enable_caching()
-    except RuntimeError:
-        _logger.debug("no writable cache folder for %s", function.__qualname__)
-    else:
-        # numba notices a change in a kernel's own file, but not in the files of those it calls.
-        index = dispatcher._cache._cache_file
-        index._source_stamp = index._source_stamp, _stamp(Path(inspect.getfile(function)).parent)
-    return cast(_Function, dispatcher)
+    options |= {"nopython": True, "nogil": True, "error_model": "numpy"}
+    kernel = _Kernel(function, targetoptions=options)
+    kernel._cache = cache_for(function)
+    return cast(_Function, kernel)
 
 
-@cache
-def _stamp(folder: Path) -> bytes:
-    """A digest of all that a folder's kernels can call: each other, and those of `_util`."""
-    sources = [*sorted(folder.glob("*.py")), *sorted(Path(__file__).parent.glob("*.py"))]
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+class _Kernel(CPUDispatcher):
+    """Compiles even under `NUMBA_DISABLE_JIT`, since intrinsics have no form in Python."""
+
+    def compile(self, signature: Any) -> Any:
+        with global_compiler_lock:
+            was_disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
+            try:
+                return super().compile(signature)
+            finally:
+                config.DISABLE_JIT = was_disabled
 
 
 class _CompilationNotice(event.Listener):
