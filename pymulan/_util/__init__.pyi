@@ -12,6 +12,8 @@ from ._files import atomic_path as atomic_path
 from ._files import atomic_paths as atomic_paths
 from ._files import protect_inputs as protect_inputs
 from ._files import user_path as user_path
+from ._interrupts import check_interrupt as check_interrupt
+from ._interrupts import paced as paced
 from ._java_random import JavaRandom as JavaRandom
 from ._java_random import next_below as next_below
 from ._java_random import next_real as next_real
@@ -32,6 +34,7 @@ from ._lanes import trailing_zeros as trailing_zeros
 from ._lanes import where_equal as where_equal
 from ._matrices import as_dense as as_dense
 from ._matrices import canonical_matrix as canonical_matrix
+from ._matrices import check_sparse as check_sparse
 from ._matrices import column_ranges as column_ranges
 from ._matrices import first_cell as first_cell
 from ._matrices import read_only as read_only

@@ -1,5 +1,6 @@
 """Matrices, dense or sparse."""
 
+import copy
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -16,10 +17,27 @@ def read_only(array: Array) -> Array:
     return view
 
 
+def check_sparse(matrix: Any) -> None:
+    """Raise a ValueError if it is sparse and its indices do not fit its shape.
+
+    SciPy builds such a matrix without a word, and its own conversions then write out of bounds.
+    """
+    if sparse.issparse(matrix) and matrix.format in ("csr", "csc", "bsr"):
+        try:
+            # The check rebinds the arrays of the matrix that it is given.
+            copy.copy(matrix).check_format()
+        except ValueError as error:
+            raise ValueError(
+                f"the indices of a sparse matrix do not fit its shape {matrix.shape}: {error}. "
+                "They count from 0, not from 1 as in R and MATLAB"
+            ) from error
+
+
 def canonical_matrix(matrix: Matrix, dtype: Any = np.float64) -> Matrix:
     """A read-only matrix: C-contiguous, or CSR that is sorted and stores no zeros."""
     if not sparse.issparse(matrix):
         return read_only(np.ascontiguousarray(matrix, dtype=dtype))
+    check_sparse(matrix)
     matrix = sparse.csr_array(matrix, dtype=dtype)
     if not (matrix.has_canonical_format and matrix.data.all()):
         matrix = matrix.copy()
@@ -36,6 +54,8 @@ def canonical_matrix(matrix: Matrix, dtype: Any = np.float64) -> Matrix:
 def stacked(blocks: Sequence[Matrix]) -> Matrix:
     """Blocks of rows as one matrix, which is sparse if any of them is."""
     if any(map(sparse.issparse, blocks)):
+        for block in blocks:
+            check_sparse(block)
         return sparse.vstack([sparse.csr_array(block) for block in blocks], format="csr")
     return np.concatenate(blocks)
 

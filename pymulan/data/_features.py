@@ -16,6 +16,7 @@ from .._util import (
     Matrix,
     as_dense,
     canonical_matrix,
+    check_sparse,
     first_cell,
     read_only,
     require_offsets,
@@ -80,10 +81,16 @@ class Features:
         self.offsets = None if offsets is None else read_only(np.asarray(offsets, dtype=np.int64))
         self._cache: dict[Hashable, Any] = {}
         self._cache_lock = threading.RLock()
+        if self.matrix.ndim != 2:
+            raise DataError(f"features are rows x columns, not of shape {self.matrix.shape}")
         if self.matrix.shape[1] != len(self.attributes):
             raise DataError(
                 f"there are {self.matrix.shape[1]} feature columns "
                 f"but {len(self.attributes)} feature names"
+            )
+        if self.offsets is not None and not _cut_all(self.offsets, self.matrix.shape[0]):
+            raise DataError(
+                f"the bags' offsets must rise from 0 to the number of rows, {self.matrix.shape[0]}"
             )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -164,6 +171,31 @@ class Features:
                 f"column {name!r} holds {self.matrix[stray]:g}, but in a plain array it takes the "
                 f"codes 0 to {size - 1}; a data frame is matched by value"
             )
+
+    def check_for_kernels(self) -> None:
+        """Raise a DataError unless these are rows whose nominal cells can serve as indices.
+
+        A fraction passes, since Mulan's stacking puts confidences in nominal columns.
+        """
+        if self.is_bags:
+            raise DataError("a base learner takes a table with one row per example, not bags")
+        if not self.cached("codes_in_range", self._are_codes_in_range):
+            self.check_codes()
+
+    def _are_codes_in_range(self) -> bool:
+        nominal = np.flatnonzero(self.n_values)
+        if not len(nominal):
+            return True
+        if self.is_sparse:
+            cells = self.matrix.data
+            # Most sparse data holds only indicators, which spares looking up each cell's column.
+            if cells.min(initial=0) >= 0 and cells.max(initial=0) < self.n_values[nominal].min():
+                return True
+            sizes = self.n_values[self.matrix.indices]
+        else:
+            span = slice(nominal[0], nominal[-1] + 1)
+            cells, sizes = self.matrix[:, span], self.n_values[span]
+        return not (((cells < 0) | (cells >= sizes)) & (sizes > 0)).any()
 
     def _check_state(self) -> None:
         self.check_codes()
@@ -262,6 +294,7 @@ class Features:
         Features
             Sparse if either part is.
         """
+        check_sparse(columns)
         matrix = side_by_side([self.matrix, columns])
         return Features(matrix, self.attributes.extended(Schema.of(attributes)), self.offsets)
 
@@ -296,6 +329,12 @@ class Features:
         if self.offsets is None:
             raise DataError("these examples are single rows, not bags")
         return cut_into_bags(self.matrix, self.offsets)
+
+
+def _cut_all(offsets: Ints, n_rows: int) -> bool:
+    if offsets.ndim != 1 or not len(offsets):
+        return False
+    return bool(offsets[0] == 0 and offsets[-1] == n_rows and (offsets[1:] >= offsets[:-1]).all())
 
 
 def cut_into_bags(table: Any, offsets: Ints) -> Array:

@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from .._util import NONE, Array, Floats, Ints, compiled, one_of
+from .._util import NONE, Array, Floats, Ints, check_interrupt, compiled, one_of
 from ..data import MISSING_LABEL
 
 CLASS_WEIGHT = one_of("ratio") | NONE
@@ -73,6 +73,7 @@ def _fit_each(
 ) -> LinearScores:
     coefficients, intercepts = np.zeros((matrix.shape[1], Y.shape[1])), np.zeros(Y.shape[1])
     for label in range(Y.shape[1]):
+        check_interrupt()
         targets, label_costs = signs(Y[:, label]), costs[:, label].copy()
         classes = np.unique(targets[label_costs > 0])
         if len(classes) == 2:
@@ -100,6 +101,7 @@ def _solve_linear(
     duals, model = np.zeros(len(vectors)), np.zeros(vectors.shape[1] + 1)
     active = rows = np.flatnonzero(costs)
     for _ in range(_MOST_SWEEPS):
+        check_interrupt()
         order = shuffler.permutation(active)
         violations = np.empty(len(order))
         _sweep(vectors, lengths, targets, costs, order, duals, model, violations)

@@ -5,7 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeAlias
 
-from .._util import check_parameters
+import numpy as np
+
+from .._util import Floats, check_parameters
+from ..data import DataError, Features
 from ._base import SchemaClassifier
 
 # Weka prints these with every classifier; they change no prediction.
@@ -93,6 +96,15 @@ class WekaLearner(SchemaClassifier):
 
     weka_classname: ClassVar[str]
     _options: ClassVar[Options] = {}
+
+    def _check_training(self, features: Features, n_classes: int, weights: Floats) -> None:
+        """Refuse what would lead a kernel out of its arrays, or round a loop for ever."""
+        check_parameters(self)
+        features.check_for_kernels()
+        if n_classes < 1:
+            raise ValueError(f"n_classes must be 1 or more, not {n_classes}")
+        if not (np.isfinite(weights) & (weights >= 0)).all():
+            raise DataError("row weights must be finite and not negative")
 
     @classmethod
     def from_options(cls, options: str | Sequence[str]) -> Self:

@@ -104,7 +104,7 @@ def test_saving_refuses_too_and_names_the_part(tmp_path):
 @pytest.mark.parametrize("base", ["J48()", "NaiveBayes()", "SMO()"])
 def test_base_models_refuse_other_columns(base):
     models = fitted(f"BinaryRelevance({base})").models_
-    with pytest.raises((ValueError, IndexError), match=r"do not fit together|out of bounds"):
+    with pytest.raises(ValueError, match="do not fit together"):
         models.distributions(pm.load("topics").features)
 
 

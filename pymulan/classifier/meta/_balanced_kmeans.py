@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from ..._util import Bools, Floats, Ints, JavaRandom, compiled
+from ..._util import Bools, Floats, Ints, JavaRandom, paced, uncounted
 
 _MOST_SWEEPS = 21
 
@@ -65,13 +65,19 @@ def _sweep(distances: Floats, order: Ints, k: int, corrected: bool) -> Ints:
     return clusters
 
 
-@compiled
 def _squared_distances(columns: Bools, centres: Floats) -> Floats:
     """Centres x labels, summed in row order: rounding decides between equally near centres."""
     distances = np.zeros((len(centres), columns.shape[1]))
+    _add_squared_gaps(columns, centres, distances)
+    return distances
+
+
+@uncounted
+def _add_squared_gaps(columns: Bools, centres: Floats, distances: Floats) -> None:
+    work = 0
     for centre in range(len(centres)):
         for row in range(len(columns)):
+            work = paced(work + columns.shape[1])
             for label in range(columns.shape[1]):
                 gap = columns[row, label] - centres[centre, row]
                 distances[centre, label] += gap * gap
-    return distances

@@ -65,6 +65,7 @@ def columns_of(features: Features) -> Columns:
 
 
 def _prepare(features: Features) -> Columns:
+    features.check_codes()  # The tables of counts have no place for a fraction.
     cells, n_values, n_rows = cells_of(features), features.n_values, len(features)
     n_nonzero, other_values = np.zeros(len(n_values), np.int64), np.zeros(len(n_values))
     _survey(cells.rows, n_nonzero, other_values)

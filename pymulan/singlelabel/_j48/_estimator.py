@@ -140,6 +140,7 @@ class J48(WekaLearner):
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats
     ) -> Trees:
+        self._check_training(features, n_classes, weights)
         rules = Rules(
             int(n_classes),
             float(self.min_branch_weight),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Array, Bools, Floats, Ints, subroutine, uncounted
+from ..._util import Array, Bools, Floats, Ints, paced, subroutine, uncounted
 from ._arithmetic import EPSILON, exceeds
 from ._cells import Cells, cell
 from ._columns import Columns
@@ -74,11 +74,13 @@ def grow(tree: Tree, cells: Cells, columns: Columns, rules: Rules, growth: Growt
     _list_root(tree, columns.lists, growth.fates, growth.lists)
     tree.pending[0] = 0
     n_nodes, n_pending, counted_node = 1, 1, _NONE
+    cells_per_row = 1 + len(cells.rows.values) // len(tree.branches)
     while n_pending:
         n_pending -= 1
         index = tree.pending[n_pending]
         node = tree.nodes[index]
         members = tree.members[node["start"] : node["stop"]]
+        tree.work[0] = paced(tree.work[0] + 2 * (len(members) * cells_per_row + cells.rows.width))
         if index != counted_node and columns.counted.n_bins:
             count_afresh(columns.counted, growth.counts, members)
         winner = _find_test(node, tree.notes[index], members, columns, rules, growth)

@@ -9,6 +9,7 @@ from ..._util import (
     Floats,
     Ints,
     hot_subroutine,
+    paced,
     require,
     require_indices,
     require_offsets,
@@ -73,6 +74,8 @@ class Trees:
         require(np.sort(stops)[:-1] <= np.sort(firsts)[1:], "indices")
 
     def distributions(self, features: Features) -> Floats:
+        features.check_for_kernels()
+        require(self.columns < len(features.n_values), "columns")
         require(features.n_values[self.columns] == self.attributes.n_values, "columns")
         result = np.zeros((len(features), len(self), self.n_classes))
         largest = np.diff(self.node_starts).max(initial=0)
@@ -107,11 +110,13 @@ def _predict(
     result: Floats,
 ) -> None:
     """`pending` and `shares` are a stack of the branches that a missing value sends a row down."""
+    work = 0
     for row in range(result.shape[0]):
         for target in range(result.shape[1]):
             nodes, tallies = all_nodes[node_starts[target] :], all_tallies[tally_starts[target] :]
             pending[0], shares[0], n_pending = 0, 1.0, 1
             while n_pending:
+                work = paced(work + 64)
                 n_pending -= 1
                 share = shares[n_pending]
                 index, is_fork = _descend(nodes, pending[n_pending], cells, row)

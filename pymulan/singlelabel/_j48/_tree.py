@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._util import Array, Bools, Floats, Ints, hot_subroutine, subroutine, uncounted
+from ..._util import Array, Bools, Floats, Ints, hot_subroutine, paced, subroutine, uncounted
 from ._arithmetic import EPSILON, ZERO, exceeds
 from ._cells import Cells, cell
 
@@ -62,6 +62,8 @@ class Tree(NamedTuple):
         The branch of each member of the node being divided.
     is_short : ndarray
         Which of NODES, MEMBERS, ENTRIES and TALLIES ran out.
+    work : ndarray
+        One count for `paced`, which runs on from tree to tree.
     """
 
     nodes: Array
@@ -70,6 +72,7 @@ class Tree(NamedTuple):
     pending: Ints
     branches: Ints
     is_short: Bools
+    work: Ints
 
 
 def make_tree(n_rows: int, n_nodes: int, n_members: int) -> Tree:
@@ -80,6 +83,7 @@ def make_tree(n_rows: int, n_nodes: int, n_members: int) -> Tree:
         np.empty(n_nodes, np.int64),
         np.empty(n_rows, np.int32),
         np.zeros(4, np.bool_),
+        np.zeros(1, np.int64),
     )
 
 
@@ -129,6 +133,7 @@ def pass_down(tree: Tree, cells: Cells, index: int) -> bool:
     node, members, branches = tree.nodes[index], tree.members, tree.branches
     column, threshold, first = node["column"], node["threshold"], node["first_child"]
     own, children = members[node["start"] : node["stop"]], tree.nodes[first:][: node["n_branches"]]
+    tree.work[0] = paced(tree.work[0] + 16 * (len(own) + len(children)))
     n_missing = n_first = ZERO
     for place in range(len(own)):
         branch = branch_for(cell(cells, np.int64(own[place]["row"]), column), threshold)

@@ -49,4 +49,5 @@ class NaiveBayes(WekaLearner):
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats
     ) -> ClassModels:
+        self._check_training(features, n_classes, weights)
         return fit_models(features, targets, n_classes, weights)

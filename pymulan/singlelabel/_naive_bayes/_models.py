@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Floats, Ints, require, require_indices, require_shape
+from ..._util import Floats, Ints, check_interrupt, require, require_indices, require_shape
 from ...data import Features
 from .._base import MISSING_CLASS, ClassModels
 from ._nominal import value_probabilities
@@ -46,12 +46,14 @@ class Tables:
         require_shape(self.deviations, *self.means.shape)
 
     def distributions(self, features: Features) -> Floats:
+        features.check_for_kernels()
         n_targets, n_classes = self.priors.shape
         require(self.probabilities.shape[1] == features.n_values.sum(), "columns")
         require(self.precisions.shape[1] == np.count_nonzero(features.n_values == 0), "columns")
         distributions = np.empty((len(features), n_targets, n_classes))
         step = 64 * min(max(_SCORES_IN_BLOCK // (64 * n_classes), 1), 4)
         for start in range(0, len(features), step):
+            check_interrupt()
             rows = features.matrix[start : start + step]
             fill_distributions(
                 rows.T.toarray(order="C") if features.is_sparse else rows.T.copy(),
@@ -61,6 +63,7 @@ class Tables:
                 self.precisions,
                 self.means,
                 self.deviations,
+                np.zeros((n_classes + 3, rows.shape[0])),
                 distributions[start : start + step],
             )
         return distributions

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, compiled
+from ..._util import Floats, Ints, compiled, paced, uncounted
 from ...data import Features
 
 
@@ -32,9 +32,11 @@ def _value_slots(features: Features) -> tuple[Ints, Ints, Ints]:
     return bounds, cells.indptr.astype(np.int64), slots.astype(np.uint32)
 
 
-@compiled
+@uncounted
 def _count(row_starts: Ints, slots: Ints, targets: Ints, weights: Floats, table: Floats) -> None:
+    work = 0
     for target in range(len(targets)):
+        work = paced(work + len(weights) + len(slots))
         for row in range(len(weights)):
             own_class, weight = targets[target, row], weights[row]
             if own_class >= 0:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ..._util import Floats, Ints, compiled, inlined
+from ..._util import Floats, Ints, compiled, inlined, paced, uncounted
 
 _FLOOR = 1e-75
 _BOOST = 1e75
@@ -21,7 +21,7 @@ _SQRT_TWO_PI = math.sqrt(2 * math.pi)
 _UNRELIABLE = -1.0
 
 
-@compiled
+@uncounted
 def fill_distributions(
     columns: Floats,
     n_values: Ints,
@@ -30,18 +30,23 @@ def fill_distributions(
     precisions: Floats,
     means: Floats,
     deviations: Floats,
+    scratch: Floats,
     distributions: Floats,
 ) -> None:
-    """Fill rows x targets x classes, for cells given as columns x rows."""
+    """Fill rows x targets x classes, for cells given as columns x rows.
+
+    `scratch` is zeros: a line of rows for each class, and three more.
+    """
     n_rows, n_targets, n_classes = distributions.shape
-    scores = np.empty((n_classes, n_rows))
-    highest, rounded, masses = np.zeros(n_rows), np.empty(n_rows), np.empty(n_rows)
+    scores, highest, rounded, masses = scratch[3:], scratch[0], scratch[1], scratch[2]
+    work = 0
     for target in range(n_targets):
         for k in range(n_classes):
             for row in range(n_rows):
                 scores[k, row] = priors[target, k]
         table, slot, numeric = probabilities[target], 0, 0
         for column in range(len(n_values)):
+            work = paced(work + scores.size)
             cells = columns[column]
             if n_values[column] == 2:
                 _multiply_binary(cells, table, slot, scores, highest)

@@ -18,10 +18,13 @@ from ..._util import (
     Matrix,
     Rows,
     as_rows,
+    check_interrupt,
     compiled,
     inlined,
+    paced,
     require,
     require_shape,
+    uncounted,
 )
 from ...data import MISSING_LABEL, DataError, Features
 from ._distance import Scaling, squared_distance
@@ -106,8 +109,10 @@ class NeighbourSearch:
         require(k > 0, "neighbours")
         if n_rows < needed:
             raise DataError(f"k={k} needs at least {needed} training rows, but there are {n_rows}")
-        index = self.training.cached("neighbour_index", lambda: _index(self.training, self.scaling))
         asked = self.training if queries is None else queries
+        self.training.check_for_kernels()
+        asked.check_for_kernels()
+        index = self.training.cached("neighbour_index", lambda: _index(self.training, self.scaling))
         require(np.array_equal(asked.n_values, self.scaling.n_values), "columns")
         # Mismatches of nominal values are counted without rounding: the bound is the distance.
         is_exact = asked.n_values.all() and not (asked.has_missing or self.training.has_missing)
@@ -115,6 +120,7 @@ class NeighbourSearch:
         zeros, is_nominal = self.scaling.zeros, self.scaling.n_values > 0
         step = max(_PAIRS_IN_BLOCK // n_rows, 16)
         for start in range(0, len(asked), step):
+            check_interrupt()
             scaled = self.scaling.apply(asked.matrix[start : start + step])
             distances = index.lower_bounds(self.scaling.embed(scaled), slack)
             rows = np.empty((len(distances), k), dtype=np.int64)
@@ -175,7 +181,7 @@ def _add_product(points: Rows, by_axis: Rows, sums: Floats) -> None:
                 sums[query, by_axis.columns[other]] += value * by_axis.values[other]
 
 
-@compiled
+@uncounted
 def _scan(
     queries: Rows,
     training: Rows,
@@ -190,7 +196,8 @@ def _scan(
 
     Which of several equally distant rows stay depends on the heap's layout, so it is Weka's.
     """
-    k = heaps.shape[1]
+    k, work = heaps.shape[1], 0
+    pair_work = 16 + 4 * len(training.values) // distances.shape[1]
     for query in range(len(heaps)):
         heap, keys = heaps[query], distances[query]
         size, farthest = 0, np.inf
@@ -201,6 +208,7 @@ def _scan(
                 keys[row] = np.nan
                 continue
             if not is_exact:
+                work = paced(work + pair_work)
                 keys[row] = squared_distance(queries, query, training, row, zeros, is_nominal)
             if size < k:
                 _push(heap, size, row, keys)

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ..._util import Floats, Ints, compiled, subroutine
+from ..._util import Floats, Ints, paced, subroutine, uncounted
 from ._logistic import Sample, fit_curve
 from ._pairs import Pairs
 
 _SETTLED = 1e-3
+_WORK_PER_CURVE_ROW = 500
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Calibration:
         if n_classes == 2:
             return expit(np.concatenate([log_odds, -log_odds], axis=2))
         result = np.full((*log_odds.shape[:2], n_classes), 1 / n_classes)
-        _couple_all(np.ascontiguousarray(expit(log_odds)), self.totals, result)
+        first_wins, (observed, expected) = expit(log_odds, order="C"), np.empty((2, n_classes))
+        _couple_all(first_wins, self.totals, observed, expected, result)
         return result
 
 
@@ -54,11 +56,12 @@ def calibrate(
     return Calibration(*lines.reshape(3, n_targets, -1))
 
 
-@compiled
+@uncounted
 def _fit_all(values: Floats, weights: Floats, sizes: Ints, lines: Floats) -> None:
-    start = 0
+    start = work = 0
     for machine in range(len(sizes)):
         end = start + sizes[machine, 0] + sizes[machine, 1]
+        work = paced(work + _WORK_PER_CURVE_ROW * (end - start))
         if end > start:
             x, w = values[start:end], weights[start:end]
             total, mean, deviation, varies = _standardize(x, w)
@@ -89,15 +92,19 @@ def _standardize(x: Floats, w: Floats) -> tuple[float, float, float, bool]:
     return total, mean, deviation, varies
 
 
-@compiled
-def _couple_all(first_wins: Floats, totals: Floats, result: Floats) -> None:
-    observed, expected = np.empty(result.shape[2]), np.empty(result.shape[2])
+@uncounted
+def _couple_all(
+    first_wins: Floats, totals: Floats, observed: Floats, expected: Floats, result: Floats
+) -> None:
+    """`observed` and `expected` are scratch, one per class."""
+    work = 0
     for row in range(result.shape[0]):
         for target in range(result.shape[1]):
             wins, p = first_wins[row, target], result[row, target]
             _sum_wins(wins, totals[target], observed)
             changed = True
             while changed:
+                work = paced(work + 4 * len(wins))
                 _predict_wins(p, wins)
                 _sum_wins(wins, totals[target], expected)
                 changed = _rescale(p, observed, expected)

@@ -103,6 +103,7 @@ class SMO(WekaLearner):
     def _fit_targets(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats
     ) -> ClassModels:
+        self._check_training(features, n_classes, weights)
         # The filters are fitted to the rows with a class, so only equal rows can share them.
         groups: dict[bytes, list[int]] = {}
         for index, used in enumerate((targets != MISSING_CLASS) & (weights > 0)):

@@ -27,12 +27,14 @@ from ..._util import (
     trailing_zeros,
     where_equal,
 )
-from ._kernels import Space, is_linear, kernel_values
+from ._kernels import Space, is_linear, kernel_values, work_of_values
 from ._rows import PANEL, count_overlaps, write_lane
 
 NO_SLOT = -1
 
-_SIZES = np.dtype([(name, np.int64) for name in ("count", "stride", "n_lines", "clock", "span")])
+_SIZES = np.dtype(
+    [(name, np.int64) for name in ("count", "stride", "n_lines", "clock", "span", "work")]
+)
 _SPARE_LINES = 2
 # Counting a line afresh from the marks is quicker than keeping more cells than this up to date.
 _MOST_CELLS_BESIDE_MARKS = 1 << 21
@@ -46,7 +48,8 @@ class FreeSet(NamedTuple):
     ----------
     sizes : ndarray
         A record of the `count` of slots in use, the `stride` and number of the lines that are kept,
-        and a `clock` that advances by `span`, a power of two, at each admission.
+        and a `clock` that advances by `span`, a power of two, at each admission. It also counts
+        the solver's `work`, for `paced`.
     slots : ndarray
         For each row its slot, or `NO_SLOT`.
     bits : ndarray
@@ -142,6 +145,7 @@ def next_free(free: FreeSet, row: int, n_rows: int) -> int:
 @subroutine
 def _fill_line(free: FreeSet, space: Space, slot: int, start: int) -> None:
     source, others = np.int64(free.sources[slot]), free.sources[: free.sizes[0].count]
+    free.sizes[0].work += work_of_values(space, source, len(others))
     if len(free.marks):
         overlaps = free.overlaps[: len(others)]
         count_overlaps(space.rows, source, free.marks, overlaps, free.lines[start:])

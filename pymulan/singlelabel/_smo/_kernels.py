@@ -5,8 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Floats, Ints, Rows, Whole, compiled, hot_subroutine, subroutine
-from ._rows import PANEL, add_multiple, dot, multiply_panel, products
+from ..._util import (
+    Floats,
+    Ints,
+    Rows,
+    Whole,
+    hot_subroutine,
+    paced,
+    subroutine,
+    uncounted,
+)
+from ._rows import PANEL, add_multiple, count_cells, dot, multiply_panel, products
 
 NO_GRAM = np.empty((0, 0))
 
@@ -53,11 +62,13 @@ def kernel_matrix(space: Space, others: Rows, squares: Floats) -> Floats:
     return matrix
 
 
-@compiled
+@uncounted
 def _apply_kernel(
     kernel: Kernel, left: Floats, right: Floats, symmetric: bool, matrix: Floats
 ) -> None:
+    work = 0
     for row in range(len(left)):
+        work = paced(work + 8 * len(right))
         for column in range(row + 1 if symmetric else len(right)):
             value = _from_product(kernel, matrix[row, column], left[row], right[column])
             matrix[row, column] = value
@@ -79,6 +90,12 @@ def kernel_values(
             values[place] = space.gram[np.uint64(source), others[place]]
     else:
         _compute_values(space, source, others, panels, probe, values)
+
+
+@hot_subroutine
+def work_of_values(space: Space, source: Whole, count: int) -> int:
+    """What `count` kernel values of a row cost, as `paced` reckons it."""
+    return count if len(space.gram) else count * (1 + count_cells(space.rows, source) // 8)
 
 
 @subroutine

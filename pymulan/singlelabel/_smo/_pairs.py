@@ -8,9 +8,9 @@ import numpy as np
 from ..._util import (
     Floats,
     Ints,
-    compiled,
     hot_subroutine,
     next_below,
+    paced,
     seeded_state,
     shuffle,
     uncounted,
@@ -66,11 +66,13 @@ def class_pairs(n_classes: int) -> Ints:
     return np.column_stack(np.nonzero(classes[:, None] < classes))
 
 
-@compiled
+@uncounted
 def _advance_seeds(sizes: Ints, random: Ints, seeds: Ints) -> None:
+    work = 0
     for target in range(len(sizes)):
         random[0] = seeds[target, 0]
         for pair in range(sizes.shape[1]):
+            work = paced(work + 4 * sizes[target, pair])
             seeds[target, pair] = random[0]
             for bound in range(sizes[target, pair], 1, -1):
                 next_below(random, bound)

@@ -16,6 +16,7 @@ from ..._util import (
     column_of,
     column_ranges,
     compiled,
+    require,
 )
 from ...data import Features
 from .._encoding import fill_missing, one_hot
@@ -33,6 +34,8 @@ class Preparation:
     scale: Floats
 
     def transform(self, features: Features) -> Matrix:
+        features.check_for_kernels()
+        require(len(features.n_values) == len(self.fill), "columns")
         return self.scaled(_in_best_storage(_expanded(features, self.fill)))
 
     def scaled(self, matrix: Matrix) -> Matrix:

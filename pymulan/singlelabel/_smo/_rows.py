@@ -17,15 +17,22 @@ from ..._util import (
     compiled,
     hot_subroutine,
     load,
+    paced,
     spread,
     store,
     subroutine,
     times,
     total,
+    uncounted,
 )
 
 PANEL = 4 * LANES
 """A *panel* is this many rows, transposed: sums then run side by side, each in its own order."""
+
+
+@hot_subroutine
+def count_cells(rows: Rows, row: Whole) -> int:
+    return np.int64(rows.starts[row + 1] - rows.starts[row])
 
 
 @hot_subroutine
@@ -102,16 +109,18 @@ def products(left: Rows, right: Rows) -> Floats:
     return result
 
 
-@compiled
+@uncounted
 def _multiply(
     left: Rows, right: Rows, symmetric: bool, panel: Floats, sums: Floats, result: Floats
 ) -> None:
     n_left, n_right = result.shape
+    work = 0
     for first in range(0, n_right, PANEL):
         count = min(PANEL, n_right - first)
         for lane in range(count):
             write_lane(right, first + lane, 1.0, panel, lane)
         for row in range(first + count if symmetric else n_left):
+            work = paced(work + PANEL + 2 * count_cells(left, row))
             multiply_panel(left, row, panel, sums)
             for lane in range(count):
                 result[row, np.uint64(first + lane)] = sums[np.uint64(lane)]

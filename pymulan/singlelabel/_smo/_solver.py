@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._util import Array, Floats, Ints, hot_subroutine, inlined, subroutine
+from ..._util import Array, Floats, Ints, hot_subroutine, inlined, paced, subroutine
 from ._free_set import (
     NO_SLOT,
     FreeSet,
@@ -22,8 +22,8 @@ from ._free_set import (
     release,
     shift_errors,
 )
-from ._kernels import Space, kernel_values
-from ._rows import add_multiple, dot, quick_dot
+from ._kernels import Space, kernel_values, work_of_values
+from ._rows import add_multiple, count_cells, dot, quick_dot
 
 ROUNDING = 4 * float(np.finfo(np.float64).eps)
 """A generous bound on the relative error that one more term brings to a sum."""
@@ -114,6 +114,7 @@ def _start(solver: Solver, n_rows: int) -> None:
             state.low = index
     for column in range(len(solver.normal)):
         solver.normal[column] = 0.0
+    solver.free.sizes[0].work += len(solver.normal) // 4
     clear(solver.free, solver.space, n_rows)
 
 
@@ -125,6 +126,7 @@ def _sweep(solver: Solver, everything: bool) -> bool:
     changed = False
     q = 0 if everything else next_free(free, 0, n_rows)
     while q < n_rows:
+        free.sizes[0].work = paced(free.sizes[0].work + 4)
         p = _partner(solver, q, gap)
         if p != q and _step(solver, p, q):
             changed = True
@@ -144,6 +146,7 @@ def _partner(solver: Solver, q: int, gap: float) -> int:
         if max(below, above) > gap:
             return state.low if below > above else state.up
         return q
+    solver.free.sizes[0].work += count_cells(solver.space.rows, row.source) // 2
     is_up = _is_up(row)
     if solver.settings.is_linear and _is_idle(solver, q, is_up, gap):
         return q
@@ -190,6 +193,7 @@ def _kernel_output(solver: Solver, source: int) -> float:
     count, values = solver.state[0].n_support, solver.support_values
     others, no_panels = solver.support_sources[:count], solver.free.panels[:0]
     kernel_values(solver.space, source, others, no_panels, solver.free.probe, values)
+    solver.free.sizes[0].work += work_of_values(solver.space, source, count)
     output = 0.0
     for place in range(count - 1, -1, -1):
         row = solver.rows[solver.support[place]]
@@ -205,6 +209,7 @@ def _step(solver: Solver, p: int, q: int) -> bool:
     start, end = _feasible_interval(row_p, row_q)
     if start >= end:
         return False
+    free.sizes[0].work += free.sizes[0].count + count_cells(space.rows, row_q.source)
     slot_p, slot_q = _hold(solver, p), _hold(solver, q)
     line_p, line_q = line_of(free, space, slot_p, 0), line_of(free, space, slot_q, 1)
     k_pp, k_pq = free.lines[np.uint64(line_p + slot_p)], free.lines[np.uint64(line_p + slot_q)]
