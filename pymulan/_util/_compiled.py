@@ -1,7 +1,9 @@
 """The ways in which inner loops are compiled."""
 
 import logging
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 from numba.core import config, event
@@ -56,15 +58,39 @@ def _compile(function: _Function, **options: Any) -> _Function:
 
 
 class _Kernel(CPUDispatcher):
-    """Compiles even under `NUMBA_DISABLE_JIT`, since intrinsics have no form in Python."""
-
     def compile(self, signature: Any) -> Any:
-        with global_compiler_lock:
-            was_disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
-            try:
-                return super().compile(signature)
-            finally:
-                config.DISABLE_JIT = was_disabled
+        with global_compiler_lock, _jit_enabled(), _keeping_interrupts():
+            return super().compile(signature)
+
+
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """Set `NUMBA_DISABLE_JIT` aside for our kernels, whose intrinsics have no form in Python."""
+    was_disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        config.DISABLE_JIT = was_disabled
+
+
+@contextmanager
+def _keeping_interrupts() -> Iterator[None]:
+    """Raise a Ctrl-C that fell into one of LLVM's callbacks, which can only drop it."""
+    usual_hook, dropped = sys.unraisablehook, []
+
+    def note(unraisable: Any) -> None:
+        if unraisable.exc_type is KeyboardInterrupt:
+            dropped.append(unraisable.exc_value)
+        else:
+            usual_hook(unraisable)
+
+    sys.unraisablehook = note
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual_hook
+        if dropped:
+            raise dropped[0] from None
 
 
 class _CompilationNotice(event.Listener):

@@ -103,6 +103,21 @@ def test_without_a_folder_that_can_be_written(kernel, monkeypatch, caplog):
     assert caplog.text.count("set NUMBA_CACHE_DIR") == 1
 
 
+def test_ctrl_c_while_llvm_works_is_not_lost(kernel):
+    def press_ctrl_c_in_callback(frame, event, _):
+        if event == "call" and frame.f_code.co_name == "_raw_object_cache_notify":
+            raise KeyboardInterrupt
+
+    times = kernel(1)
+    sys.setprofile(press_ctrl_c_in_callback)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            times(2)
+    finally:
+        sys.setprofile(None)
+    assert times(2) == 2
+
+
 def test_kernels_compile_though_numba_is_switched_off(kernel, monkeypatch):
     """Other projects set NUMBA_DISABLE_JIT for their own code, for which it must stay set."""
     monkeypatch.setattr(config, "DISABLE_JIT", 1)

@@ -31,7 +31,7 @@ PANEL = 4 * LANES
 
 
 @hot_subroutine
-def count_cells(rows: Rows, row: Whole) -> int:
+def count_cells(rows: Rows, row: Whole) -> Whole:
     return np.int64(rows.starts[row + 1] - rows.starts[row])
 
 
