@@ -56,10 +56,10 @@ class Format:
     def takes(self, option: str) -> bool:
         return option in (*self.options.split(), "format", "lossy")
 
-    def check(self, options: ReadOptions | WriteOptions) -> None:
+    def check(self, options: ReadOptions | WriteOptions, path: Path) -> None:
         """Refuse an option that would have no effect."""
         if idle := [name for name in options.given() if not self.takes(name)]:
-            raise ValueError(f"the option {idle[0]} does not apply to {self.name} files")
+            raise DataError(f"the option {idle[0]} does not apply to {self.name} files", path)
 
 
 # The readers of sheets are looked up on use: pandas takes longer to import than most files to read.
@@ -148,7 +148,7 @@ def read_table(request: Request) -> Table:
     if request.trained_on is not None:
         table = with_trained_roles(found.read(request), request.trained_on)
     else:
-        found.check(options)
+        found.check(options, path)
         # The ignored columns of a long table were never gathered into its bags.
         table = with_roles(found.read(request), () if options.bag else options.ignore, options.keep)
     return replace(table, encoding=request.text.encoding) if found.takes("encoding") else table

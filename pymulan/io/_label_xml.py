@@ -29,8 +29,8 @@ class _LabelCollector:
         expected, found = "label" if self._open else "labels", tag.rpartition("}")[2]
         if found != expected:
             raise DataError(f"expected <{expected}> as in Mulan's label files, not <{found}>")
-        if len(self._open) > _limits.MAX_XML_DEPTH:
-            raise DataError(f"labels are nested more than {_limits.MAX_XML_DEPTH} deep")
+        if len(self._open) > _limits.MAX_LABEL_DEPTH:
+            raise DataError(f"labels are nested more than {_limits.MAX_LABEL_DEPTH} deep")
         name = attributes.get("name") if self._open else None
         if self._open:
             if name is None:
@@ -95,7 +95,7 @@ def label_xml(names: Sequence[str], hierarchy: Mapping[str, str]) -> str:
         if _NOT_IN_XML.search(name):
             raise DataError(f"XML cannot hold the control character in label {name!r}; rename it")
         (elements[hierarchy[name]] if name in hierarchy else root).append(element)
-    if root.find("/".join(["label"] * (_limits.MAX_XML_DEPTH + 1))) is not None:
-        raise DataError(f"labels are nested more than {_limits.MAX_XML_DEPTH} deep")
+    if root.find("/".join(["label"] * (_limits.MAX_LABEL_DEPTH + 1))) is not None:
+        raise DataError(f"labels are nested more than {_limits.MAX_LABEL_DEPTH} deep")
     ElementTree.indent(root)
     return ElementTree.tostring(root, "utf-8", xml_declaration=True).decode() + "\n"

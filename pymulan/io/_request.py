@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..data import Schema, Task
+from ..data import DataError, Schema, Task
 from ._label_source import LabelSource, from_xml, xml_beside
 from ._label_xml import declared_encoding
 from ._options import ReadOptions
@@ -55,7 +55,8 @@ class Request:
     def label_names(self, lister: str) -> Sequence[str] | None:
         """The labels that are asked for, where a row lists its own and no column can be counted."""
         if self.labels and self.labels.names is None:
-            raise ValueError(f"with {lister}, labels= can only be the names of the tags to keep")
+            cause = f"with {lister}, labels= can only be the names of the tags to keep"
+            raise DataError(cause, self.path)
         return self.labels.names if self.labels else None
 
     def find_labels(

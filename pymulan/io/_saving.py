@@ -43,7 +43,7 @@ def save_data(
         raise ValueError(f"end {path} in .arff, .csv, .tsv or .svm, or pass format=")
     if file_format.write is None:
         raise ValueError(f"{file_format.name} files are only read; write .arff, .csv, .tsv or .svm")
-    file_format.check(writing)
+    file_format.check(writing, path)
     if suffix == ".tsv" and writing.delimiter is None:
         writing = replace(writing, delimiter="\t")
     if not len(data):

@@ -33,6 +33,7 @@ KEEL = """@relation songs
 72.5, 1, 1, 0
 160.0, 4, 0, 1
 """
+CHAIN = ",".join(f"{n or 'root'}/{n + 1}" for n in range(101))
 VARIANTS = {
     "CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "empty rows": lambda text: text.replace("\n", "\n\n  \n"),
@@ -140,8 +141,11 @@ def test_clus_edges(tmp_path, more, first_row, hierarchy):
     [
         ("01/01@02", "01/01;02", "line 8: 'class' holds an unknown class '01/01;02'"),
         ("01,01/01,01/02,01/02/01,02,02/01", "root/a,a/b,b/a", "its own ancestor"),
+        ("02,02/01", "/".join("a" * 101), "more than 100 deep"),
+        ("01,01/01,01/02,01/02/01,02,02/01", CHAIN, "more than 100 deep"),
         ("{wet,dry}", "hierarchical wet,dry", "second hierarchical"),
     ],
+    ids=["class", "circle", "long path", "long chain", "two"],
 )
 def test_faults_of_clus_files(tmp_path, old, new, message):
     with pytest.raises(pm.DataError, match=message):

@@ -54,7 +54,7 @@ def test_xml_entities_are_refused(tmp_path, entity):
 
 
 def test_the_deepest_hierarchy_allowed_is_read_and_written(tmp_path):
-    names = [f"y{j}" for j in range(_limits.MAX_XML_DEPTH)]
+    names = [f"y{j}" for j in range(_limits.MAX_LABEL_DEPTH)]
     hierarchy = dict(zip(names[1:], names, strict=False))
     data = pm.MultiLabelInstances.from_arrays([[1]], [[1] * len(names)], hierarchy=hierarchy)
     data.save(tmp_path / "x.arff")

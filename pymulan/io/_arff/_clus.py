@@ -7,11 +7,13 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from ..._util import unknown
+from .. import _limits
 from .._listed import listed_targets
 from .._request import Request
 from .._table import Table
 
 _ROOT = "root"
+_TOO_DEEP = f"its classes are nested more than {_limits.MAX_LABEL_DEPTH} deep"
 
 
 def with_classes(table: Table, name: str, declared: Sequence[str], request: Request) -> Table:
@@ -22,6 +24,8 @@ def with_classes(table: Table, name: str, declared: Sequence[str], request: Requ
         return table
     if not declared:
         raise table.error(f"attribute {name!r} lists no classes")
+    if any(path.count("/") >= _limits.MAX_LABEL_DEPTH for path in declared):
+        raise table.error(_TOO_DEEP)
     parents = _graph(declared) if _are_edges(declared) else _tree(declared)
     lineage = _lineages(parents, table)
     texts = table.texts[column].tolist()
@@ -74,8 +78,12 @@ def _tree(paths: Sequence[str]) -> dict[str, set[str]]:
 def _lineages(parents: dict[str, set[str]], table: Table) -> dict[str, set[str]]:
     """Each class with all its ancestors."""
     lineage: dict[str, set[str]] = {}
+    depth: dict[str, int] = {}
     try:
         for node in TopologicalSorter(parents).static_order():
+            depth[node] = 1 + max((depth[parent] for parent in parents[node]), default=0)
+            if depth[node] > _limits.MAX_LABEL_DEPTH:
+                raise table.error(_TOO_DEEP)
             lineage[node] = {node}.union(*(lineage[parent] for parent in parents[node]))
     except CycleError as error:
         raise table.error(f"class {error.args[1][0]!r} is its own ancestor") from None
