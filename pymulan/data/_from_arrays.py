@@ -9,7 +9,17 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
-from .._util import Array, Floats, Ints, Matrix, as_dense, first_cell, stacked, unknown
+from .._util import (
+    Array,
+    Floats,
+    Ints,
+    Matrix,
+    as_dense,
+    check_sparse,
+    first_cell,
+    stacked,
+    unknown,
+)
 from ._attribute import Attribute, binary_attribute
 from ._column_kinds import coded_text, is_free_text
 from ._errors import DataError
@@ -102,6 +112,7 @@ def numeric_matrix(X: Any) -> Matrix:
     if isinstance(X, np.ndarray) and X.dtype == object:
         X = _with_nan(X)
     try:
+        check_sparse(X)
         return check_array(
             X,
             accept_sparse="csr",

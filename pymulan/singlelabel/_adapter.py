@@ -12,6 +12,7 @@ from .._util import (
     Ints,
     Matrix,
     as_dense,
+    check_sparse,
     count_workers,
     parallel_map,
     stored_cells,
@@ -93,6 +94,7 @@ def fit_targets(
     weights = np.ones(len(features)) if weights is None else np.array(weights, dtype=np.float64)
     if targets.ndim != 2 or (targets.shape[0],) != weights.shape or len(weights) != len(features):
         raise ValueError(f"{len(features)} rows need a weight and a row of targets each")
+    check_sparse(targets)
     cells = stored_cells(targets)
     if not np.isin(cells, np.arange(MISSING_CLASS, n_classes)).all():
         raise ValueError(f"a class must be 0 to {n_classes - 1}, or -1 if it is missing")

@@ -23,7 +23,7 @@ def bpmll_with(name, exp):
     library = ModuleType("math")
     library.exp = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)(lambda x: float(exp(x)))
     kernels = {n: numba.njit(f.py_func) for n, f in vars(_network).items() if hasattr(f, "py_func")}
-    entries = {n: kernels[n] for n in ("train_epoch", "network_outputs")}
+    entries = {n: kernels[n] for n in ("train_rows", "network_outputs")}
     with (
         mock.patch.multiple(_network, math=library, **kernels),
         mock.patch.multiple(_bpmll, **entries),

@@ -31,13 +31,28 @@ def colours(first, store=np.array):
         lambda: pm.BinaryRelevance().fit(counted_from_one(X), Y),
         lambda: pm.BinaryRelevance().fit(X, Y).predict(counted_from_one(X)),
         lambda: pm.BinaryRelevance().fit(X, counted_from_one(sparse.csc_array(Y))),
+        lambda: pm.BinaryRelevance().fit(counted_from_one(X.tocsc()), Y),
+        lambda: pm.fit_targets(
+            None, pm.Features(X, NUMERIC), counted_from_one(sparse.csr_array(Y)), 2
+        ),
         lambda: pm.SMO().fit(counted_from_one(X), Y[:, 0]),
         lambda: pm.hamming_loss(counted_from_one(sparse.csr_array(Y)), Y),
         lambda: pm.hausdorff_distances([X, counted_from_one(X.tocsc())]),
         lambda: pm.Features(counted_from_one(X.tocsc()), NUMERIC),
         lambda: pm.Features(X, NUMERIC).extended(counted_from_one(X.tocsc()), NUMERIC),
     ],
-    ids=["fit", "predict", "labels", "base", "measure", "bags", "features", "extended"],
+    ids=[
+        "fit",
+        "predict",
+        "labels",
+        "CSC",
+        "targets",
+        "base",
+        "measure",
+        "bags",
+        "features",
+        "extended",
+    ],
 )
 def test_sparse_indices_beyond_the_shape(use):
     with pytest.raises(ValueError, match="indices of a sparse matrix do not fit its shape"):

@@ -76,6 +76,9 @@ WORK = {
         fit(pm.NaiveBayes(), noise(400, 1400), n_targets=100), noise(256, 1400)
     ),
     "_scan": lambda: pm.MLkNN().fit(np.ones((300, 300)), classes(300)),
+    "_weigh_alike": lambda: pm.DMLkNN().fit(X := noise(1500, 1), classes(1500, 2, 40)).predict(X),
+    "_train_epoch": lambda: pm.MMPLearner().fit(noise(2000, 400), classes(2000, 2, 100)),
+    "check_interrupt": lambda: pm.BPMLL(epochs=1).fit(noise(20, 3), classes(20, 2, 3)),
     "_add_squared_gaps": lambda: balanced_clusters(noise(1000, 1000) > 0, 70, 1, True),
 }
 

@@ -6,11 +6,12 @@ from ..._util import (
     FLAG,
     Floats,
     Ints,
-    compiled,
     integer,
     number,
+    paced,
     parameter,
     require_shape,
+    uncounted,
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances
@@ -83,12 +84,14 @@ class DMLkNN(NeighbourLearner):
         return MultiLabelOutput(present >= absent, label_posterior(absent, present))
 
 
-@compiled
+@uncounted
 def _weigh_alike(
     counts: Ints, training_counts: Ints, evidence: Floats, delta: int, alike: Floats
 ) -> None:
     n_rows, n_labels = training_counts.shape
+    work = 0
     for query in range(len(counts)):
+        work = paced(work + training_counts.size)
         for row in range(n_rows):
             widest = 0
             for label in range(n_labels):

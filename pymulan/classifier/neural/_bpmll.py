@@ -15,6 +15,7 @@ from ..._util import (
     JavaRandom,
     Rows,
     as_rows,
+    check_interrupt,
     column_ranges,
     integer,
     number,
@@ -28,10 +29,11 @@ from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from .._training_rows import labelled_rows, weighed
-from ._network import Network, network_outputs, train_epoch
+from ._network import Network, network_outputs, train_rows
 
 _INPUT_LIMIT = 0.8
 _HIDDEN_PER_INPUT = 0.2
+_WORK_AT_ONCE = 1 << 26
 _SHUFFLE_SEED = 1
 _THRESHOLD_MARGIN = 0.1
 
@@ -113,7 +115,12 @@ class BPMLL(MultiLabelLearner):
         order, shuffle = np.arange(len(data)), JavaRandom(_SHUFFLE_SEED).permutation(len(data))
         for _ in range(self.epochs):
             order = order[shuffle]
-            train_epoch(network, rows, truth, row_weights, order, *rates, bool(self.corrected))
+            # In pieces, between which Ctrl-C is answered.
+            for piece in np.array_split(
+                order, 1 + len(order) * len(self.weights_) // _WORK_AT_ONCE
+            ):
+                check_interrupt()
+                train_rows(network, rows, truth, row_weights, piece, *rates, bool(self.corrected))
         if not np.isfinite(self.weights_).all():
             raise DataError("BPMLL's weights overflowed; scale the features or use normalize=True")
 

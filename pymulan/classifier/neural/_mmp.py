@@ -12,11 +12,13 @@ from ..._util import (
     Matrix,
     Rows,
     as_rows,
-    compiled,
     integer,
     next_real,
     one_of,
+    paced,
     parameter,
+    subroutine,
+    uncounted,
     with_parameters,
 )
 from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
@@ -97,8 +99,9 @@ class MMPLearner(MultiLabelLearner):
         rows = as_rows(inputs)
         rules = _LOSSES.index(self.loss), _UPDATES.index(self.update)
         truth, row_weights = data.Y.copy(), data.weights / data.weights.mean()
+        scratch = np.empty((2, data.n_labels))
         for _ in range(self.epochs):
-            _train_epoch(rows, truth, row_weights, *rules, random.state, weights, biases)
+            _train_epoch(rows, truth, row_weights, *rules, random.state, weights, biases, scratch)
         self.coef_, self.intercept_ = weights.T, biases
 
     def _predict(self, features: Features) -> MultiLabelOutput:
@@ -109,7 +112,7 @@ class MMPLearner(MultiLabelLearner):
         return sparse.csr_array(self.encoding_.transform(features))
 
 
-@compiled
+@uncounted
 def _train_epoch(
     rows: Rows,
     truth: Ints,
@@ -119,10 +122,12 @@ def _train_epoch(
     state: Ints,
     weights: Floats,
     biases: Floats,
+    scratch: Floats,
 ) -> None:
     n_rows, n_labels = truth.shape
-    scores, shares = np.empty(n_labels), np.empty(n_labels)
+    scores, shares, work = scratch[0], scratch[1], 0
     for row in range(n_rows):
+        work = paced(work + n_labels * (8 + np.int64(rows.starts[row + 1] - rows.starts[row])))
         for label in range(n_labels):
             scores[label] = shares[label] = 0.0
         for cell in range(rows.starts[row], rows.starts[row + 1]):
@@ -139,7 +144,7 @@ def _train_epoch(
                 weights[rows.columns[cell], label] += shares[label] * size * rows.values[cell]
 
 
-@compiled
+@subroutine
 def _row_loss(scores: Floats, truth: Ints, loss: int) -> float:
     """The loss of a row's ranking; 0 if no true label is below a false one."""
     n_true, n_false, n_wrong, best = 0, 0, 0, -1
@@ -159,7 +164,7 @@ def _row_loss(scores: Floats, truth: Ints, loss: int) -> float:
     return float(n_wrong) if loss == _ERROR_SET_SIZE else 1.0
 
 
-@compiled
+@subroutine
 def _share_out(scores: Floats, truth: Ints, update: int, state: Ints, shares: Floats) -> float:
     """Credit each wrongly ordered pair's share to its true label and debit its false one.
 

@@ -27,7 +27,7 @@ def network_outputs(network: Network, rows: Rows, outputs: Floats) -> None:
 
 
 @compiled
-def train_epoch(
+def train_rows(
     network: Network,
     rows: Rows,
     truth: Ints,
