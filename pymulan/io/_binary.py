@@ -1,18 +1,17 @@
 """What the readers of binary formats share: a library does their reading."""
 
-import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
 
 from ..data import DataError
 
 
-def extra_module(name: str, extra: str, path: Path) -> ModuleType:
-    """A module that only one of pymulan's extras installs."""
+@contextmanager
+def needing_extra(extra: str, path: Path) -> Iterator[None]:
+    """Around the import of a library that only one of pymulan's extras installs."""
     try:
-        return importlib.import_module(name)
+        yield
     except ModuleNotFoundError as error:
         remedy = f'pip install "pymulan[{extra}]"'
         raise DataError(f"reading it needs {error.name}; run {remedy}", path) from error

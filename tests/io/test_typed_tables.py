@@ -198,9 +198,10 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
     [("x.xlsx", "openpyxl", "excel"), ("x.parquet", "pyarrow.parquet", "parquet")],
 )
 def test_the_extra_is_named(tmp_path, monkeypatch, name, module, extra):
+    path = saved(tmp_path, name, WALKS)
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(pm.DataError, match=rf"pymulan\[{extra}\]"):
-        pm.load(write(tmp_path, name, b"\0"), labels=2)
+        pm.load(path, labels=2)
 
 
 @pytest.mark.parametrize("name", [*TYPED, "x.mat"])

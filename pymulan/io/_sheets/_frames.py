@@ -12,7 +12,7 @@ import pandas as pd
 from ..._util import Array
 from ...data import DataError, unused_name
 from .. import _limits
-from .._binary import extra_module, read_by_library
+from .._binary import needing_extra, read_by_library
 from .._request import Request
 from .._table import Table
 from .._text import read_bytes, split_lines
@@ -68,9 +68,11 @@ def _check_spellings(first_lines: dict[str, int], path: Path) -> None:
 
 def read_parquet(request: Request) -> Table:
     path = request.path
-    parquet, content = extra_module("pyarrow.parquet", "parquet", path), read_bytes(path)
+    with needing_extra("parquet", path):
+        from pyarrow.parquet import ParquetFile
+    content = read_bytes(path)
     with read_by_library("Parquet", path):
-        file = parquet.ParquetFile(io.BytesIO(content))
+        file = ParquetFile(io.BytesIO(content))
         _check_size(file.metadata.num_rows, len(file.schema_arrow), path)
         table = file.read(use_threads=False)
         table.validate(full=True)

@@ -11,7 +11,7 @@ from typing import Any
 from ..._util import unknown
 from ...data import DataError
 from .. import _limits
-from .._binary import extra_module, read_by_library
+from .._binary import needing_extra, read_by_library
 from .._request import Request
 from .._table import Table
 from .._text import read_bytes
@@ -21,7 +21,6 @@ from ._typing import table_of
 
 def read_workbook(request: Request) -> Table:
     path, options = request.path, request.options
-    extra_module("openpyxl", "excel", path)
     content, decimal = read_bytes(path), options.decimal or "."
     with read_by_library("an .xlsx workbook", path), warnings.catch_warnings():
         # They are about styles and extensions that saving would lose, and nothing is saved.
@@ -64,7 +63,8 @@ def _records(content: bytes, name: str | None, decimal: str, path: Path) -> list
 
 
 def _rows(content: bytes, name: str | None, path: Path, results: bool) -> Iterator[tuple[int, Any]]:
-    from openpyxl import load_workbook
+    with needing_extra("excel", path):
+        from openpyxl import load_workbook
 
     with closing(load_workbook(io.BytesIO(content), read_only=True, data_only=results)) as workbook:
         sheets = {sheet.title: sheet for sheet in workbook.worksheets}
