@@ -60,7 +60,7 @@ def made(base):
             FunctionTransformer(np.nan_to_num, kw_args={"nan": -99}), LogisticRegression()
         ),
     ],
-    ids=str,
+    ids=lambda estimator: type(estimator).__name__,
 )
 def test_it_sees_nan(base):
     model = pm.BinaryRelevance(made(base)).fit(X, Y)
@@ -78,7 +78,7 @@ def test_it_sees_nan(base):
         make_pipeline(RefusesGaps(), LogisticRegression()),
         make_pipeline(FunctionTransformer(np.tanh), LogisticRegression()),
     ],
-    ids=str,
+    ids=lambda estimator: type(estimator).__name__,
 )
 def test_it_gets_the_mean(base):
     with_gaps, filled = (pm.BinaryRelevance(made(base)).fit(rows, Y) for rows in (X, FILLED))
