@@ -1,6 +1,7 @@
 """The objects within a model, and those of them that skops cannot store as they are."""
 
 import copy
+import sys
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 
-from .._util import Estimator
+from .._util import Estimator, is_estimator
 
 
 def _attributes(item: Any) -> Any:
@@ -39,7 +40,7 @@ def misread_part(model: Estimator) -> str | None:
     """What skops would store without complaint, and read back as another thing or not at all."""
     for item in objects_in(model, lambda item: item.__getstate__()):
         name = (item if isinstance(item, type | FunctionType) else type(item)).__qualname__
-        if not name.isidentifier():
+        if not name.isidentifier() or (is_estimator(item) and not _is_in_its_module(type(item))):
             return (
                 f"{name}, but a file keeps only the names of functions and classes; define it "
                 "with def or class at the top of a module"
@@ -47,6 +48,10 @@ def misread_part(model: Estimator) -> str | None:
         if isinstance(item, dict) and any(key is False or key is np.False_ for key in item):
             return "a dictionary with the key False, which would be read as True; use 0 and 1"
     return None
+
+
+def _is_in_its_module(kind: type) -> bool:
+    return hasattr(sys.modules.get(kind.__module__), kind.__name__)
 
 
 def with_plain_columns(model: Estimator) -> Estimator:

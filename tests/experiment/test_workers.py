@@ -185,7 +185,16 @@ def test_the_loss_of_the_last_worker_is_told_and_ends_the_run(
     assert pm.load_study(tmp_path / "out").failures.empty
 
 
-WITHOUT = "import sys; sys.modules[{!r}] = None"
+WITHOUT = """
+import sys
+
+class Absent:
+    def find_spec(name, *_):
+        if name == {!r}:
+            raise ModuleNotFoundError("No module named " + name, name=name)
+
+sys.meta_path.insert(0, Absent)
+"""
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Java reads the ARFF files that we write, and finds the same values in them."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +48,10 @@ def test_samples(name, sparse, tmp_path):
 @pytest.mark.public_data
 @pytest.mark.parametrize("name", [*PUBLIC_SETS, "birds", "flags"])
 def test_public_sets(name, sparse, tmp_path):
-    assert_java_reads(reference.load(name, "test").take(slice(30)), tmp_path, sparse)
+    data = reference.load(name, "test").take(slice(30))
+    # medical's name says that its labels are first, which a saved copy puts right.
+    data = replace(data, relation=data.relation.replace("-C 45", "-C -45", 1))
+    assert_java_reads(data, tmp_path, sparse)
 
 
 def test_the_format_cases_are_there():
