@@ -7,7 +7,7 @@ import numpy as np
 
 from pymulan._util import ANYTHING, Constraint, Floats, Ints, parameter, with_parameters
 from pymulan.data import Features
-from pymulan.singlelabel import MISSING_CLASS, SchemaClassifier, SchemaRegressor
+from pymulan.singlelabel import MISSING_CLASS, ClassColumn, SchemaClassifier, SchemaRegressor
 
 from ._models import WekaModels, fit_models
 
@@ -50,7 +50,12 @@ class WekaClassifier(SchemaClassifier):
     categorical_features: Any = parameter(ANYTHING, default=None)
 
     def _fit_targets(
-        self, features: Features, targets: Ints, n_classes: int, weights: Floats
+        self,
+        features: Features,
+        targets: Ints,
+        n_classes: int,
+        weights: Floats,
+        column: ClassColumn,
     ) -> WekaModels:
         classes = np.where(targets == MISSING_CLASS, np.nan, targets)
         values = tuple(map(str, range(n_classes)))
@@ -91,7 +96,9 @@ class WekaRegressor(SchemaRegressor):
     options: str | Sequence[str] | None = parameter(_OPTIONS, default=None)
     categorical_features: Any = parameter(ANYTHING, default=None)
 
-    def _fit_values(self, features: Features, targets: Floats, weights: Floats) -> WekaModels:
+    def _fit_values(
+        self, features: Features, targets: Floats, weights: Floats, column: ClassColumn
+    ) -> WekaModels:
         return fit_models(self.classname, self.options, features, targets, (), weights)
 
     def __str__(self) -> str:

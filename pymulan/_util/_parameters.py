@@ -88,6 +88,8 @@ def is_estimator(value: Any) -> bool:
 def _is_single_label(value: Any, estimator_type: str) -> bool:
     if not is_estimator(value) or hasattr(value, "make_prediction"):
         return False
+    if estimator_type == "regressor" and getattr(value, "_may_regress", False):
+        return True
     # A class that lists BaseEstimator before its mixin has no declared type.
     declared = value.__sklearn_tags__().estimator_type
     return declared == estimator_type or (declared is None and hasattr(value, "predict"))

@@ -4,7 +4,9 @@ from ._adapter import fit_targets as fit_targets
 from ._adapter import fit_values as fit_values
 from ._adapter import predict_binary as predict_binary
 from ._adapter import traits_of as traits_of
+from ._base import LAST_COLUMN as LAST_COLUMN
 from ._base import MISSING_CLASS as MISSING_CLASS
+from ._base import ClassColumn as ClassColumn
 from ._base import ClassModels as ClassModels
 from ._base import JoinedModels as JoinedModels
 from ._base import SchemaClassifier as SchemaClassifier
@@ -31,6 +33,7 @@ from ._nesting import final_learner as final_learner
 from ._nesting import is_one_of as is_one_of
 from ._nesting import is_search as is_search
 from ._nesting import parts_of as parts_of
+from ._row_text import row_seed as row_seed
 from ._row_weights import fit_with_weights as fit_with_weights
 from ._row_weights import needs_routing as needs_routing
 from ._row_weights import weighs_a_transformer as weighs_a_transformer

@@ -19,7 +19,9 @@ from .._util import (
 )
 from ..data import Features
 from ._base import (
+    LAST_COLUMN,
     MISSING_CLASS,
+    ClassColumn,
     ClassModels,
     JoinedModels,
     SchemaClassifier,
@@ -54,6 +56,8 @@ def fit_targets(
     n_classes: int = 2,
     weights: Floats | None = None,
     n_jobs: int | None = None,
+    *,
+    column: ClassColumn = LAST_COLUMN,
 ) -> ClassModels:
     """Fit a single-label classifier to each of many targets on the same features.
 
@@ -75,6 +79,8 @@ def fit_targets(
         The weight of each row; None means 1.
     n_jobs : int or None, default=None
         The number of threads that share the targets.
+    column : ClassColumn, default=the last, with classes named by their numbers
+        How the targets stand in Weka's table, from whose text some learners take their seeds.
 
     Returns
     -------
@@ -107,7 +113,7 @@ def fit_targets(
     def fit(columns: Ints) -> ClassModels:
         part = np.array(as_dense(targets[:, columns]).T, dtype=np.int32, order="C")
         if isinstance(estimator, SchemaClassifier):
-            return estimator._fit_targets(features, part, n_classes, weights)
+            return estimator._fit_targets(features, part, n_classes, weights, column)
         return fit_scikit_classifiers(estimator, features, part, n_classes, weights)
 
     parts = np.array_split(np.arange(targets.shape[1]), min(n_parts, targets.shape[1]))
@@ -117,7 +123,12 @@ def fit_targets(
 
 
 def fit_values(
-    estimator: Estimator | None, features: Features, targets: Floats, weights: Floats
+    estimator: Estimator | None,
+    features: Features,
+    targets: Floats,
+    weights: Floats,
+    *,
+    column: ClassColumn = LAST_COLUMN,
 ) -> ValueModels:
     """Fit a regressor to each column of `targets` (rows x targets; NaN for a missing value).
 
@@ -127,7 +138,7 @@ def fit_values(
     if estimator is None:
         return fit_least_squares(features, by_target, weights)
     if isinstance(estimator, SchemaRegressor):
-        return estimator._fit_values(features, by_target, weights)
+        return estimator._fit_values(features, by_target, weights, column)
     return fit_scikit_regressors(estimator, features, by_target, weights)
 
 

@@ -1,12 +1,13 @@
 """What the base learners that understand a schema have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
@@ -50,6 +51,28 @@ class JoinedModels:
 
 
 @dataclass(frozen=True)
+class ClassColumn:
+    """How a target stands in Weka's table, whose text seeds some learners.
+
+    Attributes
+    ----------
+    values : sequence of str
+        The classes' names. Empty means "0", "1" and so on.
+    place : int or None
+        The number of features that stand before it. None means all.
+    is_sparse : bool or None
+        Whether Weka's rows are sparse. None means: if the features are.
+    """
+
+    values: Sequence[str] = ()
+    place: int | None = None
+    is_sparse: bool | None = None
+
+
+LAST_COLUMN = ClassColumn()
+
+
+@dataclass(frozen=True)
 class Traits:
     """The habits of a base learner that Mulan's numbers depend on.
 
@@ -59,14 +82,19 @@ class Traits:
         Classes whose probabilities are this close tie, and the first wins.
     truncates_nominal : bool
         Whether it cuts a nominal cell that is no code down to a whole number.
+    is_reseeded : bool
+        Whether Weka's wrappers replace its seed.
     """
 
     tie_tolerance: float = 0.0
     truncates_nominal: bool = False
+    is_reseeded: bool = False
 
 
 class SchemaEstimator(BaseEstimator):
     """An estimator that takes nominal columns, missing values and sparse rows as they are."""
+
+    traits: ClassVar[Traits] = Traits()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -77,6 +105,10 @@ class SchemaEstimator(BaseEstimator):
     @property
     def _seed(self) -> int:
         return seed_of(self)
+
+    def _reseeded(self, seed: int) -> Self:
+        """The learner as a Weka wrapper leaves it, having offered it this seed."""
+        return clone(self).set_params(random_state=seed) if self.traits.is_reseeded else self
 
     def _remember_inputs(self, features: Features, X: Any) -> None:
         self.attributes_ = features.attributes.without_texts
@@ -109,11 +141,15 @@ class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
     """
 
     categorical_features: Any
-    traits: ClassVar[Traits] = Traits()
 
     @abstractmethod
     def _fit_targets(
-        self, features: Features, targets: Ints, n_classes: int, weights: Floats
+        self,
+        features: Features,
+        targets: Ints,
+        n_classes: int,
+        weights: Floats,
+        column: ClassColumn,
     ) -> ClassModels:
         """Fit a model for each row of `targets` (targets x rows; int32; -1 for a missing class).
 
@@ -145,7 +181,9 @@ class SchemaClassifier(ClassifierMixin, SchemaEstimator, ABC):
             raise DataError(f"X has {len(features)} rows but y has {len(codes)}")
         weights = as_row_counts(make_weights(sample_weight, len(features)))
         # Weka refuses a single class; scikit-learn's wrappers rely on its being accepted.
-        self.model_ = self._fit_targets(features, codes[None, :], max(len(classes), 2), weights)
+        n_classes = max(len(classes), 2)
+        column = ClassColumn(tuple(map(str, classes))) if len(classes) > 1 else LAST_COLUMN
+        self.model_ = self._fit_targets(features, codes[None, :], n_classes, weights, column)
         self.classes_ = classes
         return self
 
@@ -190,7 +228,9 @@ class SchemaRegressor(RegressorMixin, SchemaEstimator, ABC):
     categorical_features: Any
 
     @abstractmethod
-    def _fit_values(self, features: Features, targets: Floats, weights: Floats) -> ValueModels:
+    def _fit_values(
+        self, features: Features, targets: Floats, weights: Floats, column: ClassColumn
+    ) -> ValueModels:
         """Fit a model for each row of `targets` (targets x rows; NaN for a missing value)."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -219,7 +259,7 @@ class SchemaRegressor(RegressorMixin, SchemaEstimator, ABC):
         if np.isinf(target).any():
             raise DataError("y holds infinity")
         weights = make_weights(sample_weight, len(features))
-        self.model_ = self._fit_values(features, target[None, :], weights)
+        self.model_ = self._fit_values(features, target[None, :], weights, LAST_COLUMN)
         return self
 
     def predict(self, X: Any) -> Floats:

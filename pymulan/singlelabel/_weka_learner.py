@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
+import pandas as pd
+from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
 
-from .._util import Floats, check_parameters
+from .._util import Array, Floats, check_parameters, one_of, parameter, with_parameters
 from ..data import DataError, Features
-from ._base import SchemaClassifier
+from ._base import SchemaClassifier, SchemaEstimator, SchemaRegressor
 
 # Weka prints these with every classifier; they change no prediction.
 _INERT = {
@@ -82,17 +85,17 @@ def format_options(parameters: Mapping[str, Any], table: Options) -> list[str]:
     words = []
     for flag, option in table.items():
         match option:
-            case Switch(parameter, value) if parameters[parameter] == value:
+            case Switch(name, value) if parameters[name] == value:
                 words.append(flag)
-            case Setting(parameter, _, write, only_if) if only_if is None or parameters[only_if]:
-                words += [flag, write(parameters[parameter])]
+            case Setting(name, _, write, only_if) if only_if is None or parameters[only_if]:
+                words += [flag, write(parameters[name])]
             case Nested(_, write_all) if write_all is not None:
                 words += [flag, write_all(parameters)]
     return words
 
 
-class WekaLearner(SchemaClassifier):
-    """A subclass declares its Java name and its options, and supplies `_fit_targets`."""
+class WekaLearner(SchemaEstimator):
+    """A subclass declares its Java name and its options."""
 
     weka_classname: ClassVar[str]
     _options: ClassVar[Options] = {}
@@ -145,3 +148,107 @@ class WekaLearner(SchemaClassifier):
         if "random_state" in parameters:
             parameters["random_state"] = self._seed
         return format_options(parameters, self._options)
+
+
+class WekaClassLearner(SchemaClassifier, WekaLearner):
+    """One that predicts classes. A subclass supplies `_fit_targets`."""
+
+
+class WekaValueLearner(SchemaRegressor, WekaLearner):
+    """One that predicts numbers. A subclass supplies `_fit_values`."""
+
+
+@with_parameters
+class WekaDualLearner(WekaClassLearner, WekaValueLearner):
+    """One that predicts classes or numbers. A subclass supplies both hooks.
+
+    As a base learner it does what its owner asks. On its own it follows `task`, or else `y`.
+    """
+
+    task: str | None = parameter(one_of("classification", "regression"), default=None, kw_only=True)
+
+    @property
+    def _may_regress(self) -> bool:
+        return self.task != "classification"
+
+    @property
+    def _regresses(self) -> bool:
+        if hasattr(self, "model_"):
+            return not hasattr(self, "classes_")
+        return self.task == "regression"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        if self._regresses:
+            tags.estimator_type, tags.classifier_tags = "regressor", None
+        else:
+            tags.regressor_tags = None
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit on a table.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            The features, with NaN for a missing value.
+        y : array-like of shape (n_rows,)
+            The class or number of each row. Unless `task` says otherwise, it holds classes if it
+            has no fractions.
+        sample_weight : array-like of shape (n_rows,) or None, default=None
+            The weight of each row; None means 1.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
+        if self.task == "regression" or (self.task is None and _has_fractions(y)):
+            SchemaRegressor.fit(self, X, y, sample_weight)
+            vars(self).pop("classes_", None)
+            return self
+        return super().fit(X, y, sample_weight)
+
+    predict_proba = available_if(lambda self: not self._regresses)(SchemaClassifier.predict_proba)
+
+    def predict(self, X: Any) -> Array:
+        """The most probable class of each row, the first on a tie; or its number.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            Rows that have the training features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The prediction for each row.
+        """
+        return SchemaRegressor.predict(self, X) if self._regresses else super().predict(X)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy for classes, or R² for numbers.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+            Rows that have the training features.
+        y : array-like of shape (n_rows,)
+            The truth.
+        sample_weight : array-like of shape (n_rows,) or None, default=None
+            The weight of each row; None means 1.
+
+        Returns
+        -------
+        float
+            The score, which is 1 at best.
+        """
+        kind = SchemaRegressor if self._regresses else SchemaClassifier
+        return kind.score(self, X, y, sample_weight)
+
+
+def _has_fractions(y: Any) -> bool:
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        return False
+    cells = np.asarray(y)
+    return cells.dtype.kind == "f" and bool((cells[np.isfinite(cells)] % 1).any())

@@ -48,7 +48,7 @@ class Rival(SchemaClassifier):
 
 
 class TimedWeka(Rival):
-    def _fit_targets(self, features, targets, n_classes, weights):
+    def _fit_targets(self, features, targets, n_classes, weights, column):
         ours = getattr(pm, self.base)()
         header = class_header(features.attributes, [str(k) for k in range(n_classes)])
         predict, predictors = method(CLASSIFIER, "distributionForInstance", INSTANCE), []
@@ -70,7 +70,7 @@ class TimedWeka(Rival):
 
 
 class TimedScikit(Rival):
-    def _fit_targets(self, features, targets, n_classes, weights):
+    def _fit_targets(self, features, targets, n_classes, weights, column):
         encode = self._encoder(features)
         matrix, members = encode(features), []
         with self.watch.running():

@@ -8,8 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..._util import ANYTHING, FLAG, Floats, Ints, integer, number, parameter, with_parameters
 from ...data import Features
-from .._base import ClassModels, JoinedModels, Traits
-from .._weka_learner import Setting, Switch, WekaLearner
+from .._base import ClassColumn, ClassModels, JoinedModels, Traits
+from .._weka_learner import Setting, Switch, WekaClassLearner
 from ._arithmetic import EPSILON
 from ._fitting import TreeFitter, Trimming
 from ._prediction import Trees, tested_columns
@@ -21,7 +21,7 @@ _DEFAULT_CONFIDENCE = 0.25
 
 
 @with_parameters
-class J48(WekaLearner):
+class J48(WekaClassLearner):
     """The C4.5 decision tree, with the trees and predictions of Weka's J48.
 
     Tests are chosen by gain ratio; a nominal test has a branch for each declared value, and a row
@@ -138,7 +138,12 @@ class J48(WekaLearner):
             raise ValueError("J48: confidence (-C) means nothing with pruned=False (-U)")
 
     def _fit_targets(
-        self, features: Features, targets: Ints, n_classes: int, weights: Floats
+        self,
+        features: Features,
+        targets: Ints,
+        n_classes: int,
+        weights: Floats,
+        column: ClassColumn,
     ) -> Trees:
         self._check_training(features, n_classes, weights)
         rules = Rules(

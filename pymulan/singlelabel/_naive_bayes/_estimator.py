@@ -4,13 +4,13 @@ from typing import Any
 
 from ..._util import ANYTHING, Floats, Ints, parameter, with_parameters
 from ...data import Features
-from .._base import ClassModels, Traits
-from .._weka_learner import WekaLearner
+from .._base import ClassColumn, ClassModels, Traits
+from .._weka_learner import WekaClassLearner
 from ._models import fit_models
 
 
 @with_parameters
-class NaiveBayes(WekaLearner):
+class NaiveBayes(WekaClassLearner):
     """Naive Bayes on nominal and numeric columns, with the probabilities of Weka's.
 
     Priors and nominal columns use Laplace's correction. A numeric column is rounded to the mean
@@ -47,7 +47,12 @@ class NaiveBayes(WekaLearner):
     traits = Traits(truncates_nominal=True)
 
     def _fit_targets(
-        self, features: Features, targets: Ints, n_classes: int, weights: Floats
+        self,
+        features: Features,
+        targets: Ints,
+        n_classes: int,
+        weights: Floats,
+        column: ClassColumn,
     ) -> ClassModels:
         self._check_training(features, n_classes, weights)
         return fit_models(features, targets, n_classes, weights)

@@ -17,8 +17,8 @@ from ..._util import (
     with_parameters,
 )
 from ...data import DataError, Features
-from .._base import MISSING_CLASS, ClassModels
-from .._weka_learner import WekaLearner
+from .._base import MISSING_CLASS, ClassColumn, ClassModels
+from .._weka_learner import WekaClassLearner
 from ._calibration import calibrate
 from ._kernels import Kernel
 from ._machines import fit_machines
@@ -31,7 +31,7 @@ _CELLS_PER_MEGABYTE = (1 << 20) // 8
 
 
 @with_parameters
-class SMO(WekaLearner):
+class SMO(WekaClassLearner):
     """Weka's support vector classifier: a machine for each pair of classes, and a vote.
 
     Missing values become means or modes, nominal columns become indicators, and columns are
@@ -101,7 +101,12 @@ class SMO(WekaLearner):
     _options = OPTIONS
 
     def _fit_targets(
-        self, features: Features, targets: Ints, n_classes: int, weights: Floats
+        self,
+        features: Features,
+        targets: Ints,
+        n_classes: int,
+        weights: Floats,
+        column: ClassColumn,
     ) -> ClassModels:
         self._check_training(features, n_classes, weights)
         # The filters are fitted to the rows with a class, so only equal rows can share them.
