@@ -1,0 +1,81 @@
+"""Weka's other learners, options and Mulan's draws against the answers in resources/reference-2."""
+
+import gzip
+import json
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+import pymulan as pm
+from tests import reference
+
+FOLDER = reference.FOLDER.with_name("reference-2")
+BRIDGED = {
+    "JRip()": "WekaClassifier('JRip')",
+    "SGD()": "WekaClassifier('functions.SGD')",
+    "M5P()": "WekaRegressor('M5P')",
+    "WekaLinearRegression()": "WekaRegressor('functions.LinearRegression')",
+}
+# These go through `exp` and `erf`, or a solver, whose last bits differ between libraries.
+ROUNDING = re.compile(r"NaiveBayes\(|calibrate|BPMLL|\bLinearRegression\(\)")
+LOOSE_MEASURES = ("Hamming Loss", "Average Precision")
+
+
+@cache
+def load(name, split=None):
+    if not (FOLDER / name).exists():
+        return pm.load(name, split=split)
+    return pm.load(FOLDER / name / f"{name}-{split}.arff", xml=FOLDER / name / f"{name}.xml")
+
+
+def runs(protocol):
+    for path in sorted(FOLDER.glob(f"*.{protocol}.json.gz")):
+        name = path.name.partition(".")[0]
+        is_here = name in reference.SAMPLES or (FOLDER / name).exists()
+        for run in json.loads(gzip.decompress(path.read_bytes()))["runs"]:
+            marks = [] if is_here else [pytest.mark.public_data]
+            if any(spelling in run["learner"] for spelling in BRIDGED):
+                marks.append(pytest.mark.java)
+            yield pytest.param(name, run, id=f"{name}-{run['learner']}", marks=marks)
+
+
+def learner_of(run):
+    expression = run["learner"]
+    for spelling, bridged in BRIDGED.items():
+        expression = expression.replace(spelling, bridged)
+    return pm.as_mulan(pm.make_learner(expression))
+
+
+@pytest.mark.parametrize(("name", "run"), list(runs("holdout")))
+def test_holdout(name, run):
+    test = load(name, "test")
+    learner = learner_of(run).build(load(name, "train"))
+    output = learner.make_prediction(test)
+    measures = reference.EVALUATOR.evaluate(learner, test).measures
+    assert list(measures) == list(run["measures"])
+    if run["exact"]:
+        assert_same_output(output, run)
+        assert not reference.differing_measures(measures, run["measures"])
+    elif "tolerance" in run:
+        np.testing.assert_allclose(output.confidences, run["confidences"], 0, run["tolerance"])
+    else:
+        for measure in LOOSE_MEASURES:
+            assert measures[measure] == pytest.approx(run["measures"][measure], abs=0.03)
+
+
+def assert_same_output(output, run):
+    tolerance = 1e-8 if ROUNDING.search(run["learner"]) else 1e-12
+    if "values" in run:
+        np.testing.assert_allclose(output.values, run["values"], tolerance, tolerance)
+    else:
+        reference.assert_same_output(output, run, tolerance)
+
+
+@pytest.mark.parametrize(("name", "run"), list(runs("cv")))
+def test_cross_validation(name, run):
+    evaluator = pm.as_mulan(pm.Evaluator(seed=run["seed"]))
+    result = evaluator.cross_validate(learner_of(run), load(name), run["folds"])
+    for measures, java in zip(result.per_fold, run["per_fold"], strict=True):
+        assert not reference.differing_measures(measures, java)
