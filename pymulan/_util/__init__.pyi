@@ -82,3 +82,4 @@ from ._typing import Floats as Floats
 from ._typing import Ints as Ints
 from ._typing import Matrix as Matrix
 from ._visible import visible as visible
+from ._weka_sort import sort_as_weka as sort_as_weka
