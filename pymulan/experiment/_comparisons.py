@@ -11,6 +11,8 @@ from ._plan import Hypothesis, Plan
 from ._results import StudyResults
 from ._significance import (
     NemenyiResult,
+    blocks_for_friedman,
+    blocks_for_wilcoxon,
     friedman_test,
     holm_correction,
     nemenyi_test,
@@ -20,7 +22,7 @@ from ._significance import (
 MOST_GROUPS_PAIRED = 20
 """Beyond this, a diagram cannot be read and no pair survives Holm's correction."""
 
-TOO_FEW_BLOCKS = "too few blocks"
+_NOT_SHOWN = "no difference shown"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class Comparison:
 
 
 def compare(results: StudyResults) -> list[Comparison]:
-    """Test the declared hypotheses, or if there are none, whether all learners do equally well."""
+    """Test the declared hypotheses, or if there are none, whether the learners differ."""
     comparisons = []
     for hypothesis in results._plan.hypotheses or _all_against_all(results._plan):
         measures = hypothesis.measures or results.measures
@@ -59,7 +61,7 @@ def _all_against_all(plan: Plan) -> list[Hypothesis]:
     if len(plan.variants) < 2 or len(plan.datasets) < 2:
         return []
     groups = {variant.name: [variant.name] for variant in plan.variants}
-    return [Hypothesis("All learners", "The learners do equally well.", groups, [], [])]
+    return [Hypothesis("All learners", "", groups, [], [])]
 
 
 def _blocks(means: pd.DataFrame, hypothesis: Hypothesis) -> pd.DataFrame:
@@ -82,15 +84,22 @@ def _two_groups(
         rows.append({"measure": measure, "test": "Wilcoxon", **pair, **means})
     tests = pd.DataFrame(rows)
     tests["holm_p_value"] = holm_correction(tests["p_value"])
-    tests["verdict"] = [_pair_verdict(test, alpha) for test in tests.itertuples()]
+    tests["verdict"] = [_pair_verdict(test, hypothesis, alpha) for test in tests.itertuples()]
     return Comparison(hypothesis, tests.drop(columns="favoured"), pd.DataFrame(), {})
 
 
-def _pair_verdict(test: Any, alpha: float) -> str:
+def _pair_verdict(test: Any, hypothesis: Hypothesis, alpha: float) -> str:
     if test.p_value < alpha:
-        return f"{test.favoured} is better" + (" (not after Holm)" * (test.holm_p_value >= alpha))
-    smallest_p_value = 2.0 ** (1 - test.n_blocks)
-    return TOO_FEW_BLOCKS if smallest_p_value >= alpha else "no difference shown"
+        caveat = " (not after Holm)" if test.holm_p_value >= alpha else ""
+        return f"yes, {test.favoured} is better{caveat}"
+    return _undecided(hypothesis, test.n_blocks, blocks_for_wilcoxon(alpha))
+
+
+def _undecided(hypothesis: Hypothesis, n_blocks: int, needed: int) -> str:
+    """The verdict of a test that is not significant, and perhaps could not have been."""
+    if n_blocks >= needed:
+        return _NOT_SHOWN
+    return f"cannot tell: too few {hypothesis.block_noun}, as significance needs {needed}"
 
 
 def _more_groups(
@@ -102,8 +111,12 @@ def _more_groups(
         table = whole.dropna(axis="columns", how="all")
         n_blocks = len(table.dropna()) if table.shape[1] > 1 else 0
         row: dict[str, Any] = {"measure": measure, "test": "Friedman", "n_blocks": n_blocks}
+        if table.shape[1] < 2:
+            rows.append(row | {"verdict": "cannot tell: fewer than two have this measure"})
+            continue
+        undecided = _undecided(hypothesis, n_blocks, blocks_for_friedman(table.shape[1], alpha))
         if n_blocks < 2:
-            rows.append(row | {"verdict": TOO_FEW_BLOCKS})
+            rows.append(row | {"verdict": undecided})
             continue
         greater_is_better = find_measure(measure).greater_is_better
         friedman = friedman_test(table, greater_is_better=greater_is_better)
@@ -115,7 +128,7 @@ def _more_groups(
             "iman_davenport": friedman.iman_davenport,
             "iman_davenport_p_value": friedman.iman_davenport_p_value,
             "critical_difference": nemenyi.critical_difference,
-            "verdict": "they differ" if friedman.p_value < alpha else "no difference shown",
+            "verdict": "yes, they differ" if friedman.p_value < alpha else undecided,
         }
         rows.append(row)
         if table.shape[1] <= MOST_GROUPS_PAIRED:

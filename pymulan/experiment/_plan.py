@@ -71,6 +71,10 @@ class Hypothesis:
     per: list[str]
     measures: list[str]
 
+    @property
+    def block_noun(self) -> str:
+        return "blocks" if self.per else "data sets"
+
 
 @dataclass(frozen=True)
 class Plan:

@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from .._util import PathLike, csv_text, user_path
+from ..data import unused_name
 from . import _score_tables as scores
 from ._comparisons import MOST_GROUPS_PAIRED, Comparison, compare
 from ._figures import STYLE, labels_figure, threshold_figure
@@ -68,8 +69,10 @@ def write_report(results: StudyResults, folder: Path) -> None:
         "times": results.times().round(6),
         "choices": results.choices(),
     }
+    datasets = scores.datasets_table(plan)
+    in_files = tables | {"summary": [*tables["summary"], datasets]}
     for name, frame in frames.items():
-        texts |= _table_texts(name, frame, [table for table in tables[name] if table.rows])
+        texts |= _table_texts(name, frame, [table for table in in_files[name] if table.rows])
     figures = _FigureFiles()
     texts["report.html"] = _template().render(
         plan=plan,
@@ -77,7 +80,7 @@ def write_report(results: StudyResults, folder: Path) -> None:
         tables=tables,
         figures=_draw_figures(results, comparisons, figures),
         failures=scores.failures_table(results),
-        datasets=scores.datasets_table(plan),
+        datasets=datasets,
         learners=scores.learners_table(plan),
         runs=[(run, timedelta(seconds=round(run.seconds))) for run in results._runs],
         versions=_versions(results),
@@ -110,12 +113,19 @@ def _stacked(comparisons: Sequence[Comparison], part: str) -> pd.DataFrame:
 
 def _table_texts(name: str, frame: pd.DataFrame, tables: Sequence[Table]) -> dict[str, str]:
     """The files of one kind of table, in each format in which it has something to show."""
+    labelled: dict[str, Table] = {}
+    for table in tables:
+        labelled[unused_name(f"tab:{_slug(name, table.title)}", labelled)] = table
     texts = {
         "csv": "" if frame.empty else csv_text(frame),
         "md": "\n".join(table.to_markdown() for table in tables),
-        "tex": "\n".join(table.to_latex() for table in tables),
+        "tex": "\n".join(table.to_latex(label) for label, table in labelled.items()),
     }
     return {f"tables/{name}.{suffix}": text for suffix, text in texts.items() if text}
+
+
+def _slug(*words: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))[:100]
 
 
 def _draw_figures(
@@ -150,7 +160,7 @@ class _FigureFiles:
 
     def add(self, figure: Figure, *words: str) -> dict[str, str]:
         """Keep a figure under a name made of the words, and return it as an image for the page."""
-        stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))[:100]
+        stem = _slug(*words)
         while f"figures/{stem}.svg" in self.contents:
             stem += "_"
         for suffix, undated in _UNDATED.items():

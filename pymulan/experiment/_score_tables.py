@@ -15,6 +15,7 @@ from ._significance import is_best, mean_ranks
 from ._table import Bold, Table
 
 _FEW_DATASETS = 2
+_MOST_DATASET_COLUMNS = 4
 
 
 def with_arrow(measure: str) -> str:
@@ -72,6 +73,8 @@ def _by_measure(results: StudyResults, measure: str, texts: pd.DataFrame) -> Tab
     cells = rank_cells(ranks_over_datasets(results, measure), table.index)
     ranks = pd.Series(cells, table.index, dtype=object)
     table.insert(table.shape[1], "Mean rank", ranks, allow_duplicates=True)
+    if len(texts.index) > max(len(texts.columns), _MOST_DATASET_COLUMNS):
+        return _tabulated(with_arrow(measure), "Data set", table.T)
     return _tabulated(with_arrow(measure), "Learner", table)
 
 

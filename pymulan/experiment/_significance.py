@@ -6,7 +6,7 @@ method: a frame, a dict of columns or a two-dimensional array.
 
 from dataclasses import dataclass
 from itertools import combinations
-from math import factorial, prod
+from math import factorial, floor, log2, prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -256,6 +256,16 @@ def holm_correction(p_values: Any) -> Floats:
     adjusted = np.full(len(given), np.nan)
     adjusted[order] = np.maximum.accumulate(given[order] * np.arange(n_tests, 0, -1))
     return np.minimum(adjusted, 1.0)
+
+
+def blocks_for_wilcoxon(alpha: float) -> int:
+    """The fewest blocks with which p can fall below `alpha`: one method must win them all."""
+    return floor(log2(2 / alpha)) + 1
+
+
+def blocks_for_friedman(n_methods: int, alpha: float) -> int:
+    """The fewest blocks with which p can fall below `alpha`: all must rank the methods alike."""
+    return max(2, floor(stats.chi2.isf(alpha, n_methods - 1) / (n_methods - 1)) + 1)
 
 
 def is_best(scores: Floats, greater_is_better: bool) -> Bools:

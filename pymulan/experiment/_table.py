@@ -56,10 +56,11 @@ class Table:
         note = [_markdown(self.note), ""] if self.note else []
         return "\n".join([f"## {_markdown(self.title)}", "", *note, *lines, ""])
 
-    def to_latex(self) -> str:
+    def to_latex(self, label: str) -> str:
         """It needs the package booktabs, and if it is longer than a page, longtable."""
         head, *body = (" & ".join(row) + r" \\" for row in self._escaped(_latex, r"\textbf{{{}}}"))
-        caption = rf"\caption{{{_latex(f'{self.title}. {self.note}'.strip())}}}"
+        sentence = self.title if self.title.endswith("?") else f"{self.title}."
+        caption = rf"\caption{{{_latex(f'{sentence} {self.note}')}}}\label{{{label}}}"
         top, bottom = [r"\toprule", head, r"\midrule"], [*body, r"\bottomrule"]
         if len(body) > _MOST_ROWS_ON_A_PAGE:
             begin = [rf"\begin{{longtable}}{{{self.alignment}}}", caption + r" \\"]

@@ -1,9 +1,11 @@
 """The tables that show significance tests."""
 
+from dataclasses import replace
 from math import isnan
 
 from ._comparisons import Comparison
 from ._score_tables import rank_cells
+from ._significance import blocks_for_wilcoxon
 from ._table import Bold, Table
 
 _MOST_RANK_COLUMNS = 6
@@ -12,13 +14,19 @@ _MOST_RANK_COLUMNS = 6
 def verdict_table(comparison: Comparison, alpha: float) -> Table:
     """A row for each measure."""
     hypothesis = comparison.hypothesis
-    title = ": ".join(filter(None, [hypothesis.name, hypothesis.statement.removesuffix(".")]))
+    is_pair = len(hypothesis.groups) == 2
+    title = (
+        f"{hypothesis.name}: do {' and '.join(hypothesis.groups) if is_pair else 'they'} differ?"
+    )
     factors = ("base learner" if factor == "base" else factor for factor in hypothesis.per)
     blocks = f"A block is {' with '.join(f'one {each}' for each in ('data set', *factors))}."
     if hypothesis.per:
         blocks += " Blocks that share a data set are not independent, so p-values are optimistic."
-    tabulate = _wilcoxon_table if len(hypothesis.groups) == 2 else _friedman_table
-    return tabulate(comparison, title, blocks, alpha)
+    table = (_wilcoxon_table if is_pair else _friedman_table)(comparison, title, blocks, alpha)
+    if not hypothesis.statement:
+        return table
+    stated = f"Hypothesis: {hypothesis.statement.removesuffix('.')}."
+    return replace(table, note=f"{stated} {table.note}")
 
 
 def pairs_table(comparison: Comparison, alpha: float) -> Table:
@@ -37,7 +45,20 @@ def pairs_table(comparison: Comparison, alpha: float) -> Table:
         for pair in comparison.pairs.itertuples()
     ]
     note = "Wins are the first's. Holm's correction is over the pairs of one measure."
-    return Table(f"{comparison.hypothesis.name}: all pairs", columns, rows, "lllrrrrr", note)
+    if rows:
+        fewest_pairs = comparison.pairs.groupby("measure").size().min()
+        note += _out_of_reach(comparison, alpha / fewest_pairs)
+    title = f"{comparison.hypothesis.name}: which pairs differ?"
+    return Table(title, columns, rows, "lllrrrrr", note)
+
+
+def _out_of_reach(comparison: Comparison, corrected_alpha: float) -> str:
+    """A sentence, if no outcome of Wilcoxon's test could pass Holm's correction."""
+    tests = comparison.tests if comparison.pairs.empty else comparison.pairs
+    needed = blocks_for_wilcoxon(corrected_alpha)
+    if tests["n_blocks"].max() >= needed:
+        return ""
+    return f" No result could pass it with fewer than {needed} {comparison.hypothesis.block_noun}."
 
 
 def _wilcoxon_table(comparison: Comparison, title: str, blocks: str, alpha: float) -> Table:
@@ -53,9 +74,11 @@ def _wilcoxon_table(comparison: Comparison, title: str, blocks: str, alpha: floa
         ]
         for test in comparison.tests.itertuples()
     ]
+    n_tested = max(comparison.tests["p_value"].count(), 1)
     note = (
         f"Wilcoxon signed-rank test, two-sided, at level {alpha:g}. Scores are means over blocks, "
-        f"and wins are those of {first}. Holm's correction is over the measures. {blocks}"
+        f"and wins are those of {first}. Holm's correction is over the measures."
+        f"{_out_of_reach(comparison, alpha / n_tested)} {blocks}"
     )
     return Table(title, columns, rows, "lrrrrrrl", note)
 

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 from base64 import b64decode
 from html.parser import HTMLParser
@@ -24,6 +25,8 @@ STUDY = f"""
     [learners]
     '{ODD}' = "BinaryRelevance($base)"
     _RL = {{ learner = "RandomLabel($base)", grid.threshold = [0.0, 0.3] }}
+    [hypotheses.two]
+    statement = "Low does as well."
     [hypotheses.two.compare]
     low = {{ learner = "_RL", threshold = 0.0 }}
     '{ODD}' = {{ learner = "_RL", threshold = 0.3 }}
@@ -145,7 +148,41 @@ def test_without_hypotheses_all_learners_are_compared(tmp_path):
 
 
 def test_a_long_latex_table_may_break_across_pages():
-    short, long = (Table("T", ["a"], [[Bold("[x]")]] * n, "l").to_latex() for n in (2, 50))
+    short, long = (Table("T", ["a"], [[Bold("[x]")]] * n, "l").to_latex("t") for n in (2, 50))
     assert r"\begin{tabular}{l}" in short
     assert r"\begin{longtable}{l}" in long
     assert r"\textbf{{[}x{]}} \\" in long
+
+
+def test_headings_ask_and_verdicts_answer(out):
+    markdown = (out / "tables" / "tests.md").read_text(encoding="utf-8")
+    headings = [line for line in markdown.splitlines() if line.startswith("## ")]
+    assert headings[0].startswith("## two: do low and =")
+    assert headings[1] == "## ../three: do they differ?"
+    assert "Hypothesis: Low does as well. Wilcoxon" in markdown
+    assert "../three: do they differ?" in Page(out / "report.html").texts
+    assert pd.read_csv(out / "tables" / "tests.csv").verdict[1] == "yes, they differ"
+    pairs = (out / "tables" / "pairs.md").read_text(encoding="utf-8")
+    assert "No result could pass it with fewer than 7 blocks." in pairs
+
+
+@pytest.mark.parametrize(("sizes", "needed"), [([1, 10], 6), ([1, 5, 10], 3)])
+def test_too_few_data_sets_are_said_to_be_so(tmp_path, sizes, needed):
+    text = f"""
+        datasets = ["outings", "instruments"]
+        folds = 2
+        measures = ["Hamming Loss"]
+        learners.kNN = {{ learner = "MLkNN()", grid.k = {sizes} }}
+    """
+    run(tmp_path, text)
+    verdict = f"cannot tell: too few data sets, as significance needs {needed}"
+    assert verdict in Page(tmp_path / "out" / "report.html").texts
+
+
+def test_many_data_sets_stand_in_rows_and_latex_tables_have_labels(tmp_path):
+    pm.load("outings", split="test").save(tmp_path / "mine.arff")
+    datasets = ", ".join(f'{{ name = "{name}", path = "mine.arff" }}' for name in "abcde")
+    run(tmp_path, f'datasets = [{datasets}]\nmeasures = ["Coverage"]\nlearners.kNN = "MLkNN()"')
+    latex = (tmp_path / "out" / "tables" / "summary.tex").read_text(encoding="ascii")
+    assert r"Data set & kNN \\" in latex
+    assert re.findall(r"\\label{(.*)}", latex) == ["tab:summary-coverage", "tab:summary-data-sets"]

@@ -7,6 +7,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 import pymulan as pm
+from pymulan.experiment._significance import blocks_for_friedman, blocks_for_wilcoxon
 
 # Table 6 of Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets" (2006).
 DEMSAR = pd.DataFrame(
@@ -173,3 +174,21 @@ def test_the_diagram_names_every_method_and_joins_each_group():
         text.get_text() for text in axes.texts
     }
     assert sum(line.get_linewidth() == 3 for line in axes.lines) == 2
+
+
+@given(st.floats(0.0005, 0.3), st.integers(3, 12))
+def test_the_blocks_needed_are_the_fewest_that_can_be_significant(alpha, n_methods):
+    def unanimous(n_blocks):
+        return np.tile(np.arange(n_methods), (n_blocks, 1))
+
+    def wilcoxon(n_blocks):
+        return pm.wilcoxon_test(unanimous(n_blocks)[:, :2], greater_is_better=True).p_value[0]
+
+    def friedman(n_blocks):
+        return pm.friedman_test(unanimous(n_blocks), greater_is_better=True).p_value
+
+    needed = blocks_for_wilcoxon(alpha)
+    assert wilcoxon(needed) < alpha <= wilcoxon(needed - 1)
+    needed = blocks_for_friedman(n_methods, alpha)
+    assert friedman(needed) < alpha
+    assert needed == 2 or friedman(needed - 1) >= alpha
