@@ -75,7 +75,9 @@ def evaluate(
     elif holdout is not None:
         described = f"{protocol.repeats} × holdout of {holdout:g}, seed {seed}"
     else:
-        described = f"{protocol.folds} {'stratified ' if stratify else ''}folds, seed {seed}"
+        repeated = f"{protocol.repeats} × " if protocol.repeats > 1 else ""
+        kind = "stratified folds" if stratify else "folds"
+        described = f"{repeated}{protocol.folds} {kind}, seed {seed}"
     run = {"learner": catalogue.expression_of(model), "data": source, "protocol": described}
     _print_result(result, run, output_format, per_label)
 

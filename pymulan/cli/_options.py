@@ -62,7 +62,7 @@ Test = Annotated[
 GivenSplit = Annotated[
     bool, typer.Option("--given-split", help="Use the set's own training and test files.")
 ]
-Repeats = Annotated[int | None, typer.Option(help="The number of holdout splits.")]
+Repeats = Annotated[int | None, typer.Option(help="How often to repeat the folds or the holdout.")]
 Stratify = Annotated[
     Literal["iterative", "powerset"] | None, typer.Option("--stratify", help="Stratify the folds.")
 ]

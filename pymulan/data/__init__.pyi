@@ -21,6 +21,7 @@ from ._diagnosis import diagnose as diagnose
 from ._errors import DataError as DataError
 from ._errors import DataWarning as DataWarning
 from ._features import Features as Features
+from ._folds import REPEATS as REPEATS
 from ._folds import Split as Split
 from ._folds import consecutive_folds as consecutive_folds
 from ._folds import holdout_splits as holdout_splits

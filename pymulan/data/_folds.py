@@ -1,13 +1,14 @@
 """Mulan's and Weka's folds and holdout splits, as row positions."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from .._util import Array, Ints, JavaRandom, compiled, parallel_map
+from .._util import Array, Ints, JavaRandom, check_value, compiled, integer, parallel_map
 from ._errors import DataError
 from ._frames import as_pandas
 from ._instances import MultiLabelInstances
@@ -15,6 +16,8 @@ from ._signed import unambiguous
 
 Split: TypeAlias = tuple[Ints, Ints]
 """The training rows and the test rows."""
+
+REPEATS = integer(1, 10_000)
 
 _INNER_SEED = 1
 
@@ -59,9 +62,13 @@ def _group_by_class(order: Ints, classes: Ints) -> None:
                 grouped += 1
 
 
-def shuffled_folds(n_rows: int, folds: int, seed: int) -> list[Split]:
-    """The folds of Mulan's cross-validation: one shuffle, then consecutive blocks."""
-    return consecutive_folds(JavaRandom(seed).permutation(n_rows), folds)
+def shuffled_folds(n_rows: int, folds: int, seed: int, repeats: int = 1) -> list[Split]:
+    """Mulan's folds: a shuffle, then consecutive blocks. A repeat shuffles the shuffled rows."""
+    random, order, splits = JavaRandom(seed), np.arange(n_rows), []
+    for _ in range(repeats):
+        order = order[random.permutation(n_rows)]
+        splits += consecutive_folds(order, folds)
+    return splits
 
 
 def inner_folds(n_rows: int, folds: int, shuffled: bool) -> list[Split]:
@@ -71,29 +78,45 @@ def inner_folds(n_rows: int, folds: int, shuffled: bool) -> list[Split]:
     return [(np.sort(train), test) for train, test in shuffled_folds(n_rows, folds, _INNER_SEED)]
 
 
-def make_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any = None) -> list[Split]:
+def make_folds(
+    data: MultiLabelInstances, folds: Any, seed: int, groups: Any = None, repeats: int = 1
+) -> list[Split]:
     """Mulan's folds if `folds` is a number, or else those of a scikit-learn splitter."""
-    if not (isinstance(folds, Integral) or hasattr(folds, "get_n_splits")):
+    check_value("cross-validation", "repeats", repeats, REPEATS)
+    if hasattr(folds, "get_n_splits"):
+        splitters = _each_repeat(folds, repeats)
+        return [split for splitter in splitters for split in _splits_by(splitter, data, groups)]
+    if not isinstance(folds, Integral):
         raise ValueError(f"folds must be a whole number or a splitter, not {folds!r}")
-    if groups is not None:
-        return _grouped_folds(data, folds, seed, groups)
-    if isinstance(folds, Integral):
-        return shuffled_folds(len(data), int(folds), seed)
-    return list(folds.split(data.X, unambiguous(data.Y)))
+    if groups is None:
+        return shuffled_folds(len(data), int(folds), seed, repeats)
+    codes = group_codes(groups, len(data), int(folds))
+    of_groups = shuffled_folds(int(codes.max()) + 1, int(folds), seed, repeats)
+    blocks = [np.flatnonzero(np.isin(codes, tested)) for _, tested in of_groups]
+    starts = range(0, len(blocks), folds)
+    return [split for at in starts for split in each_held_out(blocks[at : at + folds])]
 
 
-def _grouped_folds(data: MultiLabelInstances, folds: Any, seed: int, groups: Any) -> list[Split]:
-    if isinstance(folds, Integral):
-        codes = group_codes(groups, len(data), int(folds))
-        of_groups = shuffled_folds(int(codes.max()) + 1, int(folds), seed)
-        return each_held_out([np.flatnonzero(np.isin(codes, tested)) for _, tested in of_groups])
-    codes, splits = (
-        group_codes(groups, len(data), 2),
-        list(folds.split(data.X, unambiguous(data.Y), groups)),
-    )
+def _each_repeat(splitter: Any, repeats: int) -> list[Any]:
+    """Repeat r adds r to the splitter's seed."""
+    if repeats > 1 and not isinstance(getattr(splitter, "random_state", None), Integral):
+        raise ValueError(
+            f"repeats need a splitter whose random_state is a whole number, not {splitter!r}"
+        )
+    splitters = [copy(splitter) for _ in range(1, repeats)]
+    for repeat, later in enumerate(splitters, start=1):
+        later.random_state += repeat
+    return [splitter, *splitters]
+
+
+def _splits_by(splitter: Any, data: MultiLabelInstances, groups: Any) -> list[Split]:
+    if groups is None:
+        return list(splitter.split(data.X, unambiguous(data.Y)))
+    codes = group_codes(groups, len(data), 2)
+    splits = list(splitter.split(data.X, unambiguous(data.Y), groups))
     if any(np.isin(codes[test], codes[train]).any() for train, test in splits):
         raise ValueError(
-            f"{type(folds).__name__} does not keep groups whole; use a number of folds, "
+            f"{type(splitter).__name__} does not keep groups whole; use a number of folds, "
             "IterativeStratification or GroupKFold"
         )
     return splits
@@ -115,8 +138,7 @@ def holdout_splits(n_rows: int, test_share: float, repeats: int, seed: int) -> l
     """Repeat r shuffles with `seed` + r and tests the last rows, as Weka's percentage split."""
     if not 0 < test_share < 1:
         raise ValueError(f"the holdout share must lie between 0 and 1, not {test_share}")
-    if repeats < 1:
-        raise ValueError(f"repeats must be at least 1, not {repeats}")
+    check_value("holdout", "repeats", repeats, REPEATS)
     n_train = int(n_rows * (1 - test_share) + 0.5)
     if not 0 < n_train < n_rows:
         raise DataError(f"holding out {test_share} of {n_rows} rows leaves one part empty")

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ._folds import Split, holdout_splits, shuffled_folds
+from ._folds import Split, holdout_splits, make_folds
 from ._instances import MultiLabelInstances
 from ._stratification import IterativeStratification, LabelPowersetStratification
 
@@ -34,8 +34,8 @@ class Protocol:
         ways = ("folds" if "folds" in given else "stratify", "test", "given_split", "holdout")
         if len(asked := [spell(way) for way in ways if way in given]) > 1:
             raise ValueError(f"{' and '.join(asked)} cannot be combined; choose one")
-        if "repeats" in given and "holdout" not in given:
-            raise ValueError(f"{spell('repeats')} goes with {spell('holdout')}")
+        if "repeats" in given and ("test" in given or "given_split" in given):
+            raise ValueError(f"{spell('repeats')} goes with {spell('folds')} or {spell('holdout')}")
         if given.pop("test", None):
             given["given_split"] = True
         return cls(**given)
@@ -47,7 +47,12 @@ class Protocol:
             splits = "1 split" if self.repeats == 1 else f"{self.repeats} splits"
             return f"{splits} holding out {100 * self.holdout:g}% at random, seed {self.seed}"
         stratified = f", stratified ({self.stratify})" if self.stratify else ""
-        return f"{self.folds}-fold cross-validation{stratified}, seed {self.seed}"
+        repeated = f"{self.repeats} × " if self.repeats > 1 else ""
+        return f"{repeated}{self.folds}-fold cross-validation{stratified}, seed {self.seed}"
+
+    @property
+    def n_splits(self) -> int:
+        return self.repeats * (1 if self.holdout or self.given_split else self.folds)
 
     def inner(self, folds: int) -> "Protocol":
         """The cross-validation that tunes a learner within one training part."""
@@ -61,7 +66,7 @@ class Protocol:
             return [(np.arange(len(data)), np.arange(len(test)))]
         if self.holdout is not None:
             return holdout_splits(len(data), self.holdout, self.repeats, self.seed)
-        if self.stratify is None:
-            return shuffled_folds(len(data), self.folds, self.seed)
-        splitter = STRATIFIERS[self.stratify](n_splits=self.folds, random_state=self.seed)
-        return list(splitter.split(data))
+        folds: Any = self.folds
+        if self.stratify is not None:
+            folds = STRATIFIERS[self.stratify](n_splits=self.folds, random_state=self.seed)
+        return make_folds(data, folds, self.seed, repeats=self.repeats)

@@ -144,7 +144,13 @@ class Evaluator:
         return replace(self.evaluate(fitted, test), fit_seconds=seconds)
 
     def cross_validate(
-        self, learner: Estimator, data: MultiLabelInstances, folds: Any = 10, *, groups: Any = None
+        self,
+        learner: Estimator,
+        data: MultiLabelInstances,
+        folds: Any = 10,
+        *,
+        groups: Any = None,
+        repeats: int = 1,
     ) -> MultipleEvaluation:
         """Measure a learner on each fold, fitted on all the others.
 
@@ -159,13 +165,16 @@ class Evaluator:
             `IterativeStratification`.
         groups : array-like of shape (n_rows,) or None, default=None
             Rows that have the same value stay in one fold.
+        repeats : int, default=1
+            How often to cross-validate. As in Mulan's experiments, each repeat shuffles the rows
+            once more; a splitter's `random_state` rises by 1.
 
         Returns
         -------
         MultipleEvaluation
-            The measures of each fold, with their means and deviations.
+            The measures of each fold, repeat by repeat, with their means and deviations.
         """
-        return self.run_splits(learner, data, make_folds(data, folds, self.seed, groups))
+        return self.run_splits(learner, data, make_folds(data, folds, self.seed, groups, repeats))
 
     def holdout(
         self,

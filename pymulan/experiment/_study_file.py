@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .._util import FLAG, integer, number, one_of, unknown
 from ..catalogue import Situation, identifier_mends, mend_notice, mends
-from ..data import STRATIFIERS, Protocol
+from ..data import REPEATS, STRATIFIERS, Protocol
 from ..measures import find_measure
 from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
@@ -17,14 +17,13 @@ from ._significance import ALPHA
 from ._toml import read_toml
 from ._variants import Method, Variant, read_variants
 
-MAX_REPEATS = 10_000
 MAX_FOLDS = 1_000_000
 
 _PROTOCOL_KEYS = {
     "folds": integer(2),
     "stratify": one_of(*STRATIFIERS),
     "holdout": number(0, 1, closed="neither"),
-    "repeats": integer(1, MAX_REPEATS),
+    "repeats": REPEATS,
     "given_split": FLAG,
     "seed": integer(),
 }
@@ -90,8 +89,7 @@ def _check_placement(file: Section) -> None:
 
 
 def _check_size(file: Section, protocol: Protocol, n_variants: int) -> None:
-    n_datasets = len(file.get("datasets", LIST))
-    n_splits = protocol.repeats if protocol.holdout or protocol.given_split else protocol.folds
+    n_datasets, n_splits = len(file.get("datasets", LIST)), protocol.n_splits
     if (total := n_datasets * n_variants * n_splits) > MAX_FOLDS:
         raise ValueError(
             f"{file.place}: data sets × variants × splits is {n_datasets:,} × {n_variants:,} × "
@@ -100,7 +98,7 @@ def _check_size(file: Section, protocol: Protocol, n_variants: int) -> None:
 
 
 def _keys(dataset: Dataset, variants: list[Variant], seed: int) -> dict[str, list[str]]:
-    """A fold is known by its rows, so that more repeats of a holdout reuse the earlier ones."""
+    """A fold is known by its rows, so that more repeats reuse the earlier ones."""
     keys: dict[str, list[str]] = {variant.facts.name: [] for variant in variants}
     for fold, split in enumerate(dataset.splits):
         rows = digest([dataset.checksum, seed], *split)

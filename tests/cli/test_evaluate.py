@@ -56,6 +56,8 @@ def test_mulans_layout_for_a_given_split_and_for_a_test_file(pymulan):
 def test_holdout_stratification_seeds_and_measures(pymulan):
     common = ("outings", *BAYES, "--measure", "precision@1")
     assert len(as_json(pymulan, *common, "--holdout", 0.25, "--repeats", 3)["per_fold"]) == 3
+    repeated = as_json(pymulan, *common, "--folds", 2, "--repeats", 5)
+    assert (len(repeated["per_fold"]), repeated["protocol"]) == (10, "5 × 2 folds, seed 1")
     variants = [(), ("--seed", 2), ("--stratify", "iterative"), ("--stratify", "powerset")]
     results = [as_json(pymulan, *common, "--folds", 4, *variant) for variant in variants]
     assert list(results[0]["measures"]) == ["Precision@1"]
@@ -107,7 +109,7 @@ def test_every_learner_runs(pymulan, name):
         (("outings", "-l", "RegressorChain()"), "is for regression"),
         (("outings", *BAYES, "--folds", 1), "2 to 360 folds"),
         (("outings", *BAYES, "--folds", 3, "--given-split"), "cannot be combined"),
-        (("outings", *BAYES, "--repeats", 3), "goes with --holdout"),
+        (("outings", *BAYES, "--given-split", "--repeats", 3), "goes with --folds or --holdout"),
         (("outings", *BAYES, "--holdout", 25), "between 0 and 1"),
         (("outings", *BAYES, "--jobs", 0), "n_jobs must be"),
         (("outings", *BAYES, "--read", "tags"), "KEY=VALUE"),

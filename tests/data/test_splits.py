@@ -8,7 +8,7 @@ from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 
 import pymulan as pm
 from pymulan._util import JavaRandom
-from pymulan.data import holdout_splits, shuffled_folds
+from pymulan.data import holdout_splits, make_folds, shuffled_folds
 
 SPLITTERS = [pm.IterativeStratification, pm.LabelPowersetStratification]
 
@@ -23,6 +23,30 @@ def test_mulans_folds_are_blocks_of_one_shuffle():
     (train, test), _, (_, last) = shuffled_folds(10, 3, seed=1)
     assert (test.tolist(), last.tolist()) == ([6, 9, 7, 8], [3, 1, 5])
     assert train.tolist() == [4, 2, 0, 3, 1, 5]
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(360) // 4])
+@pytest.mark.parametrize("folds", [3, *(splitter(3) for splitter in SPLITTERS)], ids=repr)
+def test_each_repeat_tests_every_row_once_on_new_folds(folds, groups):
+    data = pm.load("outings")
+    splits = make_folds(data, folds, 1, groups, repeats=2)
+    for repeat in splits[:3], splits[3:]:
+        assert sorted(np.concatenate([test for _, test in repeat])) == list(range(360))
+    for train, test in splits:
+        assert sorted([*train, *test]) == list(range(360))
+        assert groups is None or not set(groups[train]) & set(groups[test])
+    assert len({frozenset(test) for _, test in splits}) == 6
+    for (_, test), (_, alone) in zip(splits[:3], make_folds(data, folds, 1, groups), strict=True):
+        assert test.tolist() == alone.tolist()
+
+
+@pytest.mark.parametrize(
+    ("folds", "repeats", "cause"),
+    [(KFold(3), 2, "random_state is a whole"), (3, 0, "repeats must"), (3, 10**9, "<= 10000")],
+)
+def test_repeats_that_cannot_be_made_are_refused(folds, repeats, cause):
+    with pytest.raises(ValueError, match=cause):
+        pm.Evaluator().cross_validate(pm.MLkNN(), pm.load("outings"), folds, repeats=repeats)
 
 
 def test_holdout_repeats_differ_and_have_the_asked_share():

@@ -27,6 +27,7 @@ def test_measures_are_the_evaluators(tmp_path):
 @pytest.mark.parametrize(
     ("protocol", "evaluate"),
     [
+        ("folds = 2\nrepeats = 3", lambda e, *given: e.cross_validate(*given, 2, repeats=3)),
         ("holdout = 0.3\nrepeats = 2", lambda e, *given: e.holdout(*given, 0.3, 2)),
         (
             "folds = 3\nstratify = 'iterative'",

@@ -25,7 +25,7 @@ GRID = DATA + BR + 'learners.RL = { learner = "RandomLabel()", grid.threshold = 
         (DATA + BR + "folds = 9999", "'outings'.*not 9999"),
         (DATA + BR + "folds = ", "not valid TOML"),
         (DATA + BR + "folds = 3\nholdout = 0.2", "folds and holdout cannot be combined"),
-        (DATA + BR + "repeats = 3", "repeats goes with holdout"),
+        (DATA + BR + "given_split = true\nrepeats = 3", "repeats goes with folds or holdout"),
         (
             DATA + BR + "holdout = 0.2\nstratify = 'iterative'",
             "stratify and holdout cannot be combined",

@@ -15,10 +15,14 @@ pytestmark = pytest.mark.java
 seeds = st.integers(-(2**63), 2**63 - 10)
 
 
-def shuffled_in_java(n_rows, seed):
+def in_java(n_rows):
     """Instances whose first column is each row's original position."""
     data = pm.MultiLabelInstances.from_arrays(np.arange(n_rows)[:, None], np.ones((n_rows, 1)))
-    instances = pm.to_weka(data).jobject
+    return pm.to_weka(data).jobject
+
+
+def shuffled_in_java(n_rows, seed):
+    instances = in_java(n_rows)
     instances.randomize(java_class("java.util.Random")(seed))
     return instances
 
@@ -41,6 +45,19 @@ def test_cross_validation_folds(spare_rows, folds, seed):
     for fold, (train, test) in enumerate(shuffled_folds(folds + spare_rows, folds, seed)):
         assert train.tolist() == positions(java.trainCV(folds, fold))
         assert test.tolist() == positions(java.testCV(folds, fold))
+
+
+@given(st.integers(10, 100), st.sampled_from([(5, 2), (10, 10)]), seeds)
+def test_repeats_shuffle_the_shuffled_rows(n_rows, design, seed):
+    repeats, folds = design
+    java, random = in_java(n_rows), java_class("java.util.Random")(seed)
+    expected = []
+    for _ in range(repeats):
+        java.randomize(random)
+        parts = [(java.trainCV(folds, fold), java.testCV(folds, fold)) for fold in range(folds)]
+        expected += [(positions(train), positions(test)) for train, test in parts]
+    ours = shuffled_folds(n_rows, folds, seed, repeats)
+    assert [(train.tolist(), test.tolist()) for train, test in ours] == expected
 
 
 @given(st.integers(20, 300), st.sampled_from([10, 20, 25, 30, 34, 50]), seeds)
