@@ -1,56 +1,116 @@
 """Seeds that Weka takes from the text of a row."""
 
+import math
 import re
-from decimal import ROUND_HALF_UP, Context, Decimal
+from bisect import bisect_left
+from collections.abc import Callable
+from decimal import Decimal
+from functools import cache
 
 import numpy as np
 
-from .._util import Array, JavaRandom, as_dense
+from .._util import Array, Bools, Ints, JavaRandom, compiled
 from ..data import Attribute, Features, written_dates
 from ._base import MISSING_CLASS, ClassColumn
 
-_SIX_DECIMALS = Decimal("1e-6")
-_ANY_DOUBLE = Context(prec=320, rounding=ROUND_HALF_UP)
 _ESCAPES = str.maketrans(
     {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\x1e": r"\u001E"} | {c: "\\" + c for c in "\\'\"%"}
 )
 _NEEDS_QUOTES = re.compile(r"[\\{}, ]|^\??$")
+# From here on, neighbouring doubles are more than a sixth decimal apart.
+_COARSE = 2.0**33
+
+
+def table_seed(table: Features, seed: int) -> int:
+    """The seed of the generator that Weka derives from `seed` and a table's rows."""
+    row = JavaRandom(seed).below(len(table))
+    places, texts = _RowWriter(table, table.is_sparse).write(row)
+    return seed + _hash_row(places, texts, table.is_sparse)
 
 
 def row_seed(features: Features, target: Array, column: ClassColumn, seed: int) -> int:
-    """The seed of the generator that Weka derives from `seed` and the rows that have a target.
+    """As `table_seed`, for the rows that have a target, with the target as one more column.
 
     `target` holds classes, with -1 for a missing one, or floats with NaN.
     """
-    is_numeric = target.dtype.kind == "f"
-    known = np.flatnonzero(~np.isnan(target) if is_numeric else target != MISSING_CLASS)
-    if not len(known):
-        return seed
-    row = known[JavaRandom(seed).below(len(known))]
-    cells = as_dense(features.matrix[[row]])[0].tolist()
-    texts = list(map(_cell_text, cells, features.attributes))
-    own = target[row].item()
-    place = len(cells) if column.place is None else column.place
-    cells.insert(place, own)
-    is_named = column.values and not is_numeric
-    texts.insert(place, _quoted(column.values[own]) if is_named else _number_text(own))
-    if features.is_sparse if column.is_sparse is None else column.is_sparse:
-        stored = (f"{j} {text}" for j, text in enumerate(texts) if cells[j] != 0)
-        return seed + _java_hash("{" + ",".join(stored) + "}")
-    return seed + _java_hash(",".join(texts))
+    return RowSeeds(features, column).draw(target, np.flatnonzero(is_known(target)), seed)
 
 
-def _cell_text(cell: float, attribute: Attribute) -> str:
-    if np.isnan(cell):
-        return "?"
+def is_known(target: Array) -> Bools:
+    return ~np.isnan(target) if target.dtype.kind == "f" else target != MISSING_CLASS
+
+
+class RowSeeds:
+    """`row_seed` for many targets and samples, which writes no row twice."""
+
+    def __init__(self, features: Features, column: ClassColumn) -> None:
+        self._class_names = column.values
+        self._place = len(features.attributes) if column.place is None else column.place
+        self._is_sparse = features.is_sparse if column.is_sparse is None else column.is_sparse
+        self._write = cache(_RowWriter(features, self._is_sparse).write)
+        self._hashes: dict[tuple[int, float], int] = {}
+
+    def draw(self, target: Array, rows: Ints, seed: int) -> int:
+        """The seed that a table of just these rows gives."""
+        if not len(rows):
+            return seed
+        row = rows.item(JavaRandom(seed).below(len(rows)))
+        key = row, target.item(row)
+        if key not in self._hashes:
+            self._hashes[key] = self._hash(*key)
+        return seed + self._hashes[key]
+
+    def _hash(self, row: int, own: float) -> int:
+        places, texts = map(list, self._write(row))
+        cut = bisect_left(places, self._place)
+        places[cut:] = [place + 1 for place in places[cut:]]
+        if own != 0 or not self._is_sparse:
+            is_named = self._class_names and isinstance(own, int)
+            places.insert(cut, self._place)
+            texts.insert(cut, _quoted(self._class_names[int(own)]) if is_named else _number(own))
+        return _hash_row(places, texts, self._is_sparse)
+
+
+class _RowWriter:
+    def __init__(self, features: Features, omits_zeros: bool) -> None:
+        self._features, self._omits_zeros = features, omits_zeros
+        self._writers = [_writer_for(declared) for declared in features.attributes.types]
+
+    def write(self, row: int) -> tuple[list[int], list[str]]:
+        """The columns that Weka prints, and the text of each."""
+        cells = self._cells(row)
+        places = np.flatnonzero(cells) if self._omits_zeros else np.arange(len(cells))
+        type_ids = self._features.attributes.type_ids[places]
+        return places.tolist(), [
+            "?" if math.isnan(cell) else self._writers[type_id](cell)
+            for type_id, cell in zip(type_ids.tolist(), cells[places].tolist(), strict=True)
+        ]
+
+    def _cells(self, row: int) -> Array:
+        matrix = self._features.matrix
+        if not self._features.is_sparse:
+            return matrix[row]
+        cells, stored = np.zeros(matrix.shape[1]), slice(*matrix.indptr[row : row + 2])
+        cells[matrix.indices[stored]] = matrix.data[stored]
+        return cells
+
+
+def _writer_for(attribute: Attribute) -> Callable[[float], str]:
     if attribute.kind == "date":
-        return _quoted(written_dates(np.array([cell]), attribute.date_format)[0])
-    return _quoted(attribute.values[int(cell)]) if attribute.is_nominal else _number_text(cell)
+        return lambda cell: _quoted(written_dates(np.array([cell]), attribute.date_format)[0])
+    if attribute.is_nominal:
+        return cache(lambda cell: _quoted(attribute.values[int(cell)]))
+    return _number
 
 
-def _number_text(number: float) -> str:
-    rounded = Decimal(repr(number)).quantize(_SIX_DECIMALS, context=_ANY_DOUBLE)
-    return f"{rounded:f}".rstrip("0").rstrip(".")
+def _number(number: float) -> str:
+    """With at most six decimals. A number that is exactly halfway is rounded away from zero."""
+    if abs(number) >= _COARSE:
+        return f"{Decimal(repr(number)).normalize():f}"
+    # Only odd multiples of 1/128 are exactly halfway, but Java takes 5e-7 to be so too.
+    if number * 128 % 2 == 1 or abs(number) == 5e-7:
+        number += math.copysign(5e-7, number)
+    return f"{number:.6f}".rstrip("0").rstrip(".")
 
 
 def _quoted(text: str) -> str:
@@ -58,7 +118,17 @@ def _quoted(text: str) -> str:
     return f"'{escaped}'" if _NEEDS_QUOTES.search(escaped) else escaped
 
 
-def _java_hash(text: str) -> int:
-    units = np.frombuffer(text.encode("utf-16-le"), "<u2").astype(np.uint32)
-    powers = np.uint32(31) ** np.arange(len(units), dtype=np.uint32)[::-1]
-    return int((units * powers).sum(dtype=np.uint32).astype(np.int32))
+def _hash_row(places: list[int], texts: list[str], is_sparse: bool) -> int:
+    if is_sparse:
+        text = "{" + ",".join(map("{} {}".format, places, texts)) + "}"
+    else:
+        text = ",".join(texts)
+    return _java_hash(np.frombuffer(text.encode("utf-16-le"), "<u2"))
+
+
+@compiled
+def _java_hash(units: Ints) -> int:
+    code = 0
+    for unit in units:
+        code = (31 * code + unit) & 0xFFFFFFFF
+    return code - (code >> 31 << 32)
