@@ -11,6 +11,7 @@ from sklearn.utils import all_estimators
 
 from .._util import Estimator, check_parameters, is_estimator, nearest, unknown
 from ..singlelabel import WekaLearner
+from ._bridged import BRIDGED
 from ._classes import own_estimator, own_estimators
 
 MAX_DEPTH = 20
@@ -103,7 +104,13 @@ def _find(name: str) -> Any:
         return _pipeline
     if found := own_estimator(name) or _scikit_estimators().get(name):
         return found
-    known = [*own_estimators(), *_scikit_estimators(), "make_pipeline", "True", "False", "None"]
+    if name in BRIDGED:
+        raise ValueError(
+            f"{name} is Weka's, and runs in Java: write {BRIDGED[name]}, with any options as a "
+            "second string. It needs the java extra"
+        )
+    known = [*own_estimators(), *_scikit_estimators(), *BRIDGED, "make_pipeline"]
+    known += ["True", "False", "None"]
     hint = "" if nearest(name, known) else "; text needs quotes, and `pymulan list` shows learners"
     raise ValueError(unknown("learner", name, known) + hint)
 

@@ -14,9 +14,9 @@ BOUNDS = (
 )
 
 
-def add_choices(parser, methods, datasets):
+def add_choices(parser, methods, datasets, more_bases=()):
     parser.add_argument("--methods", nargs="+", choices=methods, default=methods)
-    parser.add_argument("--bases", nargs="+", choices=BASES, default=BASES)
+    parser.add_argument("--bases", nargs="+", choices=BASES + more_bases, default=BASES)
     parser.add_argument("--datasets", nargs="+", metavar="NAME", default=datasets)
     parser.add_argument("--full", action="store_true", help="all members and labels; slow in Weka")
 
@@ -24,9 +24,7 @@ def add_choices(parser, methods, datasets):
 def learner_of(method, base, full):
     if method == "RandomLabel":
         return pm.RandomLabel(base, n_models=None if full else _MEMBERS, threshold=0.2)
-    if method == "LabelPowerset":
-        return pm.LabelPowerset(base, corrected=False)
-    return getattr(pm, method)(base)
+    return pm.as_mulan(getattr(pm, method)(base))
 
 
 def split_of(method, name, full):

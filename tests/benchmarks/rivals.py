@@ -12,7 +12,10 @@ import numpy as np
 from pymulan_interop._bulk import each, method
 from pymulan_interop._schemes import CLASSIFIER, make_scheme
 from pymulan_interop._tables import INSTANCE, class_header, with_class
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import BernoulliNB, GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
@@ -99,7 +102,7 @@ class TimedScikit(Rival):
         plain = PlainEncoding.imputing(features).transform
         if self.base == "NaiveBayes" and not features.n_values.all():
             return lambda rows: plain(rows).toarray() if rows.is_sparse else plain(rows)
-        if self.base != "SMO":
+        if self.base not in ("SMO", "IBk", "Logistic"):
             return plain
         scaler = (MaxAbsScaler() if features.is_sparse else MinMaxScaler()).fit(plain(features))
         return lambda rows: scaler.transform(plain(rows))
@@ -107,8 +110,16 @@ class TimedScikit(Rival):
 
 def nearest_estimator(base, features):
     """scikit-learn's nearest to one of Weka's learners."""
-    if base == "J48":
+    if base in ("J48", "REPTree"):
         return DecisionTreeClassifier(criterion="entropy", random_state=1)
+    if base == "RandomForest":
+        # As many columns to a node as Weka tries; scikit-learn's default, the root, is more.
+        n_tried = len(features.attributes).bit_length()
+        return RandomForestClassifier(max_features=n_tried, random_state=1)
+    if base == "IBk":
+        return KNeighborsClassifier(1)
+    if base == "Logistic":
+        return LogisticRegression()
     if base == "NaiveBayes":
         return BernoulliNB() if features.n_values.all() else GaussianNB()
     return SVC(kernel="linear")

@@ -1,6 +1,7 @@
 """Times pymulan, Weka and the Python peers on the given splits, and prints Markdown tables.
 
     python -m tests.benchmarks.speed [--methods ...] [--bases ...] [--datasets ...] [--full]
+                                     [--missing SHARE]
 
 It needs Java, $PYMULAN_DATA and, for MLkNN and RAkEL, `pip install scikit-multilearn-ng`. The exit
 status is 1 if any prediction differs from Java's.
@@ -13,7 +14,7 @@ import sys
 import time
 import tracemalloc
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -28,8 +29,10 @@ from tests.benchmarks import cases
 from tests.benchmarks.rivals import Stopwatch, TimedScikit, TimedWeka, nearest_estimator
 
 DATASETS = ("yeast", "scene", "medical", "enron")
+MORE_BASES = ("RandomForest", "REPTree", "IBk", "Logistic")
 MULTILEARN_DATASETS = {"MLkNN": ("yeast", "bibtex"), "RAkEL": ("yeast",)}
 TOLERANCE = 1e-8
+LOGISTIC_TOLERANCE = 1e-3
 MOST_REPEATS = 5
 REPEAT_BUDGET = 1.5
 WARM_UP_ROWS = 200
@@ -107,6 +110,26 @@ def verdict(ours, bipartition, confidences):
     return "yes" if not differing and gap <= TOLERANCE else f"NO: {differing} differ, gap {gap:.1g}"
 
 
+def logistic_verdict(ours, java, train, test):
+    """Separable labels aside: those whose confidences hang on the size of a negligible ridge."""
+    other = pm.BinaryRelevance(pm.Logistic(ridge=1e-6)).build(train).predict_proba(test)
+    is_settled = np.abs(ours.confidences - other).max(axis=0) <= LOGISTIC_TOLERANCE / 10
+    gap = np.abs(ours.confidences - java.confidences)[:, is_settled].max(initial=0)
+    text = f"gap {gap:.1g} on {is_settled.sum()} of {train.n_labels} labels"
+    if not is_settled.any():
+        return "all separable"
+    return text if gap <= LOGISTIC_TOLERANCE else f"NO: {text}"
+
+
+def with_missing_values(data, share):
+    if not share:
+        return data
+    cells = data.features.dense().copy()
+    cells[np.random.default_rng(len(data)).random(cells.shape) < share] = np.nan
+    cells = sparse.csr_array(cells) if data.features.is_sparse else cells
+    return replace(data, features=pm.Features(cells, data.features.attributes))
+
+
 def against_weka(chosen):
     """Print a row for each case as it finishes, and return the verdicts."""
     columns = ("Learner", "Data", "pymulan", "Weka", "× Weka", "scikit-learn", "× scikit-learn")
@@ -114,13 +137,20 @@ def against_weka(chosen):
     cells, verdicts = [], []
     methods = [method for method in chosen.methods if method in cases.METHODS]
     for method, base, name in product(methods, chosen.bases, chosen.datasets or DATASETS):
-        split = cases.split_of(method, name, chosen.full)
+        split = [
+            with_missing_values(part, chosen.missing)
+            for part in cases.split_of(method, name, chosen.full)
+        ]
         ours, peak = measure_ours(
             cases.learner_of(method, getattr(pm, base)(), chosen.full), *split
         )
         weka = measure_rival(TimedWeka, method, base, chosen.full, *split)
         scikit = measure_rival(TimedScikit, method, base, chosen.full, *split)
-        verdicts.append(verdict(ours.output, weka.output.bipartition, weka.output.confidences))
+        java = weka.output
+        if base == "Logistic":
+            verdicts.append(logistic_verdict(ours.output, java, *split))
+        else:
+            verdicts.append(verdict(ours.output, java.bipartition, java.confidences))
         cells.append(Cell(method, name, ours.seconds, weka.seconds, scikit.seconds))
         times = [f"{ours.seconds:.3f}", *_beside(weka, ours), *_beside(scikit, ours)]
         cases.print_row(f"`{method}({base}())`", name, *times, f"{peak:.0f}", verdicts[-1])
@@ -191,7 +221,8 @@ def against_multilearn(chosen):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    cases.add_choices(parser, (*cases.METHODS, *MULTILEARN_DATASETS), None)
+    cases.add_choices(parser, (*cases.METHODS, *MULTILEARN_DATASETS), None, MORE_BASES)
+    parser.add_argument("--missing", type=float, default=0, help="the share of cells to blank")
     chosen = parser.parse_args()
     warnings.simplefilter("ignore")
     verdicts = []

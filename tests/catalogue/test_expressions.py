@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import pymulan as pm
 from pymulan.catalogue import expression_of
+from pymulan.catalogue._bridged import BRIDGED
 from tests import reference
 
 
@@ -28,6 +29,8 @@ def test_literals_bare_names_pipelines_and_weka_options():
     [
         ("BinaryRelevence(J48())", "did you mean 'BinaryRelevance'"),
         ("RandomLabel(naivebayes())", "did you mean 'NaiveBayes'"),
+        ("BinaryRelevance(BayesNet())", r"write WekaClassifier\('BayesNet'\)"),
+        ("RegressorChain(M5P('-M 8'))", r"write WekaRegressor\('M5P'\)"),
         ("RandomLabel(treshold=0.2)", "did you mean 'threshold'"),
         ("RandomLabel(threshold='cardinalty')", "did you mean 'cardinality'"),
         ("RandomLabel(threshold=2)", "threshold must be a number >= 0 and <= 1"),
@@ -83,3 +86,12 @@ def test_any_text_gives_a_learner_or_a_value_error(pieces):
     except ValueError:
         return
     assert hasattr(learner, "fit")
+
+
+@pytest.mark.java
+def test_each_hint_at_the_bridge_names_a_class_of_wekas():
+    from pymulan_interop._schemes import make_scheme
+
+    for name, expression in BRIDGED.items():
+        scheme = make_scheme(pm.make_learner(expression).classname, None)
+        assert scheme.getClass().getSimpleName() == name.removeprefix("Weka")

@@ -9,15 +9,10 @@ import numpy as np
 import pytest
 
 import pymulan as pm
+from pymulan.catalogue._bridged import BRIDGED
 from tests import reference
 
 FOLDER = reference.FOLDER.with_name("reference-2")
-BRIDGED = {
-    "JRip()": "WekaClassifier('JRip')",
-    "SGD()": "WekaClassifier('functions.SGD')",
-    "M5P()": "WekaRegressor('M5P')",
-    "WekaLinearRegression()": "WekaRegressor('functions.LinearRegression')",
-}
 # These go through `exp` and `erf`, or a solver, whose last bits differ between libraries.
 ROUNDING = re.compile(r"NaiveBayes\(|calibrate|BPMLL|\bLinearRegression\(\)")
 LOOSE_MEASURES = ("Hamming Loss", "Average Precision")
@@ -36,16 +31,17 @@ def runs(protocol):
         is_here = name in reference.SAMPLES or (FOLDER / name).exists()
         for run in json.loads(gzip.decompress(path.read_bytes()))["runs"]:
             marks = [] if is_here else [pytest.mark.public_data]
-            if any(spelling in run["learner"] for spelling in BRIDGED):
+            if through_bridge(run["learner"]) != run["learner"]:
                 marks.append(pytest.mark.java)
             yield pytest.param(name, run, id=f"{name}-{run['learner']}", marks=marks)
 
 
+def through_bridge(expression):
+    return re.sub(r"(\w+)\(\)", lambda call: BRIDGED.get(call[1], call[0]), expression)
+
+
 def learner_of(run):
-    expression = run["learner"]
-    for spelling, bridged in BRIDGED.items():
-        expression = expression.replace(spelling, bridged)
-    return pm.as_mulan(pm.make_learner(expression))
+    return pm.as_mulan(pm.make_learner(through_bridge(run["learner"])))
 
 
 @pytest.mark.parametrize(("name", "run"), list(runs("holdout")))
