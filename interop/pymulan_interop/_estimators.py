@@ -1,27 +1,72 @@
 """Weka's classifiers and regressors as scikit-learn estimators, and so as base learners."""
 
 from collections.abc import Sequence
-from typing import Any
+from copy import copy
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 
 from pymulan._util import ANYTHING, Constraint, Floats, Ints, parameter, with_parameters
 from pymulan.data import Features
-from pymulan.singlelabel import MISSING_CLASS, ClassColumn, SchemaClassifier, SchemaRegressor
+from pymulan.singlelabel import (
+    MISSING_CLASS,
+    ClassColumn,
+    SchemaClassifier,
+    SchemaEstimator,
+    SchemaRegressor,
+)
+from pymulan.singlelabel._base import Traits
 
+from ._jvm import java_class
 from ._models import WekaModels, fit_models
+from ._schemes import make_scheme
 
 _CLASSNAME = Constraint(lambda value: isinstance(value, str), "a Java class name")
 _OPTIONS = Constraint(lambda value: isinstance(value, str | list | tuple), "a string or a list")
 
 
+class _WekaScheme(SchemaEstimator):
+    """A Java class with its options. Only Java can tell whether it takes the seed it is offered."""
+
+    classname: str
+    options: str | Sequence[str] | None
+    _offered_seed: int | None = None
+
+    traits = Traits(is_reseeded=True)
+
+    @property
+    def _seed(self) -> int:
+        """Counted from the scheme's default, which stands for 1 even where it is 0."""
+        scheme, default = self._make_scheme(), make_scheme(self.classname, None)
+        return 1 + scheme.getSeed() - default.getSeed() if _takes_a_seed(scheme) else 1
+
+    def _reseeded(self, seed: int) -> Self:
+        twin = copy(self)
+        twin._offered_seed = seed
+        return twin
+
+    def _make_scheme(self) -> Any:
+        scheme = make_scheme(self.classname, self.options)
+        if self._offered_seed is not None and _takes_a_seed(scheme):
+            scheme.setSeed(self._offered_seed)
+        return scheme
+
+    def __str__(self) -> str:
+        return str(self.model_) if hasattr(self, "model_") else repr(self)
+
+
+def _takes_a_seed(scheme: Any) -> bool:
+    return isinstance(scheme, java_class("weka.core.Randomizable"))
+
+
 @with_parameters
-class WekaClassifier(SchemaClassifier):
+class WekaClassifier(_WekaScheme, SchemaClassifier):
     """Any Weka classifier, run in Java. Needs the `java` extra and a Java runtime.
 
     Nominal columns, missing values, row weights and sparse rows reach Weka as they are, and the
-    classes as a nominal attribute whose values are their positions in `classes_`. Once fitted,
-    `str()` gives Weka's description of the model.
+    classes as a nominal attribute whose values are those of `classes_`. Once fitted, `str()` gives
+    Weka's description of the model.
 
     Parameters
     ----------
@@ -58,15 +103,12 @@ class WekaClassifier(SchemaClassifier):
         column: ClassColumn,
     ) -> WekaModels:
         classes = np.where(targets == MISSING_CLASS, np.nan, targets)
-        values = tuple(map(str, range(n_classes)))
-        return fit_models(self.classname, self.options, features, classes, values, weights)
-
-    def __str__(self) -> str:
-        return str(self.model_) if hasattr(self, "model_") else repr(self)
+        column = replace(column, values=column.values or tuple(map(str, range(n_classes))))
+        return fit_models(self.classname, self._make_scheme, features, classes, weights, column)
 
 
 @with_parameters
-class WekaRegressor(SchemaRegressor):
+class WekaRegressor(_WekaScheme, SchemaRegressor):
     """Any Weka scheme that predicts numbers, run in Java.
 
     It needs the `java` extra and a Java runtime. Once fitted, `str()` gives Weka's description of
@@ -99,7 +141,4 @@ class WekaRegressor(SchemaRegressor):
     def _fit_values(
         self, features: Features, targets: Floats, weights: Floats, column: ClassColumn
     ) -> WekaModels:
-        return fit_models(self.classname, self.options, features, targets, (), weights)
-
-    def __str__(self) -> str:
-        return str(self.model_) if hasattr(self, "model_") else repr(self)
+        return fit_models(self.classname, self._make_scheme, features, targets, weights, column)

@@ -1,6 +1,6 @@
 """Weka models for several targets on the same features."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from pymulan._util import Floats
 from pymulan.data import DataError, Features
+from pymulan.singlelabel import ClassColumn
 
 from ._bulk import each, method
 from ._errors import java_errors
 from ._java_model import JavaModel
 from ._jvm import java_class
-from ._schemes import CLASSIFIER, make_scheme
+from ._schemes import CLASSIFIER
 from ._tables import INSTANCE, INSTANCES, class_header, with_class
 
 
@@ -24,6 +25,7 @@ class WekaModels:
     classname: str
     class_values: tuple[str, ...]
     members: list[JavaModel]
+    class_place: int | None = None
 
     def distributions(self, features: Features) -> Floats:
         shape = (len(features), len(self.members), len(self.class_values))
@@ -46,7 +48,8 @@ class WekaModels:
             return result
         with java_errors(f"{self.classname} failed to predict"):
             unknown, ones = np.full(len(features), np.nan), np.ones(len(features))
-            rows = with_class(_header(features, self.class_values), features, unknown, ones)
+            header = _header(features, self.class_values, self.class_place)
+            rows = with_class(header, features, unknown, ones)
             predict = method(CLASSIFIER, method_name, INSTANCE)
             for target, member in enumerate(self.members):
                 # A copy for each model, as a few change the rows that they are shown.
@@ -58,29 +61,34 @@ class WekaModels:
 
 def fit_models(
     classname: str,
-    options: str | Sequence[str] | None,
+    make_scheme: Callable[[], Any],
     features: Features,
     targets: Floats,
-    class_values: tuple[str, ...],
     weights: Floats,
+    column: ClassColumn,
 ) -> WekaModels:
-    """Train a new Java classifier on each row of `targets`, in which NaN is a missing class."""
-    members = []
+    """Train a new Java classifier on each row of `targets`, in which NaN is a missing class.
+
+    The targets are numeric unless the column has values.
+    """
+    class_values, members = tuple(column.values), []
     for target in targets:
-        scheme = make_scheme(classname, options)
+        scheme = make_scheme()
         takes_weights = isinstance(scheme, java_class("weka.core.WeightedInstancesHandler"))
         if not takes_weights and (weights != 1).any():
             raise DataError(f"the rows have weights, which Weka's {classname} cannot use")
         with java_errors(f"{classname} failed to train"):
-            rows = with_class(_header(features, class_values), features, target, weights)
+            header = _header(features, class_values, column.place)
+            rows = with_class(header, features, target, weights, column.is_sparse)
             # Through `each`, which survives a full heap.
             train = method(CLASSIFIER, "buildClassifier", INSTANCES).bindTo(scheme)
             each(train, java_class(INSTANCES)[:]([rows]))
         members.append(JavaModel(scheme))
-    return WekaModels(classname, class_values, members)
+    return WekaModels(classname, class_values, members, column.place)
 
 
-def _header(features: Features, class_values: tuple[str, ...]) -> Any:
+def _header(features: Features, class_values: tuple[str, ...], place: int | None) -> Any:
     return features.cached(
-        ("weka_header", class_values), lambda: class_header(features.attributes, class_values)
+        ("weka_header", class_values, place),
+        lambda: class_header(features.attributes, class_values, place),
     )

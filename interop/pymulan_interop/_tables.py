@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pymulan._util import Floats, Matrix, side_by_side
+from pymulan._util import Floats, Matrix, as_dense, side_by_side
 from pymulan.data import ISO_PATTERN, Attribute, Features, unused_name
 
 from ._bulk import each, java_array, method
@@ -31,22 +31,33 @@ def empty_table(relation: str, attributes: Sequence[Any]) -> Any:
     return java_class(INSTANCES)(relation, java_class("java.util.ArrayList")(list(attributes)), 0)
 
 
-def class_header(attributes: Sequence[Attribute], class_values: Sequence[str]) -> Any:
-    """`Instances` without rows whose last column is the class: numeric if it has no values."""
+def class_header(
+    attributes: Sequence[Attribute], class_values: Sequence[str], place: int | None = None
+) -> Any:
+    """`Instances` without rows, whose class stands at `place` or last: numeric without values."""
+    place = len(attributes) if place is None else place
     target = Attribute("class", "nominal" if class_values else "numeric", tuple(class_values))
     # Weka wants distinct names, and a chain's label may have that of a feature.
     columns: dict[str, Attribute] = {}
     for attribute in (*attributes, target):
         name = unused_name(attribute.name, columns)
         columns[name] = replace(attribute, name=name)
-    header = empty_table("data", [java_attribute(column) for column in columns.values()])
-    header.setClassIndex(len(attributes))
+    declared = [java_attribute(column) for column in columns.values()]
+    declared.insert(place, declared.pop())
+    header = empty_table("data", declared)
+    header.setClassIndex(place)
     return header
 
 
-def with_class(header: Any, features: Features, target: Floats, weights: Floats) -> Any:
-    """The rows of `features`, each followed by its class (NaN if missing), as `Instances`."""
-    return filled(header, side_by_side([features.matrix, target[:, None]]), weights)
+def with_class(
+    header: Any, features: Features, target: Floats, weights: Floats, is_sparse: bool | None = None
+) -> Any:
+    """The rows of `features`, each with its class (NaN if missing), as `Instances`."""
+    cells, place = features.matrix, header.classIndex()
+    matrix = side_by_side([cells[:, :place], target[:, None], cells[:, place:]])
+    if is_sparse is not None:
+        matrix = sparse.csr_array(matrix) if is_sparse else as_dense(matrix)
+    return filled(header, matrix, weights)
 
 
 def filled(header: Any, matrix: Matrix, weights: Floats) -> Any:

@@ -1,6 +1,7 @@
 """The base of multi-target regressors, and what a later stage of one trains on."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..data import (
     inner_folds,
     out_of_fold,
 )
-from ..singlelabel import ValueModels, fit_values
+from ..singlelabel import LAST_COLUMN, ClassColumn, ValueModels, fit_values
 
 
 class MultiTargetRegressor(RegressorMixin, Learner):
@@ -66,6 +67,16 @@ class MultiTargetRegressor(RegressorMixin, Learner):
         return super().score(X, in_label_order(y, self.label_names_), sample_weight)
 
 
+@dataclass(frozen=True)
+class JoinedValues:
+    """Models that were fitted in several groups of targets."""
+
+    parts: list[ValueModels]
+
+    def values(self, features: Features) -> Floats:
+        return np.hstack([part.values(features) for part in self.parts])
+
+
 TRAIN_ON = one_of("true", "in-sample", "out-of-fold")
 _IN_A_FOLD = "every training row of an inner fold; use more folds, or another train_on"
 
@@ -78,13 +89,18 @@ def check_targets_known(targets: Floats, weights: Floats, names: Sequence[str], 
 
 
 def fit_and_pass_on(
-    learner: Estimator, features: Features, targets: Floats, weights: Floats, names: Sequence[str]
+    learner: Estimator,
+    features: Features,
+    targets: Floats,
+    weights: Floats,
+    names: Sequence[str],
+    column: ClassColumn = LAST_COLUMN,
 ) -> tuple[ValueModels, Floats]:
     """A fitted stage, and the values of its targets that the next stage is to train on.
 
     The learner's `estimator`, `train_on`, `folds` and `corrected` say how.
     """
-    models = fit_values(learner.estimator, features, targets, weights)
+    models = fit_values(learner.estimator, features, targets, weights, column=column)
     if learner.train_on == "true":
         return models, targets
     if learner.train_on == "in-sample":

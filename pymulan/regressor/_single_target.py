@@ -1,10 +1,13 @@
 """One regressor for each target, alone or with a second stage on top."""
 
+from itertools import groupby
+
 from .._util import FLAG, REGRESSOR, Estimator, Floats, integer, one_of, parameter, with_parameters
-from ..classifier import MultiLabelOutput
+from ..classifier import ChainLayout, MultiLabelOutput
+from ..classifier.transformation import reseeded_on
 from ..data import Attribute, Features, MultiLabelInstances
-from ..singlelabel import fit_values
-from ._base import MultiTargetRegressor, fit_and_pass_on
+from ..singlelabel import SchemaEstimator, ValueModels, fit_values
+from ._base import JoinedValues, MultiTargetRegressor, fit_and_pass_on
 
 
 @with_parameters
@@ -17,6 +20,8 @@ class SingleTargetRegressor(MultiTargetRegressor):
     ----------
     estimator : estimator or None, default=None
         The base regressor; None means least squares.
+    corrected : bool, default=True
+        Let the base learner's seed count. Mulan replaces it by what a seed of 1 gives.
 
     Attributes
     ----------
@@ -35,9 +40,23 @@ class SingleTargetRegressor(MultiTargetRegressor):
     """
 
     estimator: Estimator | None = parameter(REGRESSOR, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        self.models_ = fit_values(self.estimator, data.features, data.Y, data.weights)
+        if isinstance(self.estimator, SchemaEstimator):
+            self.models_ = self._fit_in_place(data)
+        else:
+            self.models_ = fit_values(self.estimator, data.features, data.Y, data.weights)
+
+    def _fit_in_place(self, data: MultiLabelInstances) -> ValueModels:
+        """Weka's learners see each target where the file has it. Neighbours there share a call."""
+        estimator = reseeded_on(self.estimator, data, self.corrected)
+        runs = groupby(range(data.n_labels), ChainLayout.of(data).column)
+        parts = [
+            fit_values(estimator, data.features, data.Y[:, [*run]], data.weights, column=column)
+            for column, run in runs
+        ]
+        return parts[0] if len(parts) == 1 else JoinedValues(parts)
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         return MultiLabelOutput(values=self.models_.values(features))

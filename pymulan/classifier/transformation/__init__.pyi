@@ -8,6 +8,7 @@ from ._chain import chain_order as chain_order
 from ._chain import check_each_once as check_each_once
 from ._chain import label_positions as label_positions
 from ._chain import random_order as random_order
+from ._chain import reseeded_on as reseeded_on
 from ._classifier_chain import ClassifierChain as ClassifierChain
 from ._classifier_chain import EnsembleOfClassifierChains as EnsembleOfClassifierChains
 from ._declared_order import declared_codes as declared_codes
@@ -28,6 +29,9 @@ from ._random_label import RandomLabel as RandomLabel
 from ._random_label import SelectRandom as SelectRandom
 from ._random_label import confidences_by_size as confidences_by_size
 from ._random_label import ensemble_size as ensemble_size
+from ._seeds import is_reseeded as is_reseeded
+from ._seeds import numbered as numbered
+from ._seeds import reseeded as reseeded
 from ._stacking import MultiLabelStacking as MultiLabelStacking
 from ._stumps import Split as Split
 from ._two_stage import TwoStageClassifierChainArchitecture as TwoStageClassifierChainArchitecture

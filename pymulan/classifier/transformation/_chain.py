@@ -8,24 +8,19 @@ from typing import Any, Self
 import numpy as np
 
 from ..._util import Array, Bools, Estimator, Ints, JavaRandom, unknown
-from ...data import (
-    MISSING_LABEL,
-    Attribute,
-    Features,
-    MultiLabelInstances,
-    Schema,
-    binary_attribute,
-)
-from ...singlelabel import ClassModels
+from ...data import MISSING_LABEL, Attribute, Features, MultiLabelInstances, Schema
+from ...singlelabel import ClassColumn, ClassModels, fit_targets
 from .._output import MultiLabelOutput
-from ._declared_order import declared_codes, predict_declared, reversed_labels
+from ._declared_order import declared_codes, declared_values, predict_declared, reversed_labels
+from ._seeds import reseeded
 
 
 @dataclass(frozen=True)
 class ChainLayout:
     """Puts targets among the features, each where its column stood in the file.
 
-    The place matters because base learners settle ties between columns by position.
+    The place matters because base learners settle ties between columns by position, and some
+    take their seeds from the text of a row.
 
     Attributes
     ----------
@@ -44,13 +39,19 @@ class ChainLayout:
 
     @classmethod
     def of(cls, data: MultiLabelInstances, estimator: Estimator | None = None) -> Self:
-        declare = binary_attribute if data.task == "classification" else Attribute
+        is_reversed = reversed_labels(data, estimator)
+        targets = [
+            Attribute(label.name, "nominal", declared_values(turned))
+            if data.task == "classification"
+            else Attribute(label.name)
+            for label, turned in zip(data.labels, is_reversed, strict=True)
+        ]
         columns = list(enumerate(data.column_names))
         # Of a feature and a label that share a name, the feature stands first.
         first, last = ({name: j for j, name in pairs} for pairs in (reversed(columns), columns))
         return cls(
-            Schema.of(map(declare, data.label_names)),
-            reversed_labels(data, estimator),
+            Schema.of(targets),
+            is_reversed,
             np.sort(np.array([first[name] for name in data.feature_names], dtype=np.int64)),
             np.array([last[name] for name in data.label_names], dtype=np.int64),
         )
@@ -71,6 +72,37 @@ class ChainLayout:
         places = np.concatenate([self.feature_places, self.target_places[columns]])
         in_file_order = (np.diff(places) > 0).all()
         return extended if in_file_order else extended.select(np.argsort(places, kind="stable"))
+
+    def column(self, target: int, shown: Sequence[int] | Ints = ()) -> ClassColumn:
+        """How a target stands among those inputs."""
+        places = np.concatenate([self.feature_places, self.target_places[list(shown)]])
+        place = int((places < self.target_places[target]).sum())
+        return ClassColumn(self.targets[target].values, place)
+
+    def fit_link(
+        self,
+        estimator: Estimator | None,
+        data: MultiLabelInstances,
+        label: int,
+        shown: Sequence[int] | Ints = (),
+    ) -> ClassModels:
+        """A model of a label's declared code, on the features and the labels `shown`."""
+        inputs = self.inputs(data.features, data.Y, shown)
+        codes = declared_codes(data.Y[:, [label]], self.is_reversed[[label]])
+        return fit_targets(
+            estimator, inputs, codes, 2, data.weights, column=self.column(label, shown)
+        )
+
+
+def reseeded_on(
+    estimator: Estimator | None, data: MultiLabelInstances, corrected: bool
+) -> Estimator | None:
+    """The base learner, with the seed that Weka's wrapper draws from all the data's columns."""
+
+    def table() -> Features:
+        return ChainLayout.of(data).inputs(data.features, data.Y, range(data.n_labels))
+
+    return reseeded(estimator, table, corrected)
 
 
 @dataclass(frozen=True)

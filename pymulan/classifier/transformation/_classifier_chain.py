@@ -22,11 +22,10 @@ from ..._util import (
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances
-from ...singlelabel import ClassModels, fit_targets
+from ...singlelabel import ClassModels
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._chain import BinaryChain, ChainLayout, chain_order, random_order
-from ._declared_order import declared_codes
+from ._chain import BinaryChain, ChainLayout, chain_order, random_order, reseeded_on
 from ._voting import Member, VotingEnsemble, bootstrap_rows, leading_rows
 
 _BOOTSTRAP_SEED = 1
@@ -49,6 +48,8 @@ class ClassifierChain(MultiLabelLearner):
         Every label once, by position or name; None means column order.
     n_jobs : int or None, default=None
         The number of links fitted at once.
+    corrected : bool, default=True
+        Let the base learner's seed count. Mulan replaces it by what a seed of 1 gives.
 
     Attributes
     ----------
@@ -68,15 +69,15 @@ class ClassifierChain(MultiLabelLearner):
     estimator: Estimator | None = parameter(CLASSIFIER, default=None)
     order: Sequence[int | str] | None = parameter(SEQUENCE, default=None)
     n_jobs: int | None = parameter(JOBS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         order = chain_order("ClassifierChain", self.order, data.label_names)
         layout = ChainLayout.of(data, self.estimator)
-        codes = declared_codes(data.Y, layout.is_reversed)
+        estimator = reseeded_on(self.estimator, data, self.corrected)
 
         def fit_link(step: int) -> ClassModels:
-            inputs = layout.inputs(data.features, data.Y, order[:step])
-            return fit_targets(self.estimator, inputs, codes[:, [order[step]]], 2, data.weights)
+            return layout.fit_link(estimator, data, order[step], order[:step])
 
         links = list(parallel_map(fit_link, range(len(order)), self.n_jobs))
         self.chain_ = BinaryChain(layout, order, links)
@@ -90,8 +91,8 @@ class EnsembleOfClassifierChains(VotingEnsemble):
     """Averages classifier chains, each with a random order and its own sample of the rows.
 
     A label is predicted when its confidence is at least `threshold`. Rows of unequal weight are
-    drawn in proportion to it, as in Mulan but not with Mulan's draws. From Read, Pfahringer,
-    Holmes and Frank, "Classifier Chains for Multi-label Classification" (2011).
+    drawn in proportion to it. From Read, Pfahringer, Holmes and Frank, "Classifier Chains for
+    Multi-label Classification" (2011).
 
     Parameters
     ----------
@@ -111,6 +112,8 @@ class EnsembleOfClassifierChains(VotingEnsemble):
         The seed for the samples and the orders.
     n_jobs : int or None, default=None
         The number of chains fitted at once.
+    corrected : bool, default=True
+        Let the base learner's seed count. Mulan replaces it by what a seed of 1 gives.
 
     Attributes
     ----------
@@ -137,6 +140,7 @@ class EnsembleOfClassifierChains(VotingEnsemble):
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=1)
     n_jobs: int | None = parameter(JOBS, default=None)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         def fit_member(draw: tuple[Ints, Ints]) -> Member:
@@ -144,8 +148,8 @@ class EnsembleOfClassifierChains(VotingEnsemble):
             sample = data.take(rows)
             if self.bootstrap:
                 sample = replace(sample, weights=np.ones(len(rows)))
-            chain = ClassifierChain(self.estimator, order.tolist()).build(sample)
-            return Member(chain, np.arange(data.n_labels))
+            chain = ClassifierChain(self.estimator, order.tolist(), corrected=self.corrected)
+            return Member(chain.build(sample), np.arange(data.n_labels))
 
         self.members_ = list(parallel_map(fit_member, self._draws(data), self.n_jobs))
 

@@ -16,6 +16,10 @@ def reversed_labels(data: MultiLabelInstances, estimator: Estimator | None = Non
     return is_reversed & (not decides_itself(estimator))
 
 
+def declared_values(is_reversed: bool) -> tuple[str, str]:
+    return ("1", "0") if is_reversed else ("0", "1")
+
+
 def declared_codes(Y: Array, is_reversed: Bools) -> Array:
     """Each cell's position among its label's declared values; missing cells stay missing."""
     return np.where(is_reversed & (Y != MISSING_LABEL), 1 - Y, Y)

@@ -9,6 +9,7 @@ from ..._util import (
     CLASSIFIER,
     FLAG,
     SEED,
+    Bools,
     Estimator,
     JavaRandom,
     number,
@@ -17,7 +18,7 @@ from ..._util import (
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances, distinct_labelsets
-from ...singlelabel import fit_targets
+from ...singlelabel import ClassColumn, fit_targets
 from .._base import MultiLabelLearner
 from .._blocks import in_blocks
 from .._decisions import commonest_first, highest_by_precedence, highest_with_drawn_ties
@@ -83,11 +84,12 @@ class LabelPowerset(MultiLabelLearner):
         self.labelsets_, classes = distinct_labelsets(data.Y)
         n_classes = len(self.labelsets_)
         self.precedence_ = commonest_first(np.bincount(classes, data.weights), self._seed)
-        self.model_ = (
-            fit_targets(self.estimator, data.features, classes[:, None], n_classes, data.weights)
-            if n_classes > 1
-            else None
-        )
+        self.model_ = None
+        if n_classes > 1:
+            targets, column = classes[:, None], ClassColumn(_bit_strings(self.labelsets_))
+            self.model_ = fit_targets(
+                self.estimator, data.features, targets, n_classes, data.weights, column=column
+            )
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         predict = partial(self._predict_block, random=JavaRandom(self._seed))
@@ -116,3 +118,9 @@ class LabelPowerset(MultiLabelLearner):
         if self.threshold is None:
             return MultiLabelOutput(chosen, confidences)
         return self._thresholded(confidences)
+
+
+def _bit_strings(labelsets: Bools) -> tuple[str, ...]:
+    """Mulan's names for the classes, such as "01101"."""
+    digits = labelsets.astype(np.uint8) + ord("0")
+    return tuple(row.tobytes().decode() for row in digits)

@@ -17,7 +17,7 @@ from ..._util import (
 )
 from ...data import DataError, Features, MultiLabelInstances
 from ...measures import ranks_from_confidences
-from ...singlelabel import fit_targets
+from ...singlelabel import ClassColumn, fit_targets
 from .._base import MultiLabelLearner
 from .._offers import Offers
 from .._output import MultiLabelOutput
@@ -112,8 +112,10 @@ class MultiClassLearner(MultiLabelLearner):
         rows, classes, weights = multiclass_rows(
             data, self.transformation, self._seed, self.corrected
         )
+        features, targets = data.features.take(rows), classes[:, None]
+        column = ClassColumn(tuple(f"Class{label + 1}" for label in range(data.n_labels)))
         self.model_ = fit_targets(
-            self.estimator, data.features.take(rows), classes[:, None], data.n_labels, weights
+            self.estimator, features, targets, data.n_labels, weights, column=column
         )
 
     def _predict(self, features: Features) -> MultiLabelOutput:

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..._util import Bools, Estimator, Floats, Ints, parallel_map
 from ...data import Attribute, Features, MultiLabelInstances
-from ...singlelabel import ClassModels, fit_targets
-from ._declared_order import declared_codes, predict_declared, reversed_labels
+from ...singlelabel import ClassColumn, ClassModels, fit_targets
+from ._declared_order import declared_codes, declared_values, predict_declared, reversed_labels
 
 Hints: TypeAlias = Literal["none", "all", "pair"]
 """Which confidences of an earlier stage a pair's model sees before the features."""
@@ -88,7 +88,8 @@ def fit_pairs(
         # The other rows are really removed: J48 would notice them even without a class.
         rows = np.flatnonzero(on[:, first] & off[:, second] | off[:, first] & on[:, second])
         inputs = _inputs(data.features, rows, confidences, hints, pair)
-        return fit_targets(estimator, inputs, codes[rows, first, None], 2, data.weights[rows])
+        targets, column = codes[rows, first, None], ClassColumn(declared_values(is_reversed[first]))
+        return fit_targets(estimator, inputs, targets, 2, data.weights[rows], column=column)
 
     return PairModels(pairs, list(parallel_map(fit_pair, pairs, n_jobs)), hints, is_reversed)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..._util import Array, Floats, Ints, JavaRandom
 from ...data import Features
+from ...singlelabel._bootstrap import WeightedRows
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 
@@ -50,5 +51,4 @@ def leading_rows(rows: Ints, percentage: float) -> Ints:
 
 def bootstrap_rows(rows: Ints, weights: Floats, random: JavaRandom) -> Ints:
     """As many draws with replacement as there are rows, each as likely as its weight."""
-    bounds = np.cumsum(weights[rows] / weights.max())
-    return rows[np.searchsorted(bounds, bounds[-1] * random.reals(len(rows)), side="right")]
+    return rows[WeightedRows(weights[rows]).draw(random, len(rows))]
