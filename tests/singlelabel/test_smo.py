@@ -13,7 +13,8 @@ from sklearn.utils.estimator_checks import check_estimator
 import pymulan as pm
 from pymulan import Attribute, Features
 from pymulan._util import as_rows
-from pymulan.singlelabel._smo import _machines, _prediction, _preparation, _training
+from pymulan.singlelabel import _preparation
+from pymulan.singlelabel._smo import _machines, _prediction, _training
 from pymulan.singlelabel._smo._rows import products
 from tests.parity.live import KINDS, Problem, fitted, generated
 
@@ -229,8 +230,8 @@ def test_options_both_ways(options, expected):
         ("-K Puk", "Puk.*PolyKernel and RBFKernel"),
         ('-K ""', "PolyKernel and RBFKernel"),
         ('-K "RBFKernel -E 2"', "-E"),
-        ('-calibrator "Logistic -R 1"', "default calibrator"),
-        ("-calibrator weka.classifiers.trees.J48", "default calibrator"),
+        ('-calibrator "Logistic -R 1"', "-R 1: only 1e-08"),
+        ("-calibrator weka.classifiers.trees.J48", "only Logistic"),
         ("-C 0", "C must be"),
     ],
 )

@@ -1,7 +1,5 @@
 """Binary relevance by one search for the nearest neighbours."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy import sparse
 
@@ -55,7 +53,8 @@ class BRkNN(MultiLabelLearner):
         The seed for ties.
     corrected : bool, default=True
         False lets rows of weight 0 take a neighbour's place, and settles ties as Mulan does, by a
-        generator that serves the rows in turn, so that a row's answer depends on its batch.
+        generator that serves the rows in turn, so that a row's answer depends on its batch. It
+        also lets rounding choose among equally good numbers of neighbours.
 
     Attributes
     ----------
@@ -95,7 +94,9 @@ class BRkNN(MultiLabelLearner):
         votes = np.column_stack([labels, labels.sum(axis=1), np.ones(len(data))])
         smoothing = np.array([*[1] * data.n_labels, 0, data.n_labels]) / len(data)
         self.votes_ = sparse.csr_array(np.vstack([smoothing, votes * data.weights[:, None]]))
-        self.k_ = self._best_k(data.Y) if self.select_k else self.k
+        self.k_ = self.k
+        if self.select_k:
+            self._select_k(data.Y)
 
     def _check_state(self) -> None:
         require_shape(self.votes_, len(self.search_.training) + 1, len(self.label_names_) + 2)
@@ -104,31 +105,46 @@ class BRkNN(MultiLabelLearner):
     def _predict(self, features: Features) -> MultiLabelOutput:
         means = [np.empty((0, self.votes_.shape[1] - 1))]
         for block in self.search_.blocks(features, self.k_):
-            means += self._mean_votes(block, [self.k_])
-        return self._output(np.vstack(means), JavaRandom(self._seed))
+            means.append(self._mean_votes(block.distances, block.rows[:, self.k_ - 1]))
+        random = JavaRandom(self._seed)
+        if self.select_k and hasattr(self, "state_after_selection_"):
+            random.state[:] = self.state_after_selection_
+        return self._output(np.vstack(means), random)
 
-    def _best_k(self, truth: Ints) -> int:
-        errors, start = np.zeros(self.k, dtype=np.int64), 0
-        randoms = [JavaRandom(self._seed) for _ in range(self.k)]
+    def _select_k(self, truth: Ints) -> None:
+        losses, start, random = np.zeros(self.k), 0, JavaRandom(self._seed)
         for block in self.search_.blocks(None, self.k):
-            own = truth[start : start + len(block.rows)]
-            by_k = self._mean_votes(block, range(1, self.k + 1))
-            for place, (means, random) in enumerate(zip(by_k, randoms, strict=True)):
-                chosen = self._output(means, random).bipartition
-                errors[place] += np.count_nonzero((chosen != own) & (own != MISSING_LABEL))
+            own = truth[start : start + len(block.rows), None]
+            is_wrong = (self._decisions_by_k(block, random) != own) & (own != MISSING_LABEL)
+            # Mulan adds up shares of the labels, row by row, and so rounding settles its ties.
+            errors = is_wrong.sum(axis=2) / (1 if self.corrected else truth.shape[1])
+            losses = np.cumsum(np.vstack([losses, errors]), axis=0)[-1]
             start += len(own)
-        return int(errors.argmin()) + 1
+        self.k_ = int(losses.argmin()) + 1
+        self.state_after_selection_ = random.state
 
-    def _mean_votes(self, block: Neighbours, ks: Sequence[int]) -> list[Floats]:
-        """For each k, queries x (the labels' confidences, then the mean number of labels)."""
-        radii = np.sort(np.take_along_axis(block.distances, block.rows, axis=1), axis=1)
+    def _decisions_by_k(self, block: Neighbours, random: JavaRandom) -> Bools:
+        """Queries x k x labels. Mulan draws its ties row by row, from the greatest k down."""
+        means = [self._mean_votes(block.distances, block.rows[:, self.k - 1])]
+        distances = block.distances
+        if not self.corrected:
+            # Mulan shortens its list by these, among which rounding makes more ties.
+            radii = np.take_along_axis(distances, block.rows[:, [self.k - 1]], axis=1)
+            distances = self.search_.per_column(np.where(distances <= radii, distances, np.inf))
+        means += [self._mean_votes(distances, last) for last in block.rows[:, : self.k - 1].T[::-1]]
+        chosen = self._output(np.stack(means, axis=1).reshape(-1, means[0].shape[1]), random)
+        return chosen.bipartition.reshape(len(distances), self.k, -1)[:, ::-1]
+
+    def _mean_votes(self, distances: Floats, farthest: Ints) -> Floats:
+        """Queries x (the labels' confidences, then the mean number of labels).
+
+        Each query's voters are the rows that are as near as its row in `farthest`.
+        """
+        radii = np.take_along_axis(distances, farthest[:, None], axis=1)
         voters = np.ones((len(radii), self.votes_.shape[0]), dtype=bool)
-        means = []
-        for k in ks:
-            np.less_equal(block.distances, radii[:, [k - 1]], out=voters[:, 1:])
-            sums = (sparse.csr_array(voters) @ self.votes_).toarray()
-            means.append(sums[:, :-1] / sums[:, -1:])
-        return means
+        np.less_equal(distances, radii, out=voters[:, 1:])
+        sums = (sparse.csr_array(voters) @ self.votes_).toarray()
+        return sums[:, :-1] / sums[:, -1:]
 
     def _output(self, means: Floats, random: JavaRandom) -> MultiLabelOutput:
         confidences = means[:, :-1].copy()

@@ -18,13 +18,14 @@ from ..._util import (
 )
 from ...data import DataError, Features
 from .._base import MISSING_CLASS, ClassColumn, ClassModels
+from .._grouping import fit_in_groups
 from .._weka_learner import WekaClassLearner
 from ._calibration import calibrate
 from ._kernels import Kernel
 from ._machines import fit_machines
 from ._options import OPTIONS, SCALINGS
 from ._pairs import Problem, make_pairs
-from ._prediction import PairwiseModels, RegroupedModels, batches
+from ._prediction import PairwiseModels, batches
 from ._training import shared_training
 
 _CELLS_PER_MEGABYTE = (1 << 20) // 8
@@ -110,18 +111,12 @@ class SMO(WekaClassLearner):
     ) -> ClassModels:
         self._check_training(features, n_classes, weights)
         # The filters are fitted to the rows with a class, so only equal rows can share them.
-        groups: dict[bytes, list[int]] = {}
-        for index, used in enumerate((targets != MISSING_CLASS) & (weights > 0)):
-            if not used.any():
-                raise DataError("SMO needs a row with a known class and a weight above zero")
-            groups.setdefault(used.tobytes(), []).append(index)
-        parts = [
-            self._fit_group(features, targets[group], n_classes, weights)
-            for group in groups.values()
-        ]
-        if len(parts) == 1:
-            return parts[0]
-        return RegroupedModels(parts, np.argsort(np.concatenate(list(groups.values()))))
+        is_used = (targets != MISSING_CLASS) & (weights > 0)
+        if not is_used.any(axis=1).all():
+            raise DataError("SMO needs a row with a known class and a weight above zero")
+        return fit_in_groups(
+            lambda group: self._fit_group(features, targets[group], n_classes, weights), is_used
+        )
 
     def _fit_group(
         self, features: Features, targets: Ints, n_classes: int, weights: Floats

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from .._default_options import only_class, only_value
 from .._weka_learner import Nested, Options, Setting, Switch, format_options, parse_options
 
 SCALINGS = ("normalize", "standardize", "none")
@@ -53,16 +54,7 @@ def _write_kernel(parameters: Mapping[str, Any]) -> str:
     return " ".join([_KERNEL_PACKAGE + classname, *format_options(parameters, table)])
 
 
-def _read_calibrator(text: str) -> dict[str, Any]:
-    name, *options = shlex.split(text) or [""]
-    defaults = {"ridge": 1e-8, "iterations": -1}
-    table = {"-R": Setting("ridge", float), "-M": Setting("iterations", int)}
-    is_logistic = name in ("Logistic", "weka.classifiers.functions.Logistic")
-    if not is_logistic or defaults | parse_options("Logistic", options, table) != defaults:
-        raise ValueError("only the default calibrator, Logistic -R 1.0E-8 -M -1, is offered")
-    return {}
-
-
+_CALIBRATOR = {"-R": only_value(1e-8), "-M": only_value(-1)}
 OPTIONS: Options = {
     "-C": Setting("C", float),
     "-L": Setting("tol", float),
@@ -72,5 +64,5 @@ OPTIONS: Options = {
     "-V": Nested(_read_folds),
     "-W": Setting("random_state", int),
     "-K": Nested(_read_kernel, _write_kernel),
-    "-calibrator": Nested(_read_calibrator),
+    "-calibrator": only_class("weka.classifiers.functions.Logistic", _CALIBRATOR),
 }

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Bools, Floats, Ints, Matrix, compiled, require, require_indices, require_shape
+from ..._util import Bools, Floats, Ints, Matrix, compiled, require, require_shape
 from ...data import Features
+from .._grouping import RegroupedModels as RegroupedModels
+from .._preparation import Preparation as Preparation
 from ._calibration import Calibration
 from ._machines import Hyperplanes, SupportVectors
 from ._pairs import class_pairs
-from ._preparation import Preparation
 from ._rows import PANEL
 
 _BATCH_CELLS = 1 << 23
@@ -33,6 +34,10 @@ class PairwiseModels:
     machines: Hyperplanes | SupportVectors
     has_rows: Bools
     calibration: Calibration | None
+
+    @property
+    def n_targets(self) -> int:
+        return len(self.has_rows)
 
     def _check_state(self) -> None:
         n_targets, n_classes = self.has_rows.shape
@@ -77,18 +82,3 @@ def _count_votes(decisions: Floats, pairs: Ints, has_rows: Bools, votes: Floats)
                     is_second = decisions[target, pair, row] > 0
                     votes[target, first, row] += not is_second
                     votes[target, second, row] += is_second
-
-
-@dataclass(frozen=True)
-class RegroupedModels:
-    """Models fitted in groups of targets; target t is number `places[t]` in their sequence."""
-
-    parts: list[PairwiseModels]
-    places: Ints
-
-    def _check_state(self) -> None:
-        require_indices(self.places, sum(len(part.has_rows) for part in self.parts))
-
-    def distributions(self, features: Features) -> Floats:
-        joined = np.concatenate([part.distributions(features) for part in self.parts], axis=1)
-        return joined[:, self.places]

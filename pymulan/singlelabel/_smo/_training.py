@@ -7,8 +7,8 @@ import numpy as np
 
 from ..._util import Floats, Matrix, as_rows
 from ...data import DataError, Features
+from .._preparation import Preparation, prepare
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
-from ._preparation import Preparation, prepare
 from ._rows import squared_lengths
 
 # A linear machine reads about as many kernel values as a Gram matrix of this many rows costs.

@@ -1,11 +1,11 @@
-"""Weka's filters before SMO: fill missing values, expand nominal columns, scale."""
+"""Weka's filters before SMO and Logistic: fill missing values, expand nominal columns, scale."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from ..._util import (
+from .._util import (
     Bools,
     Floats,
     Ints,
@@ -18,8 +18,8 @@ from ..._util import (
     compiled,
     require,
 )
-from ...data import Features
-from .._encoding import fill_missing, one_hot
+from ..data import Features
+from ._encoding import fill_missing, one_hot
 
 _SPARSE_BELOW = 0.2  # the share of non-zero cells under which sparse rows are faster
 _NO_WEIGHT = 1e-6
