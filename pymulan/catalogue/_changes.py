@@ -11,7 +11,7 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 
 from .._util import is_estimator
-from ..classifier import ScikitLearner, first_step, takes_frames
+from ..classifier import ScikitLearner, first_step, is_reseeded, takes_frames
 from ..singlelabel import (
     SchemaClassifier,
     final_learner,
@@ -134,6 +134,18 @@ def _weighs_its_copies(learner: Any, data: Situation) -> bool:
     return has_weights and any(map(_weighs_more, parts_of(learner.estimator)))
 
 
+def _has_own_seed(learner: Any, data: Situation) -> bool:
+    """Whether a base learner's seed may be other than 1. Asking Java would start it."""
+    bases = (getattr(learner, name, None) for name in ("estimator", "final_estimator"))
+    return any(
+        "-S" in str(base.options) if hasattr(base, "classname") else base._seed != 1
+        for base in bases
+        if is_reseeded(base)
+    )
+
+
+_OWN_SEED = _gains_corrected("the base learner's seed", _has_own_seed)
+_BRIDGE = Change(revision="seeds")
 _WEIGHED_PARTS = Change(
     lambda own, data: data.is_weighted and _weighs_more(own), revision="weights"
 )
@@ -163,7 +175,10 @@ CHANGES: dict[str, list[Change]] = {
     "MultiLabelLearner": [Change(lambda _, data: data.has_unknown_labels, revision="unknown")],
     # Transformations
     "AdaBoostMH": [_gains_corrected("the algorithm")],
+    "ClassifierChain": [_OWN_SEED],
     "EnsembleOfClassifierChains": [
+        _OWN_SEED,
+        Change(lambda ecc, data: data.is_weighted and ecc.bootstrap, revision="draws"),
         Change(lambda ecc, data: data.has_light_rows and not ecc.bootstrap, revision="shares"),
         _UNKNOWN_IN_A_SAMPLE,
     ],
@@ -240,6 +255,9 @@ CHANGES: dict[str, list[Change]] = {
         _KNOWN_CELLS,
     ],
     "MultiLabelRandomForest": [_KNOWN_CELLS],
+    # Base learners
+    "pymulan_interop.WekaClassifier": [_BRIDGE],
+    "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's
     "ScikitLearner": [Change(_fills_gaps, revision="known cells")],
     "sklearn.AdaBoostClassifier": [
@@ -268,7 +286,7 @@ CHANGES: dict[str, list[Change]] = {
     "MultiTargetStacking": [_STAGES, _LEAST_SQUARES],
     "RandomLinearCombinations": [_LEAST_SQUARES],
     "RegressorChain": [_STAGES, _LEAST_SQUARES],
-    "SingleTargetRegressor": [_LEAST_SQUARES],
+    "SingleTargetRegressor": [_OWN_SEED, _LEAST_SQUARES],
     # Bags
     "EMIMLSVMPlus": [_AUTO_DECISION, Change(revision="lone labels")],
     "M3MIML": [_AUTO_DECISION, Change(added={"negative_cost": "bag"})],

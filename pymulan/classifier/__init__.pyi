@@ -70,7 +70,11 @@ from .transformation import chain_order as chain_order
 from .transformation import confidences_by_size as confidences_by_size
 from .transformation import declared_codes as declared_codes
 from .transformation import ensemble_size as ensemble_size
+from .transformation import is_reseeded as is_reseeded
 from .transformation import member_or_default as member_or_default
 from .transformation import multiclass_rows as multiclass_rows
+from .transformation import numbered as numbered
 from .transformation import predict_declared as predict_declared
 from .transformation import random_order as random_order
+from .transformation import reseeded as reseeded
+from .transformation import reseeded_on as reseeded_on

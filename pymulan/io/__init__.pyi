@@ -12,5 +12,6 @@ from ._roles import with_roles as with_roles
 from ._saving import save_data as save_data
 from ._table import Table as Table
 from ._table import find_columns as find_columns
+from ._text import read_bytes as read_bytes
 from ._text import read_text as read_text
 from ._text import split_lines as split_lines

@@ -12,8 +12,10 @@ from ._base import JoinedModels as JoinedModels
 from ._base import SchemaClassifier as SchemaClassifier
 from ._base import SchemaEstimator as SchemaEstimator
 from ._base import SchemaRegressor as SchemaRegressor
+from ._base import Traits as Traits
 from ._base import ValueModels as ValueModels
 from ._base import most_probable as most_probable
+from ._bootstrap import WeightedRows as WeightedRows
 from ._encoding import PlainEncoding as PlainEncoding
 from ._encoding import one_hot as one_hot
 from ._j48 import J48 as J48
@@ -34,6 +36,7 @@ from ._nesting import is_one_of as is_one_of
 from ._nesting import is_search as is_search
 from ._nesting import parts_of as parts_of
 from ._row_text import row_seed as row_seed
+from ._row_text import table_seed as table_seed
 from ._row_weights import fit_with_weights as fit_with_weights
 from ._row_weights import needs_routing as needs_routing
 from ._row_weights import weighs_a_transformer as weighs_a_transformer
