@@ -159,3 +159,4 @@ from .singlelabel import NaiveBayes as NaiveBayes
 from .singlelabel import fit_targets as fit_targets
 
 __version__: str
+from .singlelabel import IBk as IBk

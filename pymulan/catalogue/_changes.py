@@ -242,6 +242,8 @@ CHANGES: dict[str, list[Change]] = {
     # Neighbours, networks and forests
     "BPMLL": [_now_corrected("the gradient"), _corrects_more("weights", _weighted), _KNOWN_CELLS],
     "BRkNN": [
+        Change(lambda own, _: own.select_k, mend="the choice of k"),
+        Change(lambda own, _: own.select_k and not own.corrected, revision="rounded losses"),
         _gains_corrected("ties", lambda learner, _: learner.extension is not None),
         _gains_corrected("rows of weight 0", lambda _, data: data.has_weightless_rows),
         _KNOWN_CELLS,
@@ -256,6 +258,7 @@ CHANGES: dict[str, list[Change]] = {
     ],
     "MultiLabelRandomForest": [_KNOWN_CELLS],
     # Base learners
+    "IBk": [Change(mend="ranges that queries widen")],
     "pymulan_interop.WekaClassifier": [_BRIDGE],
     "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's

@@ -20,6 +20,7 @@ _STATE_CLASSES = {
         Trees Tables DeferredTables NeighbourSearch Scaling
         Calibration Hyperplanes Pairs PairwiseModels Preparation Problem RegroupedModels
         SupportVectors
+        NeighbourClasses NeighbourValues Voters
     """,
     "pymulan.classifier": """
         BinaryChain Centres ChainLayout ForestArrays Member Node PairModels Split

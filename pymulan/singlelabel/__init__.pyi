@@ -18,6 +18,7 @@ from ._base import most_probable as most_probable
 from ._bootstrap import WeightedRows as WeightedRows
 from ._encoding import PlainEncoding as PlainEncoding
 from ._encoding import one_hot as one_hot
+from ._grouping import RegroupedModels as RegroupedModels
 from ._j48 import J48 as J48
 from ._j48 import Trees as Trees
 from ._j48 import tested_columns as tested_columns
@@ -28,13 +29,18 @@ from ._naive_bayes import NaiveBayes as NaiveBayes
 from ._naive_bayes import Tables as Tables
 from ._nan import may_impute as may_impute
 from ._nan import takes_nan as takes_nan
+from ._neighbours import IBk as IBk
+from ._neighbours import NeighbourClasses as NeighbourClasses
 from ._neighbours import Neighbours as Neighbours
 from ._neighbours import NeighbourSearch as NeighbourSearch
+from ._neighbours import NeighbourValues as NeighbourValues
 from ._neighbours import Scaling as Scaling
+from ._neighbours import Voters as Voters
 from ._nesting import final_learner as final_learner
 from ._nesting import is_one_of as is_one_of
 from ._nesting import is_search as is_search
 from ._nesting import parts_of as parts_of
+from ._preparation import Preparation as Preparation
 from ._row_text import row_seed as row_seed
 from ._row_text import table_seed as table_seed
 from ._row_weights import fit_with_weights as fit_with_weights
@@ -50,8 +56,6 @@ from ._smo import Calibration as Calibration
 from ._smo import Hyperplanes as Hyperplanes
 from ._smo import Pairs as Pairs
 from ._smo import PairwiseModels as PairwiseModels
-from ._smo import Preparation as Preparation
 from ._smo import Problem as Problem
-from ._smo import RegroupedModels as RegroupedModels
 from ._smo import SupportVectors as SupportVectors
 from ._weka_learner import WekaLearner as WekaLearner
