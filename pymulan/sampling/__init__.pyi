@@ -1,3 +1,7 @@
+from ._cocoa import COCOA as COCOA
+from ._cocoa import BinaryRelevanceUnderSampling as BinaryRelevanceUnderSampling
+from ._eccru import ECCRU as ECCRU
+from ._eccru import ECCRU23 as ECCRU23
 from ._imbalance import Imbalance as Imbalance
 from ._imbalance import imbalance as imbalance
 from ._local import MLSOL as MLSOL
@@ -6,6 +10,5 @@ from ._mlsmote import MLSMOTE as MLSMOTE
 from ._random import MLROS as MLROS
 from ._random import MLRUS as MLRUS
 from ._random import REMEDIAL as REMEDIAL
+from ._resampled import EnsembleOfSampling as EnsembleOfSampling
 from ._resampled import Resampled as Resampled
-from ._undersampling_ensembles import COCOA as COCOA
-from ._undersampling_ensembles import ECCRU as ECCRU

@@ -38,6 +38,11 @@ class Imbalance:
     row_scumble: Floats = field(repr=False)
 
 
+def sum_in_order(terms: Floats, axis: int) -> Floats:
+    """Added from first to last, as in Mulan: the last bit decides where two such sums are equal."""
+    return terms.cumsum(axis).take(-1, axis)
+
+
 def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     """The imbalance of a data set or a label matrix. Missing labels are not counted.
 
@@ -71,11 +76,12 @@ def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     row_scumble[labelled] = 1 - np.exp(shares @ np.log(ratios)) / (shares @ ratios)
     # Equal means differ by rounding alone, which must not make a row look mixed.
     row_scumble[row_scumble < 1e-12] = 0
+    mean_ir = float(sum_in_order(ratios, axis=0) / len(ratios))
     return Imbalance(
         irlbl,
-        mean_ir=float(ratios.mean()),
+        mean_ir=mean_ir,
         max_ir=float(ratios.max()),
-        cvir=float(ratios.std(ddof=1) / ratios.mean()) if len(ratios) > 1 else 0.0,
+        cvir=float(ratios.std(ddof=1) / mean_ir) if len(ratios) > 1 else 0.0,
         scumble=float(row_scumble.mean()),
         row_scumble=row_scumble,
     )

@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 
 from .._util import (
+    FLAG,
     SEED,
+    Array,
     Bools,
     Floats,
     Ints,
@@ -19,7 +21,10 @@ from .._util import (
 )
 from ..data import MISSING_LABEL, MultiLabelInstances
 from ..singlelabel import Scaling
+from ..singlelabel._neighbours._paired import paired_distances
 from ._base import Resampler
+from ._draws import distinct_by_weight, distinct_draws, draw_seeds_and_steps
+from ._imbalance import sum_in_order
 from ._synthesis import between, blocks, nearest_rows, stored_like, with_rows
 
 # Shares of opposite neighbours from which a minority row is borderline, and then rare.
@@ -49,22 +54,46 @@ class _LocalImbalance:
 
     @classmethod
     def of(cls, owner: str, data: MultiLabelInstances, k: int) -> Self:
-        neighbours, Y = nearest_rows(owner, data.features, k), data.Y
+        lists, _ = nearest_rows(owner, data.features, k, with_ties=False)
+        neighbours, Y = lists.reshape(len(data), -1), data.Y
         minority_value = (Y == 1).sum(axis=0) <= (Y == 0).sum(axis=0)
         is_minority = minority_value == Y
         opposed = np.mean([Y[column] == 1 - Y for column in neighbours.T], axis=0)
         scores = opposed * (is_minority & (opposed < 1))
-        totals = scores.sum(axis=0)
+        totals = sum_in_order(scores, axis=0)
         return cls(neighbours, is_minority, opposed, scores / np.where(totals > 0, totals, 1))
 
-    def reach(self) -> Floats:
+    def difficulty(self) -> Floats:
+        return sum_in_order(self.scores, axis=1)
+
+    def influence(self, Y: Array, *, corrected: bool) -> Floats:
+        """For each row, the mean score that it supports, less that which it opposes, among the rows
+        that count it as a neighbour.
+        """
+        rows, labels = self.scores.nonzero()
+        neighbours = self.neighbours[rows]
+        cells = neighbours, labels[:, None]
+        if corrected:
+            signs = np.where(self.is_minority[cells], 1, -1) * (Y[cells] != MISSING_LABEL)
+        else:
+            signs = np.where(self.is_minority[cells] & (self.opposed[cells] < 1), 1, -1)
+        effects = signs * self.scores[rows, labels][:, None]
+        totals = np.bincount(neighbours.ravel(), effects.ravel(), minlength=len(Y))
+        return totals / np.maximum(np.bincount(self.neighbours.ravel(), minlength=len(Y)), 1)
+
+    def reach(self, *, corrected: bool) -> Floats:
         """How far towards a majority neighbour each minority cell's value carries, from 0 to 1."""
-        is_rare = self.is_minority & (self.opposed >= _RARE) & (self.opposed < 1)
+        is_safe = self.is_minority & (self.opposed < _BORDERLINE)
         is_settled = self.is_minority & (self.opposed < _RARE)
+        is_rare = self.is_minority & ~is_settled & (self.opposed < 1)
         # A rare row beside a safe or borderline one is borderline itself.
-        while (joins := is_rare & is_settled[self.neighbours].any(axis=1)).any():
-            is_rare, is_settled = is_rare & ~joins, is_settled | joins
-        kinds = [self.opposed < _BORDERLINE, is_settled, is_rare]
+        while True:
+            settling = is_settled if corrected else is_safe
+            joins = is_rare & ~is_settled & settling[self.neighbours].any(axis=1)
+            if not joins.any():
+                break
+            is_settled = is_settled | joins
+        kinds = [is_safe, is_settled, is_rare]
         return np.select(kinds, [0.5, 0.75, np.inf], default=-np.inf)
 
 
@@ -86,6 +115,9 @@ class MLSOL(Resampler):
         The number of neighbours.
     random_state : int or None, default=0
         The seed of the draws.
+    corrected : bool, default=True
+        False gives Mulan's results. There a rare row becomes borderline only beside a safe one, a
+        value that the neighbour lacks is lost, and if no row is difficult the first is every seed.
 
     Examples
     --------
@@ -97,28 +129,33 @@ class MLSOL(Resampler):
     ratio: float = parameter(number(0), default=0.1)
     k: int = parameter(integer(1), default=5)
     random_state: int | None = parameter(SEED, default=0)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
         local, random = _LocalImbalance.of("MLSOL", data, self.k), JavaRandom(seed_of(self))
-        bounds = local.scores.sum(axis=1).cumsum()
+        bounds, count = local.difficulty().cumsum(), int(self.ratio * len(data))
         # Where no neighbourhood is mixed, no row needs help.
-        count = int(self.ratio * len(data)) if bounds[-1] > 0 else 0
-        seeds = np.searchsorted(bounds, bounds[-1] * random.reals(count), side="right")
-        choices = random.each_below(np.full(count, local.neighbours.shape[1]))
-        partners = local.neighbours[seeds, choices]
-        features, scaling, reach = data.features, Scaling.of(data.features), local.reach()
-        cells, labels = [], []
+        if count == 0 or (self.corrected and bounds[-1] == 0):
+            return data
+        features, is_nominal = data.features, data.features.n_values > 0
+        scaling, reach = Scaling.of(features), local.reach(corrected=self.corrected)
+        all_seeds, cells, labels = [], [], []
         for block in blocks(count):
-            seed, partner = seeds[block], partners[block]
-            ends = features.take(seed).dense(), features.take(partner).dense()
-            new = between(*ends, features.n_values > 0, random)
+            points, choices, steps = draw_seeds_and_steps(
+                random.state, block.stop - block.start, local.neighbours.shape[1], is_nominal
+            )
+            seeds = np.searchsorted(bounds, points * bounds[-1])
+            partners = local.neighbours[seeds, choices]
+            ends = features.take(seeds).dense(), features.take(partners).dense()
+            new = between(*ends, steps, is_nominal, corrected=self.corrected)
             way = _share_of_the_way(new, *ends, scaling)[:, None]
-            is_minority = local.is_minority[seed]
-            as_seed = np.where(is_minority, way <= reach[seed], 1 - way > reach[partner])
-            both_known = (data.Y[seed] != MISSING_LABEL) & (data.Y[partner] != MISSING_LABEL)
+            is_minority = local.is_minority[seeds]
+            as_seed = np.where(is_minority, way <= reach[seeds], 1 - way > reach[partners])
+            both_known = (data.Y[seeds] != MISSING_LABEL) & (data.Y[partners] != MISSING_LABEL)
+            all_seeds.append(seeds)
             cells.append(stored_like(features, new))
-            labels.append(np.where(as_seed | ~both_known, data.Y[seed], data.Y[partner]))
-        return with_rows(data, seeds, cells, labels)
+            labels.append(np.where(as_seed | ~both_known, data.Y[seeds], data.Y[partners]))
+        return with_rows(data, np.concatenate(all_seeds), cells, labels)
 
 
 @with_parameters
@@ -137,6 +174,8 @@ class MLUL(Resampler):
         The number of neighbours.
     random_state : int or None, default=0
         The seed of the draws.
+    corrected : bool, default=True
+        False gives Mulan's results, in which an outlier harms the rows that share its value.
 
     Examples
     --------
@@ -148,29 +187,21 @@ class MLUL(Resampler):
     ratio: float = parameter(number(0, 1, closed="left"), default=0.1)
     k: int = parameter(integer(1), default=5)
     random_state: int | None = parameter(SEED, default=0)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        local, n_rows = _LocalImbalance.of("MLUL", data, self.k), len(data)
-        signs = np.where(data.known, 2.0 * data.Y - 1, 0)
-        effects = [(local.scores * signs * signs[each]).sum(axis=1) for each in local.neighbours.T]
-        served = local.neighbours.T.ravel()
-        help_given = np.bincount(served, np.ravel(effects), minlength=n_rows)
-        influence = help_given / np.maximum(np.bincount(served, minlength=n_rows), 1)
-        importance = local.scores.sum(axis=1) + influence - influence.min()
-        # Of exponential waits at these rates, the shortest are a draw without replacement.
-        waits = -np.log1p(-JavaRandom(seed_of(self)).reals(n_rows))
-        order = np.argsort(waits / np.maximum(importance, 1e-300), kind="stable")
-        return data.take(np.sort(order[: n_rows - int(self.ratio * n_rows)]))
+        local, random = _LocalImbalance.of("MLUL", data, self.k), JavaRandom(seed_of(self))
+        importance = local.difficulty() + local.influence(data.Y, corrected=self.corrected)
+        importance -= min(importance.min(), 0)
+        unimportant, to_drop = np.flatnonzero(importance == 0), int(self.ratio * len(data))
+        if len(unimportant) < to_drop:
+            return data.take(np.sort(distinct_by_weight(random, importance, len(data) - to_drop)))
+        drawn = distinct_draws(random.state, len(unimportant), to_drop, by_remainder=True)
+        return data.take(np.delete(np.arange(len(data)), unimportant[drawn]))
 
 
 def _share_of_the_way(new: Floats, seeds: Floats, partners: Floats, scaling: Scaling) -> Floats:
     """0 for a new row at its seed, 1 at its partner, and a half if the two coincide."""
-
-    def distance(ends: Floats) -> Floats:
-        gaps = np.nan_to_num(new - ends)
-        scaled = np.where(scaling.n_values > 0, gaps != 0, gaps / scaling.widths)
-        return np.linalg.norm(scaled, axis=1)
-
-    from_seed = distance(seeds)
-    total = from_seed + distance(partners)
+    from_seed = paired_distances(scaling, seeds, new)
+    total = from_seed + paired_distances(scaling, partners, new)
     return np.divide(from_seed, total, out=np.full(len(new), 0.5), where=total > 0)

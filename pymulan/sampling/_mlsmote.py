@@ -1,12 +1,16 @@
 """Synthetic oversampling within each rare label."""
 
 import numpy as np
+from scipy import sparse
 
 from .._util import (
+    FLAG,
     SEED,
     Array,
+    Floats,
     Ints,
     JavaRandom,
+    Matrix,
     integer,
     one_of,
     parameter,
@@ -15,6 +19,7 @@ from .._util import (
 )
 from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._base import Resampler
+from ._draws import draw_steps
 from ._imbalance import imbalance
 from ._synthesis import between, blocks, nearest_rows, stored_like, with_rows
 
@@ -32,12 +37,16 @@ class MLSMOTE(Resampler):
     Parameters
     ----------
     k : int, default=5
-        The number of neighbours.
+        The number of neighbours. Rows that tie with the k-th count too.
     labels : {"ranking", "union", "intersection"}, default="ranking"
         A new row gets the labels that at least half (`"ranking"`), any (`"union"`) or all
         (`"intersection"`) of the row and its neighbours have.
     random_state : int or None, default=0
         The seed of the draws.
+    corrected : bool, default=True
+        False gives Mulan's results. It also oversamples a label whose IRLbl equals MeanIR, and so
+        every label of balanced data. It reads a missing nominal value as the first, and loses a
+        number that the chosen neighbour lacks.
 
     Examples
     --------
@@ -49,35 +58,66 @@ class MLSMOTE(Resampler):
     k: int = parameter(integer(1), default=5)
     labels: str = parameter(one_of("ranking", "union", "intersection"), default="ranking")
     random_state: int | None = parameter(SEED, default=0)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
         found, random = imbalance(data), JavaRandom(seed_of(self))
-        for label in np.flatnonzero(found.irlbl > found.mean_ir):
+        is_rare = found.irlbl > found.mean_ir if self.corrected else found.irlbl >= found.mean_ir
+        for label in np.flatnonzero(is_rare):
             rows = np.flatnonzero(data.Y[:, label] == 1)
-            if len(rows) < 2:
-                continue
-            neighbours = rows[nearest_rows("MLSMOTE", data.features.take(rows), self.k)]
-            groups = np.column_stack([rows, neighbours])
-            parts = [groups[block] for block in blocks(len(groups))]
-            cells = [_new_cells(data.features, part, random) for part in parts]
-            data = with_rows(data, rows, cells, [self._new_labels(data.Y[part]) for part in parts])
+            if len(rows) > 1:
+                data = with_rows(data, rows, *self._new_rows(data.take(rows), random))
         return data
 
-    def _new_labels(self, votes: Array) -> Array:
-        """From new rows x group members x labels. A label that none of them knows stays missing."""
-        ayes, noes = (votes == 1).sum(axis=1), (votes == 0).sum(axis=1)
+    def _new_rows(
+        self, rare: MultiLabelInstances, random: JavaRandom
+    ) -> tuple[list[Features], list[Array]]:
+        """Blocks of features and of labels, with a row for each that is given."""
+        features, is_nominal = rare.features, rare.features.n_values > 0
+        neighbours, lengths = nearest_rows("MLSMOTE", features, self.k, with_ties=True)
+        starts = np.concatenate([[0], lengths.cumsum()])
+        voters = _voters(neighbours, starts)
+        nominal = features.select(np.flatnonzero(is_nominal))
+        cells = []
+        for block in blocks(len(rare)):
+            choices, steps = draw_steps(random.state, lengths[block], is_nominal)
+            partners = neighbours[starts[block] + choices]
+            ends = features.take(block).dense(), features.take(partners).dense()
+            new = between(*ends, steps, is_nominal, corrected=self.corrected)
+            if is_nominal.any():
+                new[:, is_nominal] = self._commonest_values(nominal, voters[block])
+            cells.append(stored_like(features, new))
+        return cells, [self._new_labels(rare.Y, voters)]
+
+    def _commonest_values(self, nominal: Features, voters: Matrix) -> Floats:
+        """A column has a slot for each of its values, and a last one for a missing value."""
+        n_values, cells = nominal.n_values, sparse.csr_array(nominal.matrix)
+        lasts = np.cumsum(n_values + 1) - 1
+        firsts = lasts - n_values
+        if_missing = n_values[cells.indices] if self.corrected else 0
+        codes = np.where(np.isnan(cells.data), if_missing, cells.data).astype(np.int64)
+        ballots = sparse.csr_array(
+            (np.ones(len(codes)), firsts[cells.indices] + codes, cells.indptr),
+            shape=(len(nominal), lasts[-1] + 1),
+        )
+        votes = (voters @ ballots).toarray()
+        # The first value is not stored, so it gets the votes that are left.
+        votes[:, firsts] += voters.sum(axis=1)[:, None] - np.add.reduceat(votes, firsts, axis=1)
+        votes[:, lasts] = 0.5  # A cell is missing only if no value has a vote.
+        most = np.repeat(np.maximum.reduceat(votes, firsts, axis=1), n_values + 1, axis=1)
+        leaders = np.where(votes == most, np.arange(votes.shape[1]), np.inf)
+        chosen = np.minimum.reduceat(leaders, firsts, axis=1)
+        return np.where(chosen == lasts, np.nan, chosen - firsts)
+
+    def _new_labels(self, Y: Array, voters: Matrix) -> Array:
+        """A label that no voter knows stays missing."""
+        ayes, noes = voters @ (Y == 1), voters @ (Y == 0)
         rules = {"ranking": ayes >= noes, "union": ayes > 0, "intersection": noes == 0}
         return np.where(ayes + noes == 0, MISSING_LABEL, rules[self.labels])
 
 
-def _new_cells(features: Features, groups: Ints, random: JavaRandom) -> Features:
-    """A new row for each group: a seed followed by its neighbours."""
-    cells = features.take(groups.ravel()).dense().reshape(*groups.shape, -1)
-    partners = 1 + random.each_below(np.full(len(groups), groups.shape[1] - 1))
-    is_nominal = features.n_values > 0
-    new = between(cells[:, 0], cells[np.arange(len(groups)), partners], is_nominal, random)
-    codes = cells[:, :, is_nominal]
-    agreeing = (codes[:, :, None] == codes[:, None, :]).sum(axis=2)
-    is_commonest = agreeing == agreeing.max(axis=1, keepdims=True)
-    new[:, is_nominal] = np.where(is_commonest, codes, np.inf).min(axis=1)
-    return stored_like(features, new)
+def _voters(neighbours: Ints, starts: Ints) -> Matrix:
+    """New rows x given rows: 1 for the seed and for each of its neighbours."""
+    n_rows = len(starts) - 1
+    lists = np.ones(len(neighbours)), neighbours, starts
+    return sparse.csr_array(lists, (n_rows, n_rows), copy=True) + sparse.eye_array(n_rows)

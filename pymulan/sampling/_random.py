@@ -7,6 +7,7 @@ import numpy as np
 from .._util import SEED, JavaRandom, number, parameter, seed_of, with_parameters
 from ..data import MultiLabelInstances
 from ._base import Resampler
+from ._draws import next_remainder
 from ._imbalance import imbalance
 
 
@@ -44,7 +45,7 @@ class MLROS(Resampler):
         while turns and len(copies) < int(self.ratio * len(data)):
             label, rows = turns.popleft()
             if commonest / counts[label] > mean_ir:
-                copies.append(rows[random.below(len(rows))])
+                copies.append(rows[next_remainder(random.state, len(rows))])
                 counts += present[copies[-1]]
                 turns.append((label, rows))
         return data.take([*range(len(data)), *copies])
@@ -78,16 +79,20 @@ class MLRUS(Resampler):
         present, random = data.Y == 1, JavaRandom(seed_of(self))
         counts = present.sum(axis=0)
         commonest, mean_ir = counts.max(), imbalance(data).mean_ir
-        turns, kept = deque(range(data.n_labels)), np.ones(len(data), dtype=bool)
-        to_drop = int(self.ratio * len(data))
+        turns = deque(
+            (label, np.flatnonzero(rows).tolist()) for label, rows in enumerate(present.T)
+        )
+        kept, to_drop = np.ones(len(data), dtype=bool), int(self.ratio * len(data))
         while turns and to_drop:
-            label = turns.popleft()
+            label, rows = turns.popleft()
             if counts[label] and commonest / counts[label] < mean_ir:
-                row = np.flatnonzero(present[:, label] & kept)[random.below(counts[label])]
+                row = rows.pop(next_remainder(random.state, len(rows)))
+                while not kept[row]:  # Another label has dropped it.
+                    row = rows.pop(next_remainder(random.state, len(rows)))
                 kept[row] = False
                 counts -= present[row]
                 to_drop -= 1
-                turns.append(label)
+                turns.append((label, rows))
         return data.take(kept)
 
 

@@ -6,36 +6,43 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Floats, Ints, JavaRandom, stacked
+from .._util import Array, Bools, Floats, Ints, stacked
 from ..data import DataError, Features, MultiLabelInstances
 from ..singlelabel import NeighbourSearch
+from ..singlelabel._neighbours._listing import listed_neighbours
 
 _ROWS_PER_BLOCK = 256
 
 
-def nearest_rows(owner: str, features: Features, k: int) -> Ints:
-    """Each row's k nearest other rows by Weka's distance, or all the others if they are fewer."""
+def nearest_rows(owner: str, features: Features, k: int, *, with_ties: bool) -> tuple[Ints, Ints]:
+    """Each row's k nearest other rows, or all if they are fewer, as `listed_neighbours` has them."""
     if features.is_bags:
         raise DataError(f"{owner} needs distances between rows; for bags use MLROS or MLRUS")
     features.check_no_text()
     if len(features) < 2:
         raise DataError(f"{owner} needs at least two rows")
-    return NeighbourSearch.over(features).nearest(None, min(k, len(features) - 1))[0]
+    k = min(k, len(features) - 1)
+    return features.cached(
+        ("listed_neighbours", k, with_ties),
+        lambda: listed_neighbours(NeighbourSearch.over(features), k, with_ties=with_ties),
+    )
 
 
 def blocks(count: int) -> Iterator[slice]:
     """New rows are made a block at a time, so that sparse data is never dense as a whole."""
-    return (slice(start, start + _ROWS_PER_BLOCK) for start in range(0, count, _ROWS_PER_BLOCK))
+    for start in range(0, count, _ROWS_PER_BLOCK):
+        yield slice(start, min(start + _ROWS_PER_BLOCK, count))
 
 
-def between(seeds: Floats, partners: Floats, is_nominal: Array, random: JavaRandom) -> Floats:
-    """Cell by cell, a random point between two numbers, or either of two nominal values.
+def between(
+    seeds: Floats, partners: Floats, steps: Floats, is_nominal: Bools, *, corrected: bool
+) -> Floats:
+    """Cell by cell, a step from the seed to the partner. A nominal cell is that of either.
 
-    Where the partner's value is missing the seed's stands.
+    Where the partner's value is missing the seed's stands; Mulan loses it.
     """
-    steps = random.reals(seeds.size).reshape(seeds.shape)
-    steps = np.where(is_nominal, np.round(steps), steps)
-    return np.where(np.isnan(partners), seeds, seeds + steps * (partners - seeds))
+    new = np.where(is_nominal, np.where(steps, partners, seeds), seeds + steps * (partners - seeds))
+    return np.where(np.isnan(partners), seeds, new) if corrected else new
 
 
 def with_rows(
