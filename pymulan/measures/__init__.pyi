@@ -37,6 +37,7 @@ from ._registry import AT_K as AT_K
 from ._registry import MEASURES as MEASURES
 from ._registry import Measure as Measure
 from ._registry import find_measure as find_measure
+from ._registry import measure_among as measure_among
 from ._regression import mae as mae
 from ._regression import max_error as max_error
 from ._regression import relative_mae as relative_mae

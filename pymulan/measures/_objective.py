@@ -1,12 +1,11 @@
 """Measures of decisions as formulas on counts, so that many cuts can be tried at once."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from .._util import Bools, Constraint, Ints
 from ..data import unambiguous
 from . import _counts as counts
-from ._registry import MEASURES, Measure, find_measure
+from ._registry import MEASURES, Measure, find_measure, measure_among
 
 _FORMULAS: dict[str, counts.Formula] = {
     "Hamming Loss": counts.error_rate,
@@ -55,15 +54,8 @@ def find_objective(name: str) -> Objective:
 
 
 def _measure_constraint(averages: tuple[str, ...], description: str) -> Constraint:
-    names = tuple(name for name, goal in OBJECTIVES.items() if goal.average in averages)
-
-    def accepts(value: Any) -> bool:
-        try:
-            return find_measure(value).name in names
-        except ValueError:
-            return False
-
-    return Constraint(accepts, description, names)
+    names = [name for name, goal in OBJECTIVES.items() if goal.average in averages]
+    return measure_among(names, description)
 
 
 MEASURE = _measure_constraint(

@@ -1,18 +1,18 @@
 """Every measure under the name that Mulan prints, with its direction and what it needs."""
 
 import inspect
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
-from .._util import Array, Matrix, unknown
+from .._util import Array, Constraint, Matrix
 from ..data import unambiguous
 from . import _bipartition as bipartition
 from . import _confidence as confidence
 from . import _ranking as ranking
 from . import _regression as regression
+from ._names import key_of, unknown_measure
 
 Need: TypeAlias = Literal["bipartition", "ranking", "confidences", "values"]
 
@@ -135,22 +135,18 @@ _ON_REQUEST = [
     _label_gain("Macro-averaged G-mean", bipartition.g_mean, "bipartition"),
     _label_gain("Macro-averaged Balanced Accuracy", bipartition.balanced_accuracy, "bipartition"),
     _label_gain("Macro-averaged AUCPR", confidence.auc_pr, "confidences"),
+    _loss("Macro MaxAE", regression.max_error, **_PER_TARGET),
 ]
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).lower()
-
 
 MEASURES = {measure.name: measure for measure in _IN_MULAN_ORDER}
 MEASURES |= {measure.name: replace(measure, is_default=False) for measure in _ON_REQUEST}
-_BY_KEY = {_key(name): measure for name, measure in MEASURES.items()}
+_BY_KEY = {key_of(name): measure for name, measure in MEASURES.items()}
 
 AT_K = {"Precision": ranking.precision_at_k, "nDCG": ranking.ndcg_at_k}
 
 
 def find_measure(name: str) -> Measure:
-    """The measure with Mulan's name, or `Precision@3`, `nDCG@5` and the like.
+    """The measure with Mulan's printed name or class name, or `Precision@3` and the like.
 
     Case, spaces, hyphens and underscores do not matter.
 
@@ -159,12 +155,22 @@ def find_measure(name: str) -> Measure:
     """
     if not isinstance(name, str):
         raise ValueError(f"a measure is given by its name, not by {name!r}")
-    key = _key(name)
+    key = key_of(name)
     if key in _BY_KEY:
         return _BY_KEY[key]
     stem, _, k = key.partition("@")
     for title, function in AT_K.items():
-        if stem == _key(title) and k.isdecimal() and int(k) > 0:
+        if stem == key_of(title) and k.isdecimal() and int(k) > 0:
             at_k = partial(function, k=int(k))
             return _gain(f"{title}@{int(k)}", at_k, "ranking", is_default=False)
-    raise ValueError(unknown("measure", name, [*MEASURES, *(f"{title}@3" for title in AT_K)]))
+    raise ValueError(unknown_measure(name, [*MEASURES, *(f"{title}@3" for title in AT_K)]))
+
+
+def measure_among(names: Collection[str], description: str) -> Constraint:
+    """For a parameter that names one of these measures, in any spelling.
+
+    A name that is no measure at all gets the error and the hint of `find_measure`.
+    """
+    return Constraint(
+        lambda value: isinstance(value, str) and find_measure(value).name in names, description
+    )

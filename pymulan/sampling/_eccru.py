@@ -54,7 +54,7 @@ class ECCRU(TunedEnsemble):
         The number of chains.
     tune_for : {"f-measure", "g-mean", "balanced-accuracy"} or None, default="f-measure"
         Each label's threshold is the one of 0.05, 0.1, ..., 0.95 that is best on the training rows
-        in `"f-measure"`, `"g-mean"` or `"balanced-accuracy"`; None means 0.5.
+        in this measure, which may also be named as in `"MacroFMeasure"`; None means 0.5.
     random_state : int or None, default=1
         The seed of the draws.
     n_jobs : int or None, default=None

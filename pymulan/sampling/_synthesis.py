@@ -15,7 +15,7 @@ _ROWS_PER_BLOCK = 256
 
 
 def nearest_rows(owner: str, features: Features, k: int, *, with_ties: bool) -> tuple[Ints, Ints]:
-    """Each row's k nearest other rows, or all if they are fewer, as `listed_neighbours` has them."""
+    """Each row's k nearest other rows, or all if they are fewer; see `listed_neighbours`."""
     if features.is_bags:
         raise DataError(f"{owner} needs distances between rows; for bags use MLROS or MLRUS")
     features.check_no_text()

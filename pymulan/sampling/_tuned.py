@@ -7,13 +7,17 @@ import numpy as np
 from .._util import NONE, Floats, one_of
 from ..classifier import MultiLabelLearner, MultiLabelOutput
 from ..data import Features, MultiLabelInstances, unambiguous
-from ..measures import balanced_accuracy, f_measure, g_mean
+from ..measures import find_measure, measure_among
 
-_TUNED_FOR = {"f-measure": f_measure, "g-mean": g_mean, "balanced-accuracy": balanced_accuracy}
+_TUNED_FOR = {
+    "f-measure": "Macro-averaged F-Measure",
+    "g-mean": "Macro-averaged G-mean",
+    "balanced-accuracy": "Macro-averaged Balanced Accuracy",
+}
 # Added up as in Mulan. Means of votes fall on these, so their last bits matter.
 _CANDIDATES = np.full(19, 0.05).cumsum()
 
-TUNE_FOR = one_of(*_TUNED_FOR) | NONE
+TUNE_FOR = one_of(*_TUNED_FOR) | measure_among(_TUNED_FOR.values(), "its macro average") | NONE
 
 
 class TunedEnsemble(MultiLabelLearner):
@@ -36,9 +40,9 @@ class TunedEnsemble(MultiLabelLearner):
     def _best_thresholds(self, data: MultiLabelInstances) -> Floats:
         if self.tune_for is None:
             return np.full(data.n_labels, 0.5)
-        measure, truth = _TUNED_FOR[self.tune_for], unambiguous(data.Y)
-        confidences = self._confidences(data.features)
-        merits = [measure(truth, confidences >= t, None) for t in _CANDIDATES]  # type: ignore[operator]
+        measure = find_measure(_TUNED_FOR.get(self.tune_for, self.tune_for)).function
+        truth, confidences = unambiguous(data.Y), self._confidences(data.features)
+        merits = [measure(truth, confidences >= cut, average=None) for cut in _CANDIDATES]
         best = _CANDIDATES[np.argmax(merits, axis=0)]
         if self.corrected:
             return np.where((data.Y == 1).any(axis=0), best, np.inf)
