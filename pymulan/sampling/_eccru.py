@@ -28,8 +28,8 @@ from ..classifier import (
     predict_declared,
     random_order,
 )
+from ..classifier.transformation import reseeded_on
 from ..data import Features, MultiLabelInstances
-from ..singlelabel import fit_targets
 from ._balancing import balanced_sample
 from ._tuned import TUNE_FOR, TunedEnsemble
 
@@ -62,7 +62,7 @@ class ECCRU(TunedEnsemble):
     corrected : bool, default=True
         False gives Mulan's results. There a label that is constant in a sample is learnt from no
         rows. A label that no row has gets a threshold too, and one that scores 0 at every
-        threshold is always predicted.
+        threshold is always predicted. The base learner's own seed is ignored.
 
     Attributes
     ----------
@@ -108,17 +108,18 @@ class ECCRU(TunedEnsemble):
             yield sample, labels[random_order(len(labels), random)]
 
     def _fit_chain(self, sample: MultiLabelInstances, order: Ints) -> BinaryChain:
-        layout = ChainLayout.of(sample, self.estimator)
-        codes = declared_codes(sample.Y, layout.is_reversed)
-        decided, links = np.zeros(sample.Y.shape, dtype=bool), []
+        layout, Y, links = ChainLayout.of(sample, self.estimator), sample.Y.copy(), []
         for step, label in enumerate(order):
-            inputs = layout.inputs(sample.features, decided, order[:step])
-            rows, classes = balanced_sample(
-                codes[:, label], 2, _INNER_SEED, corrected=self.corrected
-            )
-            link = fit_targets(self.estimator, inputs.take(rows), classes[:, None])
-            decided[:, [label]], _ = predict_declared(link, inputs, layout.is_reversed[[label]])
-            links.append(link)
+            earlier, is_reversed = order[:step], layout.is_reversed[[label]]
+            codes = declared_codes(Y[:, label], is_reversed)
+            rows, codes = balanced_sample(codes, 2, _INNER_SEED, corrected=self.corrected)
+            cells = Y[rows]
+            cells[:, label] = declared_codes(codes, is_reversed)
+            balanced = sample.take(rows).with_labels(cells)
+            estimator = reseeded_on(self.estimator, balanced.select_labels(order), self.corrected)
+            links.append(layout.fit_link(estimator, balanced, label, earlier))
+            inputs = layout.inputs(sample.features, Y, earlier)
+            Y[:, [label]], _ = predict_declared(links[-1], inputs, is_reversed)
         return BinaryChain(layout, order, links)
 
     def _confidences(self, features: Features) -> Floats:

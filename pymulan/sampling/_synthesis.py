@@ -9,23 +9,31 @@ from scipy import sparse
 from .._util import Array, Bools, Floats, Ints, stacked
 from ..data import DataError, Features, MultiLabelInstances
 from ..singlelabel import NeighbourSearch
-from ..singlelabel._neighbours._listing import listed_neighbours
 
 _ROWS_PER_BLOCK = 256
 
 
 def nearest_rows(owner: str, features: Features, k: int, *, with_ties: bool) -> tuple[Ints, Ints]:
-    """Each row's k nearest other rows, or all if they are fewer; see `listed_neighbours`."""
+    """Each row's k nearest other rows, or all if they are fewer, in Weka's order.
+
+    Returns the lists end to end, and their lengths. The members of an ensemble share them.
+    """
     if features.is_bags:
         raise DataError(f"{owner} needs distances between rows; for bags use MLROS or MLRUS")
     features.check_no_text()
     if len(features) < 2:
         raise DataError(f"{owner} needs at least two rows")
-    k = min(k, len(features) - 1)
-    return features.cached(
-        ("listed_neighbours", k, with_ties),
-        lambda: listed_neighbours(NeighbourSearch.over(features), k, with_ties=with_ties),
-    )
+
+    def search() -> tuple[Ints, Ints]:
+        lists, lengths = [], []
+        for block in NeighbourSearch.over(features).blocks(None, min(k, len(features) - 1)):
+            counts = block.counts if with_ties else np.minimum(block.counts, k)
+            longest = counts.max()
+            lists.append(block.rows[:, :longest][np.arange(longest) < counts[:, None]])
+            lengths.append(counts)
+        return np.concatenate(lists, dtype=np.int64), np.concatenate(lengths, dtype=np.int64)
+
+    return features.cached(("nearest_rows", k, with_ties), search)
 
 
 def blocks(count: int) -> Iterator[slice]:

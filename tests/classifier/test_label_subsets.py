@@ -12,7 +12,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.mixture import GaussianMixture
 
 import pymulan as pm
-from pymulan.classifier.meta._dependence import conditional_dependence
+from pymulan.classifier.meta import ConditionalDependenceIdentifier
 from pymulan.classifier.meta._subset_ensemble import _groups, _ranked_partitions
 from pymulan.data import shuffled_folds
 from tests.learners import arrays, assert_same_outputs
@@ -108,7 +108,9 @@ def test_conditional_dependence_is_a_paired_t_statistic():
         np.mean(y[test] == (y[train].mean() > 0.5)) for train, test in shuffled_folds(96, 5, 0)
     ]
     expected = ttest_rel(np.ones(5), alone).statistic
-    assert conditional_dependence(data, None, 5)[0, 2] == pytest.approx(expected)
+    pairs = ConditionalDependenceIdentifier(folds=5).calculate_dependence(data)
+    pair = pairs[pairs.label.isin(["y0", "y2"]) & pairs.other.isin(["y0", "y2"])]
+    assert pair.score.item() == pytest.approx(expected)
 
 
 def test_partitions_rank_by_dependence_within_less_dependence_between():

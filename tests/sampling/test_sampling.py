@@ -10,9 +10,8 @@ from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
 from pymulan import Features
-from pymulan._util import JavaRandom
 from pymulan.data import first_orphan
-from pymulan.sampling._undersampling_ensembles import balanced_rows
+from pymulan.sampling._balancing import balanced_sample
 from tests import reference
 
 SAMPLERS = [pm.MLROS, pm.MLRUS, pm.MLSMOTE, pm.MLSOL, pm.MLUL, pm.REMEDIAL]
@@ -125,7 +124,9 @@ def test_only_training_rows_are_resampled():
 
 def test_balanced_rows_cut_every_class_to_the_smallest():
     classes = np.array([0, 0, 0, 0, 2, 2, -1, 0])
-    assert np.bincount(classes[balanced_rows(classes, JavaRandom(1))]).tolist() == [2, 0, 2]
+    rows, kept = balanced_sample(classes, 3, seed=1, corrected=True)
+    assert kept.tolist() == classes[rows].tolist() == [0, 0, 2, 2]
+    assert len(set(rows)) == 4
 
 
 def test_undersampling_gives_every_class_the_same_prior():

@@ -1,5 +1,7 @@
 from ._clustering_based import Centres as Centres
 from ._clustering_based import ClusteringBased as ClusteringBased
+from ._dependence import ConditionalDependenceIdentifier as ConditionalDependenceIdentifier
+from ._dependence import UnconditionalChiSquareIdentifier as UnconditionalChiSquareIdentifier
 from ._hmc import HMC as HMC
 from ._hmc import Node as Node
 from ._homer import HOMER as HOMER
