@@ -19,6 +19,7 @@ from .classifier import BRkNN as BRkNN
 from .classifier import CalibratedLabelRanking as CalibratedLabelRanking
 from .classifier import ClassifierChain as ClassifierChain
 from .classifier import ClusteringBased as ClusteringBased
+from .classifier import ConditionalDependenceIdentifier as ConditionalDependenceIdentifier
 from .classifier import DMLkNN as DMLkNN
 from .classifier import EnsembleOfClassifierChains as EnsembleOfClassifierChains
 from .classifier import EnsembleOfPrunedSets as EnsembleOfPrunedSets
@@ -52,6 +53,7 @@ from .classifier import (
     TwoStagePrunedClassifierChainArchitecture as TwoStagePrunedClassifierChainArchitecture,
 )
 from .classifier import TwoStageVotingArchitecture as TwoStageVotingArchitecture
+from .classifier import UnconditionalChiSquareIdentifier as UnconditionalChiSquareIdentifier
 from .data import Attribute as Attribute
 from .data import DataError as DataError
 from .data import DataWarning as DataWarning
@@ -141,12 +143,15 @@ from .regressor import RegressorChain as RegressorChain
 from .regressor import SingleTargetRegressor as SingleTargetRegressor
 from .sampling import COCOA as COCOA
 from .sampling import ECCRU as ECCRU
+from .sampling import ECCRU23 as ECCRU23
 from .sampling import MLROS as MLROS
 from .sampling import MLRUS as MLRUS
 from .sampling import MLSMOTE as MLSMOTE
 from .sampling import MLSOL as MLSOL
 from .sampling import MLUL as MLUL
 from .sampling import REMEDIAL as REMEDIAL
+from .sampling import BinaryRelevanceUnderSampling as BinaryRelevanceUnderSampling
+from .sampling import EnsembleOfSampling as EnsembleOfSampling
 from .sampling import Imbalance as Imbalance
 from .sampling import Resampled as Resampled
 from .sampling import imbalance as imbalance
@@ -155,8 +160,8 @@ from .selection import LabelPowersetSelector as LabelPowersetSelector
 from .selection import MultiClassSelector as MultiClassSelector
 from .singlelabel import J48 as J48
 from .singlelabel import SMO as SMO
+from .singlelabel import IBk as IBk
 from .singlelabel import NaiveBayes as NaiveBayes
 from .singlelabel import fit_targets as fit_targets
 
 __version__: str
-from .singlelabel import IBk as IBk

@@ -4,7 +4,7 @@ from inspect import signature
 
 import numpy as np
 import pytest
-from sklearn.base import clone
+from sklearn.base import clone, is_regressor
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -47,10 +47,14 @@ def result_of(estimator):
     if hasattr(estimator, "resample"):
         resampled = estimator.resample(pm.load("topics", split="train"))
         return resampled.features.dense(), resampled.Y
+    if hasattr(estimator, "calculate_dependence"):
+        return estimator.calculate_dependence(pm.load("outings")).score.to_numpy()
     if hasattr(estimator, "split"):
         return list(estimator.split(X, Y))
     if hasattr(estimator, "get_support"):
         return estimator.fit(X, Y).scores_
+    if is_regressor(estimator):
+        return estimator.fit(X, X[:, 0]).predict(X)
     return estimator.fit(X, Y[:, 0]).predict_proba(X)
 
 

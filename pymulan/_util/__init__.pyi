@@ -16,6 +16,7 @@ from ._interrupts import check_interrupt as check_interrupt
 from ._interrupts import paced as paced
 from ._java_random import JavaRandom as JavaRandom
 from ._java_random import next_below as next_below
+from ._java_random import next_bits as next_bits
 from ._java_random import next_real as next_real
 from ._java_random import seeded_state as seeded_state
 from ._java_random import shuffle as shuffle

@@ -70,6 +70,11 @@ def _now_corrected(mend: str, matters: Matters = _always) -> Change:
     return Change(matters, default_was={"corrected": False}, mend=mend)
 
 
+def _stays_corrected(mend: str) -> Change:
+    """The release had the mended behaviour alone."""
+    return Change(added={"corrected": True}, mend=mend)
+
+
 def _corrects_more(revision: str, matters: Matters = _always) -> Change:
     """`corrected=True` mends more than it did."""
     return Change(
@@ -145,6 +150,8 @@ def _has_own_seed(learner: Any, data: Situation) -> bool:
 
 
 _OWN_SEED = _gains_corrected("the base learner's seed", _has_own_seed)
+_MULANS_DRAWS = Change(revision="Mulan's draws")
+_DECLARED_TIES = Change(lambda _, data: data.has_reversed_labels, revision="declared order")
 _BRIDGE = Change(revision="seeds")
 _WEIGHED_PARTS = Change(
     lambda own, data: data.is_weighted and _weighs_more(own), revision="weights"
@@ -207,11 +214,17 @@ CHANGES: dict[str, list[Change]] = {
     ],
     # Meta learners
     "ClusteringBased": [_DEFAULT_POWERSET, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
-    "EnsembleOfSubsetLearners": [_DEFAULT_POWERSET, _KNOWN_CELLS],
+    "EnsembleOfSubsetLearners": [
+        _DEFAULT_POWERSET,
+        _KNOWN_CELLS,
+        _DECLARED_TIES,
+        Change(lambda own, _: own.dependence == "chi-squared", revision="constant labels"),
+    ],
     "HMC": [_now_corrected("confidences"), _PATHS, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
     "HOMER": [_now_corrected("confidences, clusters"), _PATHS, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
     "MLCSSP": [_KNOWN_CELLS],
     "SubsetLearner": [
+        _DECLARED_TIES,
         _gains_corrected(
             "its powersets", lambda own, _: own.learner is None and own.subsets is not None
         ),
@@ -275,15 +288,27 @@ CHANGES: dict[str, list[Change]] = {
     "sklearn.SVC": [_CLASS_SCORES],
     "sklearn.TunedThresholdClassifierCV": [_OWN_THRESHOLD],
     # Imbalance and feature selection
-    "COCOA": [_WEIGHTLESS],
-    "ECCRU": [_WEIGHTLESS],
+    "BinaryRelevanceUnderSampling": [Change(mend="constant labels")],
+    "COCOA": [_WEIGHTLESS, _MULANS_DRAWS, _stays_corrected("empty classes, thresholds")],
+    "ECCRU": [_WEIGHTLESS, _MULANS_DRAWS, _stays_corrected("constant labels, thresholds")],
+    "EnsembleOfSampling": [Change(mend="thresholds, its default sampler")],
+    "MLROS": [_MULANS_DRAWS],
+    "MLRUS": [_MULANS_DRAWS],
+    "MLSMOTE": [_MULANS_DRAWS, _stays_corrected("missing values, labels at MeanIR")],
+    "MLSOL": [_MULANS_DRAWS, _stays_corrected("rare rows, missing values")],
+    "MLUL": [_MULANS_DRAWS, _stays_corrected("outliers")],
     "LabelPowersetSelector": [_KNOWN_CELLS],
     "MultiClassSelector": [
         Change(_selects_or_counts_weights, added={"corrected": True}, mend="the choice of a label"),
         _corrects_more("weights", _counts_weights),
         _KNOWN_CELLS,
     ],
-    "Resampled": [_WEIGHTLESS, _SHARES_OF_A_SAMPLE, _UNKNOWN_IN_A_SAMPLE],
+    "Resampled": [
+        _WEIGHTLESS,
+        _SHARES_OF_A_SAMPLE,
+        _UNKNOWN_IN_A_SAMPLE,
+        Change(lambda own, _: own.sampler is None, revision="Mulan's draws"),
+    ],
     # Regression
     "EnsembleOfRegressorChains": [_STAGES, _LEAST_SQUARES],
     "MultiTargetStacking": [_STAGES, _LEAST_SQUARES],

@@ -43,7 +43,8 @@ def own_estimator(name: str) -> type | None:
     """The public estimator class of this name, if it can be made."""
     found = getattr(pymulan, name) if name in _PUBLIC and name[0].isupper() else None
     if isinstance(found, type) and issubclass(found, BaseEstimator):
-        return None if inspect.isabstract(found) else found
+        learns = hasattr(found, "fit") or hasattr(found, "resample")
+        return found if learns and not inspect.isabstract(found) else None
     return None
 
 

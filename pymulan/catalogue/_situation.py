@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from ..classifier import reversed_labels
 from ..data import MultiLabelInstances, are_shares, is_sorted_by_a_label
 
 _LOG_OF_SMALLEST = float(np.log(np.finfo(np.float64).tiny))
@@ -30,6 +31,8 @@ class Situation:
         Some row has no label.
     has_empty_pairs : bool
         No row tells some two labels apart.
+    has_reversed_labels : bool
+        Some label is declared `{1,0}`.
     is_sorted : bool
         The rows are sorted by a label.
     can_underflow : bool
@@ -45,6 +48,7 @@ class Situation:
     has_unknown_labels: bool
     has_empty_rows: bool
     has_empty_pairs: bool
+    has_reversed_labels: bool
     is_sorted: bool
     can_underflow: bool
 
@@ -63,6 +67,7 @@ class Situation:
             has_unknown_labels=has_gaps and not (weights @ data.known).all(),
             has_empty_rows=data.has_empty_rows,
             has_empty_pairs=has_gaps or has_weightless_rows or n_distinct_labels < data.n_labels,
+            has_reversed_labels=bool(reversed_labels(data).any()),
             is_sorted=is_sorted_by_a_label(data.Y),
             # No label's average precision is below 1 / rows.
             can_underflow=bool(-data.n_labels * np.log(len(data)) < _LOG_OF_SMALLEST),

@@ -23,11 +23,13 @@ from .meta import HOMER as HOMER
 from .meta import MLCSSP as MLCSSP
 from .meta import Centres as Centres
 from .meta import ClusteringBased as ClusteringBased
+from .meta import ConditionalDependenceIdentifier as ConditionalDependenceIdentifier
 from .meta import EnsembleOfSubsetLearners as EnsembleOfSubsetLearners
 from .meta import Node as Node
 from .meta import RAkEL as RAkEL
 from .meta import RAkELd as RAkELd
 from .meta import SubsetLearner as SubsetLearner
+from .meta import UnconditionalChiSquareIdentifier as UnconditionalChiSquareIdentifier
 from .neural import BPMLL as BPMLL
 from .neural import MMPLearner as MMPLearner
 from .thresholding import MLPTO as MLPTO
@@ -78,3 +80,4 @@ from .transformation import predict_declared as predict_declared
 from .transformation import random_order as random_order
 from .transformation import reseeded as reseeded
 from .transformation import reseeded_on as reseeded_on
+from .transformation import reversed_labels as reversed_labels

@@ -36,6 +36,7 @@ from ._neighbours import NeighbourSearch as NeighbourSearch
 from ._neighbours import NeighbourValues as NeighbourValues
 from ._neighbours import Scaling as Scaling
 from ._neighbours import Voters as Voters
+from ._neighbours import paired_distances as paired_distances
 from ._nesting import final_learner as final_learner
 from ._nesting import is_one_of as is_one_of
 from ._nesting import is_search as is_search
