@@ -1,0 +1,10 @@
+from ._adaboost import AdaBoostM1 as AdaBoostM1
+from ._adaboost import BoostedModels as BoostedModels
+from ._additive import AdditiveModels as AdditiveModels
+from ._additive import AdditiveRegression as AdditiveRegression
+from ._bagging import BaggedModels as BaggedModels
+from ._bagging import Bagging as Bagging
+from ._boosting import Round as Round
+from ._boosting import boost as boost
+from ._boosting import error_of as error_of
+from ._boosting import weighted_vote as weighted_vote

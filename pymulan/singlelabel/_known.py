@@ -1,0 +1,22 @@
+"""The rows from which a target can be learnt."""
+
+from collections.abc import Iterator
+
+from .._util import Array, Floats
+from ..data import DataError, Features
+from ._row_text import is_known
+
+
+def known_rows(
+    features: Features, targets: Array, weights: Floats
+) -> Iterator[tuple[Features, Array, Floats]]:
+    """For each target, the features, cells and weights of the rows where it is known.
+
+    Complete targets get the very features given, and so share their cache. A numeric target that
+    is never known has nothing to fall back on, and is refused.
+    """
+    for index, target in enumerate(targets):
+        rows = is_known(target)
+        if target.dtype.kind == "f" and not weights[rows].any():
+            raise DataError(f"target {index} is missing in every training row")
+        yield features if rows.all() else features.take(rows), target[rows], weights[rows]
