@@ -160,8 +160,14 @@ from .selection import LabelPowersetSelector as LabelPowersetSelector
 from .selection import MultiClassSelector as MultiClassSelector
 from .singlelabel import J48 as J48
 from .singlelabel import SMO as SMO
+from .singlelabel import AdaBoostM1 as AdaBoostM1
+from .singlelabel import AdditiveRegression as AdditiveRegression
+from .singlelabel import Bagging as Bagging
+from .singlelabel import DecisionStump as DecisionStump
 from .singlelabel import IBk as IBk
 from .singlelabel import NaiveBayes as NaiveBayes
+from .singlelabel import NaiveBayesMultinomial as NaiveBayesMultinomial
+from .singlelabel import ZeroR as ZeroR
 from .singlelabel import fit_targets as fit_targets
 
 __version__: str

@@ -272,6 +272,9 @@ CHANGES: dict[str, list[Change]] = {
     "MultiLabelRandomForest": [_KNOWN_CELLS],
     # Base learners
     "IBk": [Change(mend="ranges that queries widen")],
+    "AdditiveRegression": [Change(mend="the end in small units, the median")],
+    "Bagging": [Change(lambda _, data: data.has_missing_inputs, mend="members without a target")],
+    "DecisionStump": [Change(mend="constant columns, targets far from 0")],
     "pymulan_interop.WekaClassifier": [_BRIDGE],
     "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's

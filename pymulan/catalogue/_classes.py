@@ -21,6 +21,7 @@ _STATE_CLASSES = {
         Calibration Hyperplanes Pairs PairwiseModels Preparation Problem RegroupedModels
         SupportVectors
         NeighbourClasses NeighbourValues Voters
+        AdditiveModels BaggedModels BoostedModels Constants Stumps WordCounts
     """,
     "pymulan.classifier": """
         BinaryChain Centres ChainLayout ForestArrays Member Node PairModels Split

@@ -106,6 +106,10 @@ class SchemaEstimator(BaseEstimator):
     def _seed(self) -> int:
         return seed_of(self)
 
+    @property
+    def _takes_weights(self) -> bool:
+        return True
+
     def _reseeded(self, seed: int) -> Self:
         """The learner as a Weka wrapper leaves it, having offered it this seed."""
         return clone(self).set_params(random_state=seed) if self.traits.is_reseeded else self

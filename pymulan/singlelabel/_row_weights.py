@@ -14,6 +14,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from .._util import Estimator, Floats, is_estimator
 from ..data import DataError
+from ._base import SchemaEstimator
 from ._nesting import candidates_of, is_one_of, is_search, members_of, package_of, parts_of
 
 # These take `sample_weight` among any keywords, and hand it to their members.
@@ -48,6 +49,14 @@ def weight_arguments(estimator: Estimator, weights: Floats) -> dict[str, Floats]
         return {}
     _check_use_of_weights(estimator)
     return {keyword: np.array(weights) for keyword in _keywords(estimator)}
+
+
+def takes_weights(estimator: Estimator) -> bool:
+    """Whether row weights can reach all in it that predicts."""
+    if isinstance(estimator, SchemaEstimator):
+        return estimator._takes_weights
+    members = _predicting_members(estimator)
+    return all(map(takes_weights, members)) if members else _takes_keyword(estimator)
 
 
 def needs_routing(estimator: Estimator) -> bool:

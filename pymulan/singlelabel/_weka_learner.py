@@ -168,14 +168,18 @@ class WekaDualLearner(WekaClassLearner, WekaValueLearner):
     task: str | None = parameter(one_of("classification", "regression"), default=None, kw_only=True)
 
     @property
+    def _fixed_task(self) -> str | None:
+        return self.task
+
+    @property
     def _may_regress(self) -> bool:
-        return self.task != "classification"
+        return self._fixed_task != "classification"
 
     @property
     def _regresses(self) -> bool:
         if hasattr(self, "model_"):
             return not hasattr(self, "classes_")
-        return self.task == "regression"
+        return self._fixed_task == "regression"
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -203,7 +207,8 @@ class WekaDualLearner(WekaClassLearner, WekaValueLearner):
         self
             The fitted estimator.
         """
-        if self.task == "regression" or (self.task is None and _has_fractions(y)):
+        task = self._fixed_task
+        if task == "regression" or (task is None and _has_fractions(y)):
             SchemaRegressor.fit(self, X, y, sample_weight)
             vars(self).pop("classes_", None)
             return self
