@@ -1,7 +1,8 @@
 """The base of multi-target regressors, and what a later stage of one trains on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._util import Estimator, Floats, Ints, one_of
 from ..classifier import Learner, Offers
+from ..classifier.transformation import is_reseeded, numbered, reseeded
 from ..data import (
+    Attribute,
     DataError,
     Features,
     MultiLabelInstances,
@@ -88,6 +91,25 @@ def check_targets_known(targets: Floats, weights: Floats, names: Sequence[str], 
         raise DataError(f"target {names[int(is_known.argmin())]!r} is missing in {rows}")
 
 
+def fit_reseeded(
+    learner: Estimator,
+    features: Features,
+    targets: Floats,
+    weights: Floats,
+    table: Callable[[Floats], Features],
+    column: ClassColumn = LAST_COLUMN,
+) -> ValueModels:
+    """The learner's `estimator` on each target, with a seed from `table(that target's column)`."""
+    if not is_reseeded(learner.estimator):
+        return fit_values(learner.estimator, features, targets, weights, column=column)
+
+    def fit(target: Floats) -> ValueModels:
+        estimator = reseeded(learner.estimator, partial(table, target), learner.corrected)
+        return fit_values(estimator, features, target, weights, column=column)
+
+    return JoinedValues([fit(target) for target in np.hsplit(targets, targets.shape[1])])
+
+
 def fit_and_pass_on(
     learner: Estimator,
     features: Features,
@@ -108,8 +130,19 @@ def fit_and_pass_on(
 
     def estimates(train: Ints, test: Ints) -> Floats:
         check_targets_known(targets[train], weights[train], names, _IN_A_FOLD)
-        part = fit_values(learner.estimator, features.take(train), targets[train], weights[train])
+        inputs = features.take(train)
+
+        def table(target: Floats) -> Features:
+            return numbered(_with_target(inputs, target, column.place), train + 1)
+
+        part = fit_reseeded(learner, inputs, targets[train], weights[train], table, column)
         return part.values(features.take(test))
 
     splits = inner_folds(len(features), learner.folds, shuffled=learner.corrected)
     return models, out_of_fold(splits, estimates)
+
+
+def _with_target(features: Features, target: Floats, place: int | None) -> Features:
+    width = len(features.attributes)
+    order = np.insert(np.arange(width), width if place is None else place, width)
+    return features.extended(target, [Attribute("target")]).select(order)

@@ -48,7 +48,8 @@ class RegressorChain(MultiTargetRegressor):
     folds : int, default=3
         The number of folds for `"out-of-fold"`.
     corrected : bool, default=True
-        Shuffle those folds. Mulan does not, which fails on a file that is sorted.
+        Shuffle those folds, and let the base regressor's seed count in them. Mulan's folds fail on
+        a file that is sorted.
 
     Attributes
     ----------
@@ -100,8 +101,8 @@ class RegressorChain(MultiTargetRegressor):
 class EnsembleOfRegressorChains(MultiTargetRegressor):
     """Averages regressor chains with distinct random orders.
 
-    With few targets there are fewer orders than `n_estimators`, and then each is used once. The
-    bootstrap samples are not Mulan's draws. From the same paper as `RegressorChain`.
+    With few targets there are fewer orders than `n_estimators`, and then each is used once. From
+    the same paper as `RegressorChain`.
 
     Parameters
     ----------
@@ -120,7 +121,8 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     n_jobs : int or None, default=None
         The number of chains fitted at once.
     corrected : bool, default=True
-        Shuffle those folds. Mulan does not, which fails on a file that is sorted.
+        Shuffle those folds, with the copies of a row together, and draw rows in proportion to their
+        weights. Mulan draws rows evenly, those of weight 0 too, and they keep their weights.
 
     Attributes
     ----------
@@ -164,23 +166,27 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     def _draws(self, data: MultiLabelInstances) -> Iterator[tuple[MultiLabelInstances, Ints]]:
         """Each chain's data and order."""
         random, used = JavaRandom(self._seed), set[bytes]()
-        places: Ints = np.arange(len(data))
-        if self.corrected and self.train_on == "out-of-fold":
-            places = JavaRandom(self._seed).permutation(len(data))
-        while len(used) < min(self.n_estimators, math.factorial(data.n_labels)):
+        for _ in range(min(self.n_estimators, math.factorial(data.n_labels))):
+            sample = self._sample(data, JavaRandom(random.signed_int())) if self.bootstrap else data
             order = random.permutation(data.n_labels)
-            if order.tobytes() in used:
-                continue
+            while order.tobytes() in used:
+                order = random.permutation(data.n_labels)
             used.add(order.tobytes())
-            if self.bootstrap:
-                # Sorted, so that copies of a row mostly fall in one inner fold.
-                rows = bootstrap_rows(np.arange(len(data)), data.weights, random)
-                rows = rows[np.argsort(places[rows])]
-                sample = replace(data.take(rows), weights=np.ones(len(rows)))
-                check_targets_known(sample.Y, sample.weights, data.label_names, _IN_A_SAMPLE)
-                yield sample, order
-            else:
-                yield data, order
+            yield sample, order
+
+    def _sample(self, data: MultiLabelInstances, random: JavaRandom) -> MultiLabelInstances:
+        if self.corrected and data.is_weighted:
+            rows = bootstrap_rows(np.arange(len(data)), data.weights, random)
+            data = replace(data, weights=np.ones(len(data)))
+        else:
+            rows = random.each_below(np.full(len(data), len(data)))
+        if self.corrected and self.train_on == "out-of-fold":
+            # Sorted, so that copies of a row mostly fall in one inner fold.
+            places = JavaRandom(self._seed).permutation(len(data))
+            rows = rows[np.argsort(places[rows])]
+        sample = data.take(rows)
+        check_targets_known(sample.Y, sample.weights, data.label_names, _IN_A_SAMPLE)
+        return sample
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         total = reduce(np.add, (chain.predict(features) for chain in self.chains_))

@@ -1,6 +1,7 @@
 """Regression on random mixtures of the targets."""
 
 import numpy as np
+from scipy import sparse
 
 from .._util import (
     FLAG,
@@ -16,8 +17,7 @@ from .._util import (
 )
 from ..classifier import MultiLabelOutput, in_blocks
 from ..data import DataError, Features, MultiLabelInstances
-from ..singlelabel import fit_values
-from ._base import MultiTargetRegressor
+from ._base import MultiTargetRegressor, fit_reseeded
 
 _COMBINATIONS_PER_TARGET = 10
 
@@ -42,6 +42,9 @@ class RandomLinearCombinations(MultiTargetRegressor):
         Scale the targets to [0, 1] first, so that none drowns the others.
     random_state : int or None, default=1
         The seed for the mixtures.
+    corrected : bool, default=True
+        Let the base regressor's seed count. False also leaves a row that lacks any target out of
+        every mixture, as Mulan does.
 
     Attributes
     ----------
@@ -66,20 +69,29 @@ class RandomLinearCombinations(MultiTargetRegressor):
     k: int = parameter(integer(1), default=2)
     normalize: bool = parameter(FLAG, default=True)
     random_state: int | None = parameter(SEED, default=1)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         coefficients = self._draw_coefficients(data.n_labels)
         lows, highs = column_ranges(data.Y)
         self.offsets_ = lows * self.normalize
         self.scales_ = np.where((highs > lows) & self.normalize, highs - lows, 1.0)
-        mixtures = np.nan_to_num((data.Y - self.offsets_) / self.scales_) @ coefficients
-        mixtures[~data.known @ (coefficients != 0)] = np.nan
+        scaled = (data.Y - self.offsets_) / self.scales_
+        # A sparse product adds the targets in order, as Mulan does, and skips those left out.
+        mixtures = (sparse.csr_array(coefficients.T) @ scaled.T).T
+        if not self.corrected:
+            mixtures[~data.is_complete] = np.nan
         is_learnable = data.weights @ ~np.isnan(mixtures) > 0
         if not is_learnable.all():
             mixed = np.flatnonzero(coefficients[:, is_learnable.argmin()])
             names = " and ".join(repr(data.labels[target].name) for target in mixed)
             raise DataError(f"no training row has all of the targets {names}; use a smaller k")
-        self.models_ = fit_values(self.estimator, data.features, mixtures, data.weights)
+
+        def table(mixture: Floats) -> Features:
+            """Mulan writes the mixture over the first target."""
+            return data.features.extended(np.hstack([mixture, scaled[:, 1:]]), data.labels)
+
+        self.models_ = fit_reseeded(self, data.features, mixtures, data.weights, table)
         self.coefficients_ = coefficients
 
     def _predict(self, features: Features) -> MultiLabelOutput:
@@ -90,7 +102,7 @@ class RandomLinearCombinations(MultiTargetRegressor):
         return MultiLabelOutput(values=scaled * self.scales_ + self.offsets_)
 
     def _draw_coefficients(self, n_targets: int) -> Floats:
-        """Targets x mixtures. Each mixture takes the least used targets, ties in random order."""
+        """Targets x mixtures. Each mixture draws its targets among the least used."""
         n_mixtures = self.n_estimators or _COMBINATIONS_PER_TARGET * n_targets
         if self.k > n_targets or n_mixtures < n_targets:
             raise ValueError(
@@ -100,7 +112,11 @@ class RandomLinearCombinations(MultiTargetRegressor):
         random = JavaRandom(self._seed)
         coefficients, uses = np.zeros((n_targets, n_mixtures)), np.zeros(n_targets)
         for mixture in coefficients.T:
-            chosen = np.argsort(uses + random.reals(n_targets))[: self.k]
+            chosen: list[int] = []
+            while len(chosen) < self.k:
+                target = random.below(n_targets)
+                if uses[target] == uses.min() and target not in chosen:
+                    chosen.append(target)
+                    uses[target] += 1
             mixture[chosen] = random.reals(self.k)
-            uses[chosen] += 1
         return coefficients

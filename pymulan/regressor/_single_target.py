@@ -1,12 +1,16 @@
 """One regressor for each target, alone or with a second stage on top."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import groupby
+
+import numpy as np
 
 from .._util import FLAG, REGRESSOR, Estimator, Floats, integer, one_of, parameter, with_parameters
 from ..classifier import ChainLayout, MultiLabelOutput
 from ..classifier.transformation import reseeded_on
 from ..data import Attribute, Features, MultiLabelInstances
-from ..singlelabel import SchemaEstimator, ValueModels, fit_values
+from ..singlelabel import ClassColumn, SchemaEstimator, ValueModels, fit_values
 from ._base import JoinedValues, MultiTargetRegressor, fit_and_pass_on
 
 
@@ -82,7 +86,9 @@ class MultiTargetStacking(MultiTargetRegressor):
     include_features : bool, default=True
         Whether the second stage sees the features too.
     corrected : bool, default=True
-        Shuffle the folds. Mulan does not, which fails on a file that is sorted.
+        Show the second stage its target's own estimate and the row weights, shuffle the folds, and
+        let the base regressor's seed count in them. Beside the features, Mulan shows only the other
+        targets' estimates.
 
     Attributes
     ----------
@@ -114,7 +120,19 @@ class MultiTargetStacking(MultiTargetRegressor):
         self.estimates_ = [Attribute(name) for name in data.label_names]
         meta = self.estimator if self.final_estimator is None else self.final_estimator
         inputs = self._second_inputs(data.features, estimates)
-        self.second_stage_ = fit_values(meta, inputs, data.Y, data.weights)
+        weights = data.weights if self.corrected else np.ones(len(data))
+        column = ClassColumn(is_sparse=data.features.is_sparse)
+
+        def fit(shown: Features, targets: Floats) -> ValueModels:
+            return fit_values(meta, shown, targets, weights, column=column)
+
+        if self.corrected or not self.include_features:
+            self.second_stage_ = fit(inputs, data.Y)
+        else:
+            views = _without_each(inputs, data.n_labels)
+            self.second_stage_ = OnOtherEstimates(
+                [fit(view, data.Y[:, [target]]) for target, view in enumerate(views)]
+            )
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         inputs = self._second_inputs(features, self.first_stage_.values(features))
@@ -124,3 +142,20 @@ class MultiTargetStacking(MultiTargetRegressor):
         if self.include_features:
             return features.extended(estimates, self.estimates_)
         return Features(estimates, self.estimates_)
+
+
+@dataclass(frozen=True)
+class OnOtherEstimates:
+    """A model for each target, which sees all the inputs but that target's own estimate."""
+
+    parts: list[ValueModels]
+
+    def values(self, features: Features) -> Floats:
+        pairs = zip(self.parts, _without_each(features, len(self.parts)), strict=True)
+        return np.hstack([part.values(view) for part, view in pairs])
+
+
+def _without_each(inputs: Features, n_estimates: int) -> Iterator[Features]:
+    """The inputs without each of their last columns in turn."""
+    columns = np.arange(len(inputs.attributes))
+    return (inputs.select(np.delete(columns, own)) for own in columns[-n_estimates:])

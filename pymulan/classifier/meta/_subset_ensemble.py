@@ -117,7 +117,8 @@ class EnsembleOfSubsetLearners(VotingEnsemble):
         learner = powerset if self.learner is None else self.learner
 
         def fit_member(group: Group) -> Member:
-            return replace(fit_group(learner, self.estimator, data, group), votes=votes[group])
+            member = fit_group(learner, self.estimator, data, group, self.corrected)
+            return replace(member, votes=votes[group])
 
         self.members_ = list(parallel_map(fit_member, votes, self.n_jobs))
 

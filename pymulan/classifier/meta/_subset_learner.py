@@ -23,16 +23,20 @@ from ..._util import (
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
+from ...singlelabel import SchemaEstimator, base_or_default
 from .._base import MultiLabelLearner, with_unknown_labels_absent
 from .._offers import Offers
 from .._output import MultiLabelOutput
 from ..transformation import (
+    BinaryChain,
     BinaryRelevance,
+    ChainLayout,
     LabelPowerset,
     Member,
     check_each_once,
     label_positions,
     member_or_default,
+    reseeded_on,
 )
 from ._dependence import DEPENDENCE, excess_dependence, fold_count
 from ._parts import DECIDING_LEARNER, joint_output, passed_on
@@ -45,14 +49,34 @@ _LISTS = Constraint(
 )
 
 
+@with_parameters
+class LoneLabel(MultiLabelLearner):
+    """The model of a group's only label, which stays where and as the file declares it."""
+
+    estimator: Estimator | None = parameter(CLASSIFIER, default=None)
+
+    def _fit(self, data: MultiLabelInstances) -> None:
+        layout = ChainLayout.of(data)
+        self.chain_ = BinaryChain(layout, np.arange(1), [layout.fit_link(self.estimator, data, 0)])
+
+    def _predict(self, features: Features) -> MultiLabelOutput:
+        return self.chain_.predict(features)
+
+
 def fit_group(
     learner: MultiLabelLearner | None,
     estimator: Estimator | None,
     data: MultiLabelInstances,
     group: Group,
+    corrected: bool,
 ) -> Member:
     """The learner fitted on a group's labels, or the estimator if the group has just one."""
-    member = member_or_default(learner) if len(group) > 1 else BinaryRelevance(estimator)
+    if len(group) > 1:
+        member = member_or_default(learner)
+    elif isinstance(base_or_default(estimator), SchemaEstimator):
+        member = LoneLabel(reseeded_on(estimator, data, corrected))
+    else:
+        member = BinaryRelevance(estimator)
     return Member(member.build(data.select_labels(group)), np.array(group))
 
 
@@ -88,7 +112,8 @@ class SubsetLearner(MultiLabelLearner):
     n_jobs : int or None, default=None
         The number of folds or members fitted at once.
     corrected : bool, default=True
-        Handed to the `LabelPowerset` that stands for a `learner` of None.
+        Let the seed of `estimator` count, as `ClassifierChain` does. Also handed to the
+        `LabelPowerset` that stands for a `learner` of None.
 
     Attributes
     ----------
@@ -130,7 +155,7 @@ class SubsetLearner(MultiLabelLearner):
             self.subsets_ = _checked_groups(self.subsets, data.label_names)
             if learner is None:
                 learner = LabelPowerset(self.estimator, corrected=self.corrected)
-        fit_member = partial(fit_group, learner, self.estimator, data)
+        fit_member = partial(fit_group, learner, self.estimator, data, corrected=self.corrected)
         self.members_ = list(parallel_map(fit_member, self.subsets_, self.n_jobs))
 
     def _search(self, data: MultiLabelInstances) -> list[Group]:
@@ -145,7 +170,8 @@ class SubsetLearner(MultiLabelLearner):
 
         def accuracy(partition: list[Group]) -> float:
             is_right = np.all([hits(group) for group in partition], axis=0)
-            return float(np.mean([is_right[tested].mean() for _, tested in splits]))
+            # Added in order, as in Mulan: the rounding settles ties.
+            return np.cumsum([is_right[tested].mean() for _, tested in splits])[-1] / len(splits)
 
         tried, rejections = {frozenset(groups)}, 0
         for first, second in self._dependent_pairs(data):
@@ -173,7 +199,7 @@ class SubsetLearner(MultiLabelLearner):
     def _hits(self, data: MultiLabelInstances, group: Group, train: Ints, test: Ints) -> Bools:
         """For each test row, whether the group's member gets all its known labels right."""
         training = with_unknown_labels_absent(data.take(train))
-        member = fit_group(self.learner, self.estimator, training, group)
+        member = fit_group(self.learner, self.estimator, training, group, self.corrected)
         cells = np.ix_(test, member.labels)
         is_right = member.learner.predict(data.features.take(test)) == data.Y[cells]
         return (is_right | ~data.known[cells]).all(axis=1)

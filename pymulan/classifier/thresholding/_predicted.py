@@ -1,5 +1,7 @@
 """Cuts that a second model predicts for each row."""
 
+from dataclasses import replace
+
 import numpy as np
 from sklearn.base import is_regressor
 
@@ -17,6 +19,7 @@ from ..._util import (
 )
 from ...data import Attribute, DataError, Features, MultiLabelInstances
 from ...singlelabel import (
+    ClassColumn,
     ValueModels,
     base_or_default,
     fit_least_squares,
@@ -96,11 +99,13 @@ class MetaLabeler(ThresholdingLearner):
         sizes = complete.Y.sum(axis=1)
         self.sizes_, classes = np.unique(sizes, return_inverse=True)
         self.regression_ = self.classification_ = None
+        weights, column = complete.weights, ClassColumn(is_sparse=data.features.is_sparse)
         if is_regressor(estimator):
-            self.regression_ = fit_values(estimator, inputs, sizes[:, None], complete.weights)
+            self.regression_ = fit_values(estimator, inputs, sizes[:, None], weights, column=column)
         elif len(self.sizes_) > 1:
+            column = replace(column, values=tuple(map(str, self.sizes_)))
             self.classification_ = fit_targets(
-                estimator, inputs, classes[:, None], len(self.sizes_), complete.weights
+                estimator, inputs, classes[:, None], len(self.sizes_), weights, column=column
             )
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
@@ -170,7 +175,10 @@ class ThresholdPrediction(ThresholdingLearner):
         if self.corrected and self.estimator is None and self.inputs != "content":
             self.regression_ = fit_least_squares(inputs, targets.T, complete.weights, _RIDGE)
         else:
-            self.regression_ = fit_values(self.estimator, inputs, targets, complete.weights)
+            column = ClassColumn(is_sparse=data.features.is_sparse)
+            self.regression_ = fit_values(
+                self.estimator, inputs, targets, complete.weights, column=column
+            )
 
     def _cut(self, output: MultiLabelOutput, features: Features) -> Bools:
         inputs = _second_inputs(self.inputs, features, output.confidences)

@@ -1,6 +1,9 @@
 """Binary relevance in two levels, the second seeing the first one's confidences."""
 
+from functools import partial
+
 import numpy as np
+from scipy import sparse
 
 from ..._util import (
     CLASSIFIER,
@@ -18,19 +21,21 @@ from ..._util import (
     with_parameters,
 )
 from ...data import (
+    MISSING_LABEL,
     Attribute,
     Features,
     MultiLabelInstances,
-    binary_attribute,
     chi_squared,
     consecutive_folds,
     out_of_fold,
     stratified_order,
 )
-from ...singlelabel import ClassModels, JoinedModels, fit_targets, traits_of
+from ...singlelabel import ClassColumn, ClassModels, JoinedModels, fit_targets, traits_of
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._declared_order import declared_codes, declared_confidences, predict_declared, reversed_labels
+from ._chain import ChainLayout
+from ._declared_order import declared_codes, declared_confidences, declared_values, predict_declared
+from ._seeds import is_reseeded, numbered, reseeded
 
 _DEFAULT_FOLDS = 10
 
@@ -60,8 +65,9 @@ class MultiLabelStacking(MultiLabelLearner):
     normalize : bool, default=False
         Stretch each label's out-of-fold confidences to reach from 0 to 1.
     corrected : bool, default=True
-        Declare the confidences numeric, and keep the row weights at the second level. Mulan
-        declares them `{0,1}`, so `J48` and `NaiveBayes` read anything below 1 as 0.
+        Declare the confidences numeric, keep the row weights at the second level, and let the base
+        learners' seeds count. Mulan declares them `{0,1}`, so `J48` and `NaiveBayes` read anything
+        below 1 as 0.
     random_state : int or None, default=1
         The seed for the folds.
     n_jobs : int or None, default=None
@@ -93,49 +99,80 @@ class MultiLabelStacking(MultiLabelLearner):
     n_jobs: int | None = parameter(JOBS, default=None)
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        self.is_reversed_ = reversed_labels(data, self.final_estimator)
+        layout = ChainLayout.of(data, self.final_estimator)
+        self.is_reversed_ = layout.is_reversed
         codes = declared_codes(data.Y, self.is_reversed_)
-        first_level = parallel_map(lambda y: self._fit_first_level(data, y), codes.T, self.n_jobs)
+        fit_label = partial(self._fit_first_level, data, layout, codes)
+        first_level = parallel_map(fit_label, range(data.n_labels), self.n_jobs)
         models, held_out = zip(*first_level, strict=True)
         self.first_level_ = JoinedModels(list(models))
         confidences = declared_confidences(np.stack(held_out, axis=1), self.is_reversed_)
         self.lowest_, self.highest_ = confidences.min(axis=0), confidences.max(axis=0)
 
         self.shown_ = _most_correlated(data, max(1, int(self.label_share * data.n_labels)))
-        weights = data.weights if self.corrected else np.ones(len(data))
-        self.second_level_ = []
-        for shown, targets in zip(self.shown_, np.hsplit(codes, len(self.shown_)), strict=True):
-            inputs = self._second_inputs(data.features, confidences, shown)
-            fitted = fit_targets(self.final_estimator, inputs, targets, 2, weights, self.n_jobs)
-            self.second_level_.append(fitted)
+        if is_reseeded(self.final_estimator):  # Each label then has a seed, and a fit, of its own.
+            self.shown_ = np.resize(self.shown_, (data.n_labels, self.shown_.shape[1]))
+        fit_group = partial(self._fit_second_level, data, confidences, codes)
+        self.second_level_ = list(parallel_map(fit_group, range(len(self.shown_)), self.n_jobs))
 
-    def _fit_first_level(self, data: MultiLabelInstances, y: Ints) -> tuple[ClassModels, Floats]:
+    def _fit_first_level(
+        self, data: MultiLabelInstances, layout: ChainLayout, codes: Ints, label: int
+    ) -> tuple[ClassModels, Floats]:
         """One label's model, and its out-of-fold distribution for each row."""
+        y, column = codes[:, label], layout.column(label)
 
-        def fit(rows: Ints) -> ClassModels:
-            features = data.features.take(rows)
-            return fit_targets(self.estimator, features, y[rows, None], 2, data.weights[rows])
+        def table(rows: Ints) -> Features:
+            return numbered(layout.inputs(data.features.take(rows), data.Y[rows], [label]), rows)
+
+        def fit(rows: Ints, seeding_rows: Ints) -> ClassModels:
+            estimator = reseeded(self.estimator, partial(table, seeding_rows), self.corrected)
+            features, weights = data.features.take(rows), data.weights[rows]
+            return fit_targets(estimator, features, y[rows, None], 2, weights, column=column)
+
+        def distributions(training: Ints, tested: Ints) -> Floats:
+            return fit(training, training).distributions(data.features.take(tested))
 
         folds = self.folds or min(_DEFAULT_FOLDS, len(data))
         order = stratified_order(JavaRandom(self._seed).permutation(len(data)), y, folds)
-        held_out = out_of_fold(
-            consecutive_folds(order, folds) if folds > 1 else [(order, order)],
-            lambda training, tested: fit(training).distributions(data.features.take(tested)),
-        )
-        return fit(order), held_out[:, 0]
+        splits = consecutive_folds(order, folds) if folds > 1 else [(order, order)]
+        # Mulan's final model keeps the seed of the last fold.
+        return fit(order, splits[-1][0]), out_of_fold(splits, distributions)[:, 0]
+
+    def _fit_second_level(
+        self, data: MultiLabelInstances, confidences: Floats, codes: Ints, group: int
+    ) -> ClassModels:
+        """The models of the labels that see one row of `shown_`: all of them, or label `group`."""
+        inputs = self._second_inputs(data.features, confidences, self.shown_[group])
+        targets = np.hsplit(codes, len(self.shown_))[group]
+        values, is_sparse = declared_values(self.is_reversed_[group]), data.features.is_sparse
+
+        def table() -> Features:
+            classes = np.where(targets == MISSING_LABEL, np.nan, targets)
+            cells = sparse.csr_array(classes) if is_sparse else classes
+            return inputs.extended(cells, [Attribute("class", "nominal", values)])
+
+        estimator = reseeded(self.final_estimator, table, self.corrected)
+        weights = data.weights if self.corrected else np.ones(len(data))
+        column = ClassColumn(values, is_sparse=is_sparse)
+        return fit_targets(estimator, inputs, targets, 2, weights, self.n_jobs, column=column)
 
     def _second_inputs(self, features: Features, confidences: Floats, shown: Ints) -> Features:
         if self.normalize:
             spans = self.highest_ - self.lowest_
             confidences = np.clip((confidences - self.lowest_) / np.where(spans, spans, 1), 0, 1)
         cells = confidences[:, shown]
-        declare = Attribute if self.corrected else binary_attribute
         if traits_of(self.final_estimator).truncates_nominal and not self.corrected:
             cells = np.floor(cells)
-        attributes = [declare(f"confidence {label}") for label in shown]
+        attributes = [self._declared_confidence(label) for label in shown]
         if self.include_features:
             return features.extended(cells, attributes)
         return Features(cells, attributes)
+
+    def _declared_confidence(self, label: int) -> Attribute:
+        name = f"confidence {label}"
+        if self.corrected:
+            return Attribute(name)
+        return Attribute(name, "nominal", declared_values(self.is_reversed_[label]))
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         first = declared_confidences(self.first_level_.distributions(features), self.is_reversed_)
