@@ -11,7 +11,8 @@ import numpy as np
 
 from ..._util import Estimator, Ints, JavaRandom
 from ...data import Attribute, Features
-from ...singlelabel import ClassColumn, SchemaEstimator, row_seed
+from ...singlelabel import SchemaEstimator
+from ...singlelabel._row_text import table_seed
 
 _WRAPPERS_SEED = 1
 
@@ -31,14 +32,6 @@ def reseeded(
         return estimator
     seed = estimator._seed if corrected else _WRAPPERS_SEED
     return estimator._reseeded(JavaRandom(table_seed(table(), seed)).signed_int())
-
-
-def table_seed(table: Features, seed: int) -> int:
-    last = len(table.attributes) - 1
-    target, column = table.column(last), ClassColumn(table.attributes[last].values)
-    if column.values:
-        target = np.nan_to_num(target, nan=-1).astype(np.int32)
-    return row_seed(table.select(np.arange(last)), target, column, seed)
 
 
 def numbered(table: Features, numbers: Ints) -> Features:
