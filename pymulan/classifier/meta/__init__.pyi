@@ -9,4 +9,5 @@ from ._mlcssp import MLCSSP as MLCSSP
 from ._rakel import RAkEL as RAkEL
 from ._rakel import RAkELd as RAkELd
 from ._subset_ensemble import EnsembleOfSubsetLearners as EnsembleOfSubsetLearners
+from ._subset_learner import LoneLabel as LoneLabel
 from ._subset_learner import SubsetLearner as SubsetLearner
