@@ -149,6 +149,11 @@ def _has_own_seed(learner: Any, data: Situation) -> bool:
     )
 
 
+def _shows_less(stack: Any, data: Situation) -> bool:
+    """Whether Mulan's second stage lacks a target's own estimate, or the weights."""
+    return stack.include_features or data.is_weighted
+
+
 _OWN_SEED = _gains_corrected("the base learner's seed", _has_own_seed)
 _MULANS_DRAWS = Change(revision="Mulan's draws")
 _DECLARED_TIES = Change(lambda _, data: data.has_reversed_labels, revision="declared order")
@@ -215,6 +220,7 @@ CHANGES: dict[str, list[Change]] = {
     # Meta learners
     "ClusteringBased": [_DEFAULT_POWERSET, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
     "EnsembleOfSubsetLearners": [
+        _OWN_SEED,
         _DEFAULT_POWERSET,
         _KNOWN_CELLS,
         _DECLARED_TIES,
@@ -224,6 +230,8 @@ CHANGES: dict[str, list[Change]] = {
     "HOMER": [_now_corrected("confidences, clusters"), _PATHS, _KNOWN_CELLS, _SHARES_OF_A_SAMPLE],
     "MLCSSP": [_KNOWN_CELLS],
     "SubsetLearner": [
+        _OWN_SEED,
+        Change(lambda own, _: own.subsets is None, revision="ties"),
         _DECLARED_TIES,
         _gains_corrected(
             "its powersets", lambda own, _: own.learner is None and own.subsets is not None
@@ -313,9 +321,26 @@ CHANGES: dict[str, list[Change]] = {
         Change(lambda own, _: own.sampler is None, revision="Mulan's draws"),
     ],
     # Regression
-    "EnsembleOfRegressorChains": [_STAGES, _LEAST_SQUARES],
-    "MultiTargetStacking": [_STAGES, _LEAST_SQUARES],
-    "RandomLinearCombinations": [_LEAST_SQUARES],
+    "EnsembleOfRegressorChains": [
+        _STAGES,
+        _LEAST_SQUARES,
+        Change(lambda erc, _: erc.bootstrap, revision="draws"),
+        _gains_corrected("row weights", lambda erc, data: erc.bootstrap and data.is_weighted),
+    ],
+    "MultiTargetStacking": [
+        _STAGES,
+        _LEAST_SQUARES,
+        Change(_shows_less, mend="the second stage's inputs"),
+        Change(
+            lambda own, data: not own.corrected and _shows_less(own, data), revision="second stage"
+        ),
+    ],
+    "RandomLinearCombinations": [
+        _LEAST_SQUARES,
+        _MULANS_DRAWS,
+        _OWN_SEED,
+        _gains_corrected("rows with a missing target", lambda _, data: data.has_missing_inputs),
+    ],
     "RegressorChain": [_STAGES, _LEAST_SQUARES],
     "SingleTargetRegressor": [_OWN_SEED, _LEAST_SQUARES],
     # Bags

@@ -24,12 +24,13 @@ _STATE_CLASSES = {
         AdditiveModels BaggedModels BoostedModels Constants Stumps WordCounts
     """,
     "pymulan.classifier": """
-        BinaryChain Centres ChainLayout ForestArrays Member Node PairModels Split
+        BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels Split
     """,
     "pymulan.miml": """
         Bags Chains ColumnGroup ExactMap InstanceKernel InstanceVectors LinearScores Link
         NystroemMap Preprocessing
     """,
+    "pymulan.regressor": "JoinedValues OnOtherEstimates",
     "pymulan.evaluation": "Scorer",
     "pymulan_interop": "WekaModels",
 }

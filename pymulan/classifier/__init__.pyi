@@ -25,6 +25,7 @@ from .meta import Centres as Centres
 from .meta import ClusteringBased as ClusteringBased
 from .meta import ConditionalDependenceIdentifier as ConditionalDependenceIdentifier
 from .meta import EnsembleOfSubsetLearners as EnsembleOfSubsetLearners
+from .meta import LoneLabel as LoneLabel
 from .meta import Node as Node
 from .meta import RAkEL as RAkEL
 from .meta import RAkELd as RAkELd
