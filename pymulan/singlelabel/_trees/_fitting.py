@@ -1,0 +1,170 @@
+"""Fitting the trees of several targets, one after another in the same scratch arrays."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import xlogy
+
+from ..._util import Array, Floats, Ints
+from ...data import Features
+from .._base import ClassColumn, Traits
+from .._weka_learner import WekaDualLearner
+from ._choosing import NO_COLUMN, Chooser, Ranking, Rules, Split
+from ._columns import columns_of, ranks_of
+from ._counting import make_counts
+from ._growing import ENOUGH_ROOM, NODES, TALLIES, VISIT, Growth, Samples, grow_trees
+from ._members import Members
+from ._ordering import make_sorter
+from ._prediction import NODE, TALLY, Grove, Groves
+from ._sums import Target
+
+UNLIMITED = np.iinfo(np.int64).max
+
+_MOST_COUNTED_WEIGHT_PER_ROW = 64
+_MOST_NOTED_RANKS = 1 << 26
+
+
+class TreeLearner(WekaDualLearner):
+    """A subclass says how its trees grow, and on which rows."""
+
+    traits = Traits(is_reseeded=True)
+    _is_ensemble = False
+
+    @abstractmethod
+    def _rules(self, n_columns: int, n_classes: int) -> Rules: ...
+
+    @abstractmethod
+    def _samples(
+        self, features: Features, targets: Array, weights: Floats, column: ClassColumn
+    ) -> Iterator[Samples]:
+        """Those of each target in turn."""
+
+    def _fit_targets(
+        self,
+        features: Features,
+        targets: Ints,
+        n_classes: int,
+        weights: Floats,
+        column: ClassColumn,
+    ) -> Groves:
+        self._check_training(features, n_classes, weights)
+        return self._fit_groves(features, targets, int(n_classes), weights, column)
+
+    def _fit_values(
+        self, features: Features, targets: Floats, weights: Floats, column: ClassColumn
+    ) -> Groves:
+        self._check_training(features, 1, weights)
+        return self._fit_groves(features, targets, 0, weights, column)
+
+    def _fit_groves(
+        self,
+        features: Features,
+        targets: Array,
+        n_classes: int,
+        weights: Floats,
+        column: ClassColumn,
+    ) -> Groves:
+        # An ensemble's rows weigh what it draws, whatever their own weights.
+        own_weights = np.ones(len(features)) if self._is_ensemble else weights
+        rules = self._rules(len(features.n_values), n_classes)._replace(
+            has_missing=features.has_missing,
+            is_counted=n_classes > 0 and not features.has_missing and _are_counts(own_weights),
+        )
+        fitter = _Fitter(features, n_classes, rules)
+        samples = self._samples(features, targets, np.array(weights, np.float64), column)
+        groves = list(map(fitter.fit, targets, samples))
+        return Groves(groves, features.n_values, n_classes, self._is_ensemble)
+
+
+def _are_counts(weights: Floats) -> bool:
+    are_whole = ((weights >= 1) & (np.floor(weights) == weights)).all()
+    return bool(are_whole and weights.sum() <= _MOST_COUNTED_WEIGHT_PER_ROW * len(weights))
+
+
+class _Fitter:
+    """Fits trees on one set of features. Not for use by several threads."""
+
+    def __init__(self, features: Features, n_classes: int, rules: Rules) -> None:
+        self._columns, self._rules = columns_of(features), rules
+        self._n_rows, self._n_sums = len(features), n_classes or 3
+        self._most_branches = int(features.n_values.max(initial=2))
+        n_places = self._n_rows + n_classes
+        labels = np.concatenate([np.zeros(self._n_rows), np.arange(n_classes)]).astype(np.uint32)
+        self._target = Target(
+            n_classes, labels, np.empty(self._n_rows), np.empty(n_places), np.zeros(1)
+        )
+        self._chooser = Chooser(
+            best=self._make_split(),
+            trial=self._make_split(),
+            ranking=self._make_ranking(features),
+            sorter=make_sorter(n_places),
+            counts=make_counts(self._n_rows, n_classes),
+            pool=np.empty(len(features.n_values), np.int64),
+            random=np.empty(1, np.int64),
+            work=np.zeros(1, np.int64),
+            cells=np.empty(n_places),
+            estimates=np.empty(n_places),
+            running=np.empty((2, self._n_sums)),
+        )
+        self._room = np.zeros(4, np.int64)
+
+    def fit(self, target: Array, samples: Samples) -> Grove:
+        self._aim_at(target, samples)
+        # Enough for most trees. Pages that are never written take no memory.
+        size, branches = len(samples.rows), self._most_branches
+        self._make_room(
+            [size + branches, 2 * size + self._n_sums, 2 * self._n_rows, 256 + branches]
+        )
+        roots = np.empty(len(samples.states), np.int64)
+        given = samples, self._columns, self._target, self._rules, self._chooser
+        while (short := grow_trees(*given, self._growth, roots)) != ENOUGH_ROOM:
+            self._make_room(np.where(np.arange(4) == short, 4 * self._room, 0))
+        nodes, tallies, sizes = self._growth.nodes, self._growth.tallies, self._growth.sizes
+        return Grove(_first(nodes, sizes[NODES]), _first(tallies, sizes[TALLIES]), roots)
+
+    def _aim_at(self, target: Array, samples: Samples) -> None:
+        if not self._target.n_classes:
+            self._target.values[:] = target
+            return
+        self._target.labels[: self._n_rows] = target
+        if self._rules.is_counted:
+            passed = np.concatenate([[0], np.cumsum(samples.weights)])
+            heaviest = np.diff(passed[samples.starts]).max()
+            if heaviest >= len(self._target.x_ln_x):
+                counts = np.arange(heaviest + 1)
+                self._target = self._target._replace(x_ln_x=xlogy(counts, counts))
+
+    def _make_split(self) -> Split:
+        n_branches, n_sums = self._most_branches, self._n_sums
+        return Split(np.empty((n_branches, n_sums)), np.empty(n_sums), np.empty(n_branches))
+
+    def _make_ranking(self, features: Features) -> Ranking:
+        if self._rules.is_counted:
+            return Ranking(ranks_of(features), np.empty(0, np.int64))
+        n_lines = min(len(features.n_values), 1 + _MOST_NOTED_RANKS // (1 + self._n_rows))
+        n_lines = 0 if self._rules.n_drawn else n_lines
+        return Ranking(np.empty((n_lines, self._n_rows), np.uint32), np.full(n_lines, NO_COLUMN))
+
+    def _make_room(self, wanted: Ints | list[int]) -> None:
+        if (self._room >= wanted).all():
+            return
+        self._room = np.maximum(self._room, wanted)
+        n_nodes, n_tallies, n_members, n_visits = self._room
+        self._growth = Growth(
+            nodes=np.empty(n_nodes, NODE),
+            tallies=np.empty(n_tallies, TALLY),
+            members=Members(np.empty(n_members, np.uint32), np.empty(n_members)),
+            visits=np.zeros(n_visits, VISIT),
+            inherited=np.empty((n_visits, self._n_sums)),
+            sizes=np.zeros(4, np.int64),
+            is_held_out=np.empty(self._n_rows, np.bool_),
+            rows=np.empty(self._n_rows, np.uint32),
+            stops=np.empty(self._most_branches, np.int64),
+            sums=np.empty(self._n_sums),
+        )
+
+
+def _first(records: Array, count: int) -> Array:
+    """A copy, made as bytes, since NumPy copies records a field at a time."""
+    return records[:count].view(np.uint8).copy().view(records.dtype)
