@@ -167,6 +167,9 @@ from .singlelabel import DecisionStump as DecisionStump
 from .singlelabel import IBk as IBk
 from .singlelabel import NaiveBayes as NaiveBayes
 from .singlelabel import NaiveBayesMultinomial as NaiveBayesMultinomial
+from .singlelabel import RandomForest as RandomForest
+from .singlelabel import RandomTree as RandomTree
+from .singlelabel import REPTree as REPTree
 from .singlelabel import ZeroR as ZeroR
 from .singlelabel import fit_targets as fit_targets
 

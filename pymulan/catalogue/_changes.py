@@ -157,6 +157,9 @@ def _shows_less(stack: Any, data: Situation) -> bool:
 _OWN_SEED = _gains_corrected("the base learner's seed", _has_own_seed)
 _MULANS_DRAWS = Change(revision="Mulan's draws")
 _DECLARED_TIES = Change(lambda _, data: data.has_reversed_labels, revision="declared order")
+_SHARED_OUT = Change(
+    lambda _, data: data.is_regression and data.has_missing_inputs, mend="missing nominal values"
+)
 _BRIDGE = Change(revision="seeds")
 _WEIGHED_PARTS = Change(
     lambda own, data: data.is_weighted and _weighs_more(own), revision="weights"
@@ -283,6 +286,8 @@ CHANGES: dict[str, list[Change]] = {
     "AdditiveRegression": [Change(mend="the end in small units, the median")],
     "Bagging": [Change(lambda _, data: data.has_missing_inputs, mend="members without a target")],
     "DecisionStump": [Change(mend="constant columns, targets far from 0")],
+    "RandomForest": [_SHARED_OUT],
+    "RandomTree": [_SHARED_OUT],
     "pymulan_interop.WekaClassifier": [_BRIDGE],
     "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's

@@ -22,6 +22,7 @@ _STATE_CLASSES = {
         SupportVectors
         NeighbourClasses NeighbourValues Voters
         AdditiveModels BaggedModels BoostedModels Constants Stumps WordCounts
+        Grove Groves
     """,
     "pymulan.classifier": """
         BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels Split

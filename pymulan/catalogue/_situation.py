@@ -39,6 +39,7 @@ class Situation:
         A product of the labels' precisions can be too small for a float.
     """
 
+    is_regression: bool
     is_weighted: bool
     has_weightless_rows: bool
     has_light_rows: bool
@@ -58,6 +59,7 @@ class Situation:
         has_weightless_rows = not weights.all()
         n_distinct_labels = len({column.tobytes() for column in data.Y.T})
         return cls(
+            is_regression=data.task == "regression",
             is_weighted=data.is_weighted,
             has_weightless_rows=has_weightless_rows,
             has_light_rows=bool(((weights > 0) & (weights < 1)).any()),

@@ -78,6 +78,11 @@ from ._stump import SplitSearch as SplitSearch
 from ._stump import Stumps as Stumps
 from ._stump import class_shares as class_shares
 from ._stump import losses_of as losses_of
+from ._trees import Grove as Grove
+from ._trees import Groves as Groves
+from ._trees import RandomForest as RandomForest
+from ._trees import RandomTree as RandomTree
+from ._trees import REPTree as REPTree
 from ._weka_learner import WekaLearner as WekaLearner
 from ._zero_r import Constants as Constants
 from ._zero_r import ZeroR as ZeroR
