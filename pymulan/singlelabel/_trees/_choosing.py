@@ -13,6 +13,7 @@ from ._sums import (
     Target,
     add_branches,
     add_row,
+    add_up,
     copy,
     impurity,
     impurity_left,
@@ -250,10 +251,7 @@ def _cut(
             stop -= 1
         for place in range(stop):
             estimates[place] = 0.0 if cells[rows[place]] > cells[rows[max(place - 1, 0)]] else -1.0
-        running[:] = 0.0
-        for row in rows[:stop]:
-            move_row(running, target, row)
-        copy(running[0], trial.sums)
+        add_up(rows[:stop], target, trial.sums)
 
     running[0] = 0.0
     copy(trial.sums, running[1])
