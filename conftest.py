@@ -23,6 +23,16 @@ if folder := os.environ.get("PYMULAN_DATA"):
     # Tests change directory.
     os.environ["PYMULAN_DATA"] = str(Path(folder).resolve())
 
+if jar := os.environ.get("MULAN_JAR"):
+    # A process has one JVM, and any test may be the one that starts it.
+    os.environ["MULAN_JAR"] = str(Path(jar).resolve())
+    entries = os.environ["MULAN_JAR"], os.environ.get("PYMULAN_JAVA_CLASSPATH")
+    os.environ["PYMULAN_JAVA_CLASSPATH"] = os.pathsep.join(filter(None, entries))
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "mulan: needs your own build of Mulan, in $MULAN_JAR")
+
 
 def _lacking(marker):
     if marker == "java" and importlib.util.find_spec("weka") is None:
@@ -35,6 +45,9 @@ def _lacking(marker):
 
 
 def pytest_runtest_setup(item):
+    # These tests alone may skip in CI, since the project neither ships nor builds Mulan.
+    if item.get_closest_marker("mulan") and not jar:
+        pytest.skip("needs your own build of Mulan: set $MULAN_JAR to it")
     for marker in item.iter_markers():
         if reason := _lacking(marker.name):
             if os.environ.get("CI"):

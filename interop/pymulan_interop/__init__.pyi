@@ -5,3 +5,9 @@ from ._estimators import WekaClassifier as WekaClassifier
 from ._estimators import WekaRegressor as WekaRegressor
 from ._jvm import start_jvm as start_jvm
 from ._models import WekaModels as WekaModels
+from ._mulan import JavaResult as JavaResult
+from ._mulan import MulanExperiment as MulanExperiment
+from ._mulan_jars import start_mulan as start_mulan
+from ._recipes import Constant as Constant
+from ._recipes import New as New
+from ._recipes import Scheme as Scheme

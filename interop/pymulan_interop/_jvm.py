@@ -6,7 +6,7 @@ import os
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -102,6 +102,13 @@ def start_jvm(
     os.environ[_HEAP] = asked.heap
     os.environ[_CLASS_PATH] = os.pathsep.join(asked.class_path)
     os.environ[_PACKAGES] = str(int(asked.packages))
+
+
+def start_with(jars: Sequence[Path]) -> None:
+    """Start Java with these jars ahead of all others. A Java that runs already stays as it is."""
+    settings = _settings()
+    first = map(os.path.abspath, jars)
+    _ensure_started(replace(settings, class_path=(*first, *settings.class_path)))
 
 
 def java_class(name: str) -> Any:

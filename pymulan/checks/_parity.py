@@ -1,6 +1,7 @@
-"""The same experiment on our base learners and on Java's."""
+"""The same experiment in pymulan and in Java."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,14 +23,21 @@ from ..catalogue import as_mulan
 from ..classifier import MultiLabelOutput, as_learner
 from ..data import DataError, Features, MultiLabelInstances, Protocol
 from ..evaluation import DEFAULTS, Evaluator, MultipleEvaluation
+from ..interop import JavaResult, MulanExperiment, start_mulan
 from ..measures import MEASURES
-from ..singlelabel import fit_targets
+from ..singlelabel import fit_targets, fit_values
+from ._mulan_learners import in_mulan
 from ._mulan_output import PrintedResult, read_mulan_output
 from ._report import ParityReport
-from ._twins import java_twin, on_java
+from ._twins import Twins, on_java
 
 _DEFAULT_FOLDS = 10
 _WARM_UP_ROWS = 20
+_ALL_OF_MULAN = "Java ran the method, the folds and the measures, with {}"
+_ONLY_BASE_LEARNERS = (
+    "Java ran only the base learners, so this says nothing of the method, the folds and the "
+    "measures; --mulan JAR checks those too"
+)
 
 
 def parity(
@@ -40,15 +48,18 @@ def parity(
     folds: int | None = None,
     seed: int = 1,
     tolerance: float = 1e-8,
+    mulan: PathLike | None = None,
+    weka: PathLike | None = None,
     mulan_output: PathLike | None = None,
     n_jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> ParityReport:
-    """Run a learner on our base learners and on Weka's, with the same folds and draws.
+    """Run a learner in pymulan and in Java, and compare the results.
 
-    Every J48, NaiveBayes and SMO within the learner, given or by default, is swapped for its Java
-    original. The multi-label method around them is ours on both sides; `mulan_output` checks that
-    too, and needs no Java. The learner, the measures and the data all go through `as_mulan`.
+    With `mulan`, your own Mulan runs the whole experiment: its method, its folds and its
+    `Evaluator`. Without it, only the base learners are swapped for Weka's originals, and all else
+    is ours on both sides. `mulan_output` compares with what Mulan printed, and needs no Java. The
+    learner, the measures and the data all go through `as_mulan`.
 
     Parameters
     ----------
@@ -64,11 +75,16 @@ def parity(
         The seed of the shuffle that makes the folds.
     tolerance : float, default=1e-8
         The largest gap between two confidences that still counts as agreement.
+    mulan : str, path or None, default=None
+        Your `mulan.jar`. It needs the `java` extra, and a process in which Java has not yet been
+        started without that jar.
+    weka : str, path or None, default=None
+        The `weka.jar` for that Mulan to run on; None means the `java` extra's.
     mulan_output : str, path or None, default=None
         A file of what a Mulan program printed for the same experiment, as text or CSV, to compare
         with instead. Of several results in it, the nearest is taken.
     n_jobs : int or None, default=None
-        The number of folds run at once.
+        The number of folds run at once. Mulan runs one at a time.
     progress : callable or None, default=None
         Called with the number of folds done and their total.
 
@@ -82,6 +98,10 @@ def parity(
     check_parameters(as_learner(learner))
     if test is not None and folds is not None:
         raise ValueError("a test set and folds cannot be combined; choose one")
+    if mulan is not None and mulan_output is not None:
+        raise ValueError("Mulan's jar and its printed output cannot be combined; choose one")
+    if weka is not None and mulan is None:
+        raise ValueError("Weka's jar is for Mulan's to run on: give that too (--mulan JAR)")
     learner, data = as_mulan(learner), as_mulan(data)
     test = None if test is None else as_mulan(test)
     n_folds = 1 if test is not None else folds or _DEFAULT_FOLDS
@@ -99,30 +119,51 @@ def parity(
         on_request = [name for name in sorted(named) if not MEASURES[name].is_default]
         ours = run(learner, [DEFAULTS, *on_request], 0, n_folds)
         return _against_printed(ours, printed, tolerance)
-    twin, replaced = on_java(learner)
-    _warm_up(replaced, data.features)
+    splits = Protocol(folds=n_folds, seed=seed).splits(data, test)
+    tested = [rows for _, rows in splits]
+    if mulan is None:
+        twin, replaced = on_java(learner)
+        _warm_up(replaced, data.features)
+        ours = run(learner, [DEFAULTS], 0, 2 * n_folds)
+        java = run(as_mulan(twin), [DEFAULTS], n_folds, 2 * n_folds)
+        outputs = [fold.output for fold in java.evaluations]
+        result = JavaResult(java.mean, java.std, outputs, _seconds(java))
+        return _against_java(ours, result, tested, tolerance, _ONLY_BASE_LEARNERS)
+
+    def on_fold(done: int) -> None:
+        if progress is not None:
+            progress(n_folds + done, 2 * n_folds)
+
+    recipes = in_mulan(learner, data)
+    versions = start_mulan(mulan, weka)
+    experiment = MulanExperiment(*recipes, data)
     ours = run(learner, [DEFAULTS], 0, 2 * n_folds)
-    java = run(as_mulan(twin), [DEFAULTS], n_folds, 2 * n_folds)
-    tested = [rows for _, rows in Protocol(folds=n_folds, seed=seed).splits(data, test)]
-    return _against_java(ours, java, tested, tolerance)
+    if test is None:
+        result = experiment.cross_validate(n_folds, seed, on_fold)
+    else:
+        result = experiment.train_test(test)
+    on_fold(n_folds)
+    report = _against_java(ours, result, tested, tolerance, _ALL_OF_MULAN.format(versions))
+    parts = [(data.take(a), (data if test is None else test).take(b)) for a, b in splits]
+    return replace(report, unexplained_measures=_unexplained(report, result, parts))
 
 
-def _warm_up(base_learners: Sequence[Estimator], features: Features) -> None:
+def _warm_up(base_learners: Sequence[Twins], features: Features) -> None:
     """Start Java and load our kernels outside the timings, and learn early if Java is lacking."""
     few = Features(features.matrix[:_WARM_UP_ROWS], features.attributes)
-    classes = np.arange(len(few))[:, None] % 2
-    for ours in base_learners:
-        for side in () if is_regressor(ours) else (java_twin(ours), ours):
-            fit_targets(side, few, classes, 2, np.ones(len(few))).distributions(few)
+    targets, weights = np.arange(len(few))[:, None] % 2, np.ones(len(few))
+    for ours, java in base_learners:
+        for side in (java, ours):
+            if is_regressor(java):
+                fit_values(side, few, targets.astype(np.float64), weights).values(few)
+            else:
+                fit_targets(side, few, targets, 2, weights).distributions(few)
 
 
 def _against_java(
-    ours: MultipleEvaluation, java: MultipleEvaluation, tested: list[Ints], tolerance: float
+    ours: MultipleEvaluation, java: JavaResult, tested: list[Ints], tolerance: float, scope: str
 ) -> ParityReport:
-    measures = {"pymulan": ours.mean, "java": java.mean}
-    if len(tested) > 1:
-        measures |= {"pymulan_std": ours.std, "java_std": java.std}
-    pairs = [(a.output, b.output) for a, b in zip(ours.evaluations, java.evaluations, strict=True)]
+    pairs = list(zip((fold.output for fold in ours.evaluations), java.outputs, strict=True))
     differences = [
         _differences(*pair, rows, fold, tolerance)
         for fold, (pair, rows) in enumerate(zip(pairs, tested, strict=True), start=1)
@@ -130,14 +171,36 @@ def _against_java(
     scores = [(_scores(a), _scores(b)) for a, b in pairs]
     gaps = [_gaps(a, b).max() for a, b in scores if a is not None and b is not None]
     return ParityReport(
-        pd.DataFrame(measures).rename_axis("measure"),
+        _side_by_side(ours, java),
         tolerance,
         our_seconds=_seconds(ours),
-        java_seconds=_seconds(java),
+        java_seconds=java.seconds,
         n_predictions=sum(_predictions(output).size for output, _ in pairs),
         differences=pd.concat(differences, ignore_index=True),
         largest_confidence_gap=float(max(gaps)) if gaps else None,
+        scope=scope,
     )
+
+
+def _side_by_side(ours: MultipleEvaluation, java: JavaResult) -> pd.DataFrame:
+    """Every measure that Java reported. One that we lack is NaN, and so differs."""
+    measures = {"pymulan": ours.mean, "java": java.mean}
+    if len(java.outputs) > 1:
+        measures |= {"pymulan_std": ours.std, "java_std": java.std}
+    return pd.DataFrame(measures, index=pd.Index(list(java.mean), name="measure"))
+
+
+def _unexplained(
+    report: ParityReport,
+    java: JavaResult,
+    parts: list[tuple[MultiLabelInstances, MultiLabelInstances]],
+) -> tuple[str, ...]:
+    """The differing measures that still differ when we measure Mulan's own predictions."""
+    evaluator = Evaluator(corrected=False)
+    folds = zip(java.outputs, parts, strict=True)
+    again = MultipleEvaluation([evaluator.measure(o, test, train) for o, (train, test) in folds])
+    still = replace(report, measures=_side_by_side(again, java)).differing_measures
+    return tuple(name for name in report.differing_measures if name in still)
 
 
 def _differences(

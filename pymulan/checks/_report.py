@@ -18,7 +18,8 @@ class ParityReport:
     Attributes
     ----------
     agrees : bool
-        No prediction differs and no gap passes the tolerance; for a file, no measure differs.
+        No prediction differs, no gap passes the tolerance, and no measure is unexplained; for a
+        file, no measure differs.
     differing_predictions : int or None
         The number of rows of `differences`.
     differing_measures : list of str
@@ -41,6 +42,10 @@ class ParityReport:
         The largest gap between the sides' confidences; for a regressor, between predicted values.
     printed_at : int or None
         The line of Mulan's output at which the compared result starts.
+    scope : str
+        In words, which parts of the experiment Java ran, and so which the verdict is about.
+    unexplained_measures : tuple of str
+        Against Mulan's jar, the differing measures that differ even on the same predictions.
     """
 
     measures: pd.DataFrame = field(repr=False)
@@ -51,6 +56,8 @@ class ParityReport:
     differences: pd.DataFrame | None = field(default=None, repr=False)
     largest_confidence_gap: float | None = None
     printed_at: int | None = None
+    scope: str = "only the measures that Mulan printed were compared, to four decimals"
+    unexplained_measures: tuple[str, ...] = ()
 
     @property
     def differing_predictions(self) -> int | None:
@@ -65,10 +72,11 @@ class ParityReport:
 
     @property
     def agrees(self) -> bool:
-        """No prediction differs and no gap passes the tolerance; for a file, no measure differs."""
+        """The verdict."""
         if self.differences is None:
             return not self.differing_measures
-        return self.differences.empty and (self.largest_confidence_gap or 0) <= self.tolerance
+        is_close = (self.largest_confidence_gap or 0) <= self.tolerance
+        return self.differences.empty and is_close and not self.unexplained_measures
 
     def __str__(self) -> str:
         return "\n".join([self._side_by_side().to_string(index_names=False), "", *self._findings()])
@@ -94,4 +102,9 @@ class ParityReport:
             lines.append(f"largest confidence gap: {gap:.3g} (tolerance {self.tolerance:g})")
         if self.agrees and self.differing_measures:
             lines.append("those measures order confidences that are equal but for their last bits")
-        return [*lines, seconds, "the two sides agree" if self.agrees else "the two sides DIFFER"]
+        if self.unexplained_measures:
+            lines.append(
+                f"differing on the same predictions: {', '.join(self.unexplained_measures)}"
+            )
+        verdict = "the two sides agree" if self.agrees else "the two sides DIFFER"
+        return [*lines, seconds, self.scope, verdict]

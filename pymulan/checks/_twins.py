@@ -1,7 +1,7 @@
 """The same learner with Java's base learners in place of ours."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from sklearn.base import clone, is_regressor
 
@@ -21,45 +21,63 @@ _OTHER_LEARNERS: dict[str, Callable[[Estimator], str | None]] = {
 }
 
 
-def java_twin(ours: Estimator) -> Estimator:
-    """The Weka original of one of our base learners, with the same settings."""
-    kind = WekaRegressor if is_regressor(ours) else WekaClassifier
-    return kind(ours.weka_classname, ours.to_options(), ours.categorical_features)
+class Twins(NamedTuple):
+    """One of our base learners, and its Weka original with the same settings."""
+
+    ours: Estimator
+    java: Estimator
 
 
-def on_java(learner: Estimator) -> tuple[Estimator, list[Estimator]]:
-    """A copy of the learner that runs on Java's base learners, and ours that they replace."""
-    replaced: list[Estimator] = []
+def on_java(learner: Estimator) -> tuple[Estimator, list[Twins]]:
+    """A copy of the learner that runs on Java's base learners, and the exchanges that made it."""
+    replaced: list[Twins] = []
 
-    def replace(ours: Estimator) -> Estimator:
-        replaced.append(ours)
-        return java_twin(ours)
+    def replace(ours: Estimator, regresses: bool) -> Estimator:
+        kind = WekaRegressor if regresses else WekaClassifier
+        java = kind(ours.weka_classname, ours.to_options(), ours.categorical_features)
+        replaced.append(Twins(ours, java))
+        return java
 
     copy = with_base_learners(learner, replace)
     if not replaced:
         raise ValueError(
             f"{expression_of(learner)} uses none of the base learners that have a Java twin, such "
-            "as J48, NaiveBayes and SMO, so both sides would run the same code; compare it with "
-            "the output of a Mulan run instead (mulan_output=, or --mulan-output FILE)"
+            "as J48, SMO and RandomForest, so both sides would run the same code; compare it with "
+            "Mulan instead (--mulan JAR or --mulan-output FILE; in Python, mulan= or mulan_output=)"
         )
     return copy, replaced
 
 
-def with_base_learners(value: Any, replace: Callable[[Estimator], Estimator]) -> Any:
-    """A copy in which every base learner that has a twin, given or by default, is replaced."""
+def with_base_learners(
+    value: Any, replace: Callable[[Estimator, bool], Estimator], regresses: bool = False
+) -> Any:
+    """A copy in which every base learner that has a twin, given or by default, is replaced.
+
+    `replace` is told whether the learner has to regress. It gets an ensemble such as `Bagging`
+    whole, since Weka's has its members in its options.
+    """
     if isinstance(value, list | tuple):
-        return type(value)(with_base_learners(item, replace) for item in value)
+        return type(value)(with_base_learners(item, replace, regresses) for item in value)
     if isinstance(value, dict):
-        return {key: with_base_learners(item, replace) for key, item in value.items()}
+        return {key: with_base_learners(item, replace, regresses) for key, item in value.items()}
     if not is_estimator(value):
         return value
     if isinstance(value, WekaLearner):
-        return replace(value)
+        return replace(value, regresses or is_regressor(value))
     members = {
-        name: with_base_learners(_default(value, name) if member is None else member, replace)
+        name: with_base_learners(
+            _default(value, name) if member is None else member,
+            replace,
+            regresses or _takes_only_regressors(value, name),
+        )
         for name, member in value.get_params(deep=False).items()
     }
     return clone(value).set_params(**members)
+
+
+def _takes_only_regressors(owner: Estimator, parameter: str) -> bool:
+    constraint = constraints_of(type(owner)).get(parameter, ANYTHING)
+    return constraint.accepts(WekaRegressor()) and not constraint.accepts(WekaClassifier())
 
 
 def _default(owner: Estimator, parameter: str) -> Estimator | None:

@@ -1,4 +1,4 @@
-"""`pymulan parity`: the same run on our base learners and on Java's."""
+"""`pymulan parity`: the same run in pymulan and in Java."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -29,13 +29,24 @@ def parity(
     tolerance: Annotated[
         float, typer.Option(help="The largest gap between confidences that counts as agreement.")
     ] = 1e-8,
+    mulan: Annotated[
+        Path | None,
+        typer.Option(metavar="JAR", help="Run your own Mulan, method and Evaluator included."),
+    ] = None,
+    weka: Annotated[
+        Path | None,
+        typer.Option(metavar="JAR", help="The Weka for that Mulan, in place of the java extra's."),
+    ] = None,
     mulan_output: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Compare with what your Mulan run printed, not Weka."),
     ] = None,
     output_format: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
 ) -> None:
-    """Check a learner's results, as Mulan's, against Java's. Exit status 1 if they differ."""
+    """Check a learner's results, as Mulan's, against Java's. Exit status 1 if they differ.
+
+    Without --mulan or --mulan-output, Java runs only the base learners.
+    """
     options.protocol_of(folds=folds, test=test, given_split=given_split)
     model = catalogue.make_learner(learner)
     data, held_out = load_parts(source, xml, labels, read, test, given_split)
@@ -47,6 +58,8 @@ def parity(
             folds=folds,
             seed=seed,
             tolerance=tolerance,
+            mulan=mulan,
+            weka=weka,
             mulan_output=mulan_output,
             n_jobs=jobs,
             progress=progress,

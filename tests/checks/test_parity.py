@@ -20,7 +20,7 @@ class MisdescribedJ48(pm.J48):
 def learners_with_default_members():
     for name, kind in own_estimators().items():
         if issubclass(kind, pm.MultiLabelLearner) and name != "ScikitLearner":
-            has_members = repr(with_base_learners(kind(), lambda base: base)) != repr(kind())
+            has_members = repr(with_base_learners(kind(), lambda base, _: base)) != repr(kind())
             if has_members and kind().offers.rows:
                 yield name
 
