@@ -5,16 +5,12 @@ import pytest
 from pymulan.measures import find_measure
 from tests import reference
 
-TOLERANCES = {"J48": 1e-12, "NaiveBayes": 1e-8, "SMO": 1e-12}
+TOLERANCES = {"J48": 0, "NaiveBayes": 1e-8, "SMO": 1e-12}
 
 # (data set, learner, fold or None for the given split): the runs in which confidences that tie on
 # one side differ in the last bit on the other. test_last_bit_ties.py shows that, and bounds it.
 LAST_BIT_TIES = [
     ("flags", "LabelPowerset(NaiveBayes(), confidence='sum', threshold=0.5)", None),
-    ("outings", "BinaryRelevance(J48())", 5),
-    ("outings", "IncludeLabelsClassifier(J48())", None),
-    ("outings", "LabelPowerset(J48(), confidence='sum', threshold=0.5)", None),
-    ("outings", "PrunedSets()", None),
 ]
 
 

@@ -52,7 +52,7 @@ def test_javas_value_lies_between_the_best_and_worst_way_to_settle_the_ties(name
 def test_wekas_own_base_learner_changes_only_last_bits_and_then_all_match(name, text, fold):
     train, test, java = recorded_case(name, text, fold)
     learner = pm.as_mulan(pm.make_learner(text))
-    classname = "NaiveBayes" if "NaiveBayes" in text else "J48"
+    classname = "NaiveBayes"
     twin = clone(learner).set_params(estimator=pm.WekaClassifier(classname))
     ours, theirs = (reference.EVALUATOR.train_test(each, train, test) for each in (learner, twin))
     assert np.abs(ours.output.confidences - theirs.output.confidences).max() < TOLERANCES[classname]

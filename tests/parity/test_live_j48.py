@@ -1,12 +1,16 @@
-"""Our J48 beside Weka's own, running in Java: the same printed trees and distributions."""
+"""Our J48 beside Weka's own, running in Java: the same printed trees, and the same bits."""
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pymulan as pm
 from tests.parity.live import (
+    DIFFICULTIES,
     KINDS,
     PUBLIC_SETS,
+    both_distributions,
     fitted,
     generated,
     public_binary,
@@ -30,14 +34,16 @@ OPTIONS = (
     "-A",
     "-doNotMakeSplitPointActualValue",
     "-U -O -J -A -M 1",
+    "-B",
+    "-B -U -O -M 0",
 )
 
 
-def assert_as_weka(options, problem, tolerance=1e-12):
+def assert_as_weka(options, problem):
     learner = pm.J48.from_options(options)
     ours, java = fitted(learner, problem), fitted(twin(learner), problem)
-    np.testing.assert_allclose(
-        ours.distributions(problem.test), java.distributions(problem.test), rtol=0, atol=tolerance
+    np.testing.assert_array_equal(
+        ours.distributions(problem.test), java.distributions(problem.test)
     )
     for text in pm.J48.trees_to_text(ours):
         assert text.strip() in str(java)
@@ -50,11 +56,27 @@ def test_generated_data(kind, options):
     assert_as_weka(options, generated(kind, seed, n_classes=2 + seed % 3))
 
 
+@given(
+    options=st.sampled_from(OPTIONS),
+    binary_splits=st.booleans(),
+    difficulties=st.sets(st.sampled_from(DIFFICULTIES)),
+    fractions=st.sampled_from(["missing_values", "weights"]),
+    seed=st.integers(0, 999),
+    n_classes=st.integers(2, 4),
+)
+def test_fractional_weights_to_the_last_bit(
+    options, binary_splits, difficulties, fractions, seed, n_classes
+):
+    learner = pm.J48.from_options(options).set_params(binary_splits=binary_splits)
+    problem = generated((*difficulties, fractions), seed, n_classes)
+    np.testing.assert_array_equal(*both_distributions(learner, problem))
+
+
 @pytest.mark.public_data
 @pytest.mark.parametrize("name", PUBLIC_SETS)
-def test_public_sets_to_the_last_bit(name):
-    assert_as_weka("", public_binary(name, n_labels=2, n_rows=250), tolerance=0)
-    assert_as_weka("", public_multiclass(name, n_rows=250), tolerance=0)
+def test_public_sets(name):
+    assert_as_weka("", public_binary(name, n_labels=2, n_rows=250))
+    assert_as_weka("", public_multiclass(name, n_rows=250))
 
 
 @pytest.mark.public_data
@@ -62,4 +84,4 @@ def test_public_sets_to_the_last_bit(name):
 def test_every_option_on_public_sets(name):
     problem = public_multiclass(name, n_rows=70, n_test=40)
     for options in OPTIONS[1:]:
-        assert_as_weka(options, problem, tolerance=0)
+        assert_as_weka(options, problem)

@@ -54,6 +54,27 @@ def test_prints_its_tree_in_wekas_layout(weather):
     )
 
 
+def test_a_binary_split_sets_one_value_against_the_others():
+    sky = pd.Categorical(["sun", "rain", "snow"] * 3, ["sun", "rain", "snow", "hail"])
+    tree = pm.J48(binary_splits=True).fit(pd.DataFrame({"sky": sky}), ["go", "stay", "go"] * 3)
+    assert "sky = rain: stay (3.0)\nsky != rain: go (6.0)\n" in tree.to_text()
+    asked = pd.DataFrame({"sky": pd.Categorical(["rain", "hail", None], sky.categories)})
+    np.testing.assert_allclose(tree.predict_proba(asked), [[0, 1], [1, 0], [2 / 3, 1 / 3]])
+
+
+def test_with_missing_values_the_confidences_are_wekas_to_the_last_bit():
+    learner = pm.BinaryRelevance(pm.J48()).build(pm.load("outings", split="train"))
+    first, second = learner.make_prediction(pm.load("outings", split="test")).confidences[:2]
+    java = [
+        (0.8367103552496257, 0.8325432956453295),
+        (0.004166666666666667, 0.169731977817696),
+        (0.11250536607743471, 0.7820890649594376),
+        (0.9560706370010593, 0.9026168060021046),
+        (0.0, 0.05037383214757516),
+    ]
+    assert list(zip(first, second, strict=True)) == java
+
+
 def test_an_unfitted_tree_has_no_text():
     assert str(pm.J48(laplace=True)) == "J48(laplace=True)"
     with pytest.raises(NotFittedError):
@@ -169,7 +190,7 @@ def test_only_its_own_models_can_be_printed():
 
 @pytest.mark.parametrize(
     "options",
-    ["-C 0.25 -M 2", "-U -O -M 1 -A", "-S -C 0.1 -M 5 -J -doNotMakeSplitPointActualValue"],
+    ["-C 0.25 -M 2", "-U -O -B -M 1 -A", "-S -C 0.1 -M 5 -J -doNotMakeSplitPointActualValue"],
 )
 def test_options_come_back_as_given(options):
     assert pm.J48.from_options(options).to_options() == options.split()
@@ -178,7 +199,6 @@ def test_options_come_back_as_given(options):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("-B", "option -B"),
         ("-R -N 3", "option -R"),
         ("-C 1", "confidence must be"),
         ("-M 1.5", "option -M 1.5"),

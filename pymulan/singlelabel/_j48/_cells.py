@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Ints, Rows, Whole, as_rows, hot_subroutine, uncounted
+from ..._util import Bools, Ints, Rows, Whole, as_rows, hot_subroutine, uncounted
 from ...data import Features
 
 _FILTER_BYTES_PER_CELL = 4
@@ -18,10 +18,13 @@ class Cells(NamedTuple):
     occupied : ndarray
         For sparse rows, a bit for each column, modulo its width. A clear bit shows that the cell is
         0, which spares most searches.
+    is_nominal : ndarray
+        By column.
     """
 
     rows: Rows
     occupied: Ints
+    is_nominal: Bools
 
 
 def cells_of(features: Features) -> Cells:
@@ -29,15 +32,15 @@ def cells_of(features: Features) -> Cells:
 
 
 def _as_cells(features: Features) -> Cells:
-    rows = as_rows(features.matrix)
+    rows, is_nominal = as_rows(features.matrix), features.n_values > 0
     if rows.is_dense:
-        return Cells(rows, np.empty((0, 0), np.uint8))
+        return Cells(rows, np.empty((0, 0), np.uint8), is_nominal)
     n_bytes = min(
         rows.width // 8, _FILTER_BYTES_PER_CELL * len(rows.values) // max(len(features), 1)
     )
     occupied = np.zeros((len(features), 1 << n_bytes.bit_length()), np.uint8)
     _mark_occupied(rows.starts, rows.columns, occupied)
-    return Cells(rows, occupied)
+    return Cells(rows, occupied, is_nominal)
 
 
 @uncounted

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._util import Array, Floats, Ints, hot_subroutine, subroutine
-from ._arithmetic import EPSILON, at_least, tabled_x_log_x
+from ._arithmetic import EPSILON, at_least, exceeds, tabled_x_log_x
 from ._columns import CountedColumns
 from ._scoring import Classes, Rules, Summary, least_side_weight
+from ._tree import Record
 
 
 class Counts(NamedTuple):
@@ -107,7 +108,7 @@ def score_binary(
         information = information if information >= EPSILON else 0.0
         candidate = candidates[np.uint64(n_candidates)]
         candidate["column"], candidate["information"] = column, information
-        candidate["split_information"] = split_information
+        candidate["split_information"], candidate["value"] = split_information, 0
         n_candidates += (counted.n_values[column] > 0) | (
             at_least(min(side, node.weight - side), least_numeric)
             & (information > EPSILON * node.weight)
@@ -139,27 +140,98 @@ def score_multiway(
     for column in counted.multiway:
         first = counted.first_bin[column]
         missing = first + counted.n_values[column] - 1
-        known = rest = node.weight - counts.totals[missing]
-        n_heavy = 0
-        for bin_ in range(first, missing):
-            rest -= counts.totals[bin_]
-            n_heavy += at_least(counts.totals[bin_], rules.min_weight)
-        if n_heavy + at_least(rest, rules.min_weight) < 2:
-            continue
-
-        among_known = information = _multiway(x_log_x, counts.totals, first, missing, node.weight)
-        for index in range(node.n_classes):
-            weights = counts.by_class[classes.labels[index]]
-            information -= _multiway(x_log_x, weights, first, missing, classes.weights[index])
         candidate = candidates[n_candidates]
         candidate["column"] = column
-        is_negligible = abs(information * known / node.weight) < EPSILON
-        candidate["information"] = 0.0 if is_negligible else information
-        candidate["split_information"] = among_known + _two_way(
-            x_log_x, counts.totals[missing], node.weight
-        )
-        n_candidates += 1
+        if rules.binary_splits:
+            n_candidates += _score_one_value(
+                first, missing, counts, node, classes, rules, x_log_x, candidate
+            )
+        else:
+            n_candidates += _score_all_values(
+                first, missing, counts, node, classes, rules, x_log_x, candidate
+            )
     return n_candidates
+
+
+@hot_subroutine
+def _score_all_values(
+    first: int,
+    missing: int,
+    counts: Counts,
+    node: Summary,
+    classes: Classes,
+    rules: Rules,
+    x_log_x: Floats,
+    candidate: Record,
+) -> bool:
+    """Score a branch for each value of the column whose bins run from `first` to `missing`."""
+    known = rest = node.weight - counts.totals[missing]
+    n_heavy = 0
+    for bin_ in range(first, missing):
+        rest -= counts.totals[bin_]
+        n_heavy += at_least(counts.totals[bin_], rules.min_weight)
+    if n_heavy + at_least(rest, rules.min_weight) < 2:
+        return False
+
+    among_known = information = _multiway(x_log_x, counts.totals, first, missing, node.weight)
+    for index in range(node.n_classes):
+        weights = counts.by_class[classes.labels[index]]
+        information -= _multiway(x_log_x, weights, first, missing, classes.weights[index])
+    candidate["information"] = _unless_negligible(information, known, node)
+    candidate["split_information"] = among_known + _two_way(
+        x_log_x, counts.totals[missing], node.weight
+    )
+    return True
+
+
+@subroutine
+def _score_one_value(
+    first: int,
+    missing: int,
+    counts: Counts,
+    node: Summary,
+    classes: Classes,
+    rules: Rules,
+    x_log_x: Floats,
+    candidate: Record,
+) -> bool:
+    """The same for one value against the others: the first with about the best gain ratio."""
+    known = node.weight - counts.totals[missing]
+    of_missing = _two_way(x_log_x, counts.totals[missing], node.weight)
+    candidate["information"] = candidate["split_information"] = best = 0.0
+    is_usable = False
+    for value in range(missing - first + 1):
+        side = _weight_of_value(counts.totals, first, missing, known, value)
+        if not at_least(min(side, known - side), rules.min_weight):
+            continue
+        is_usable = True
+        among_known = information = _two_way(x_log_x, side, known)
+        for index in range(node.n_classes):
+            weights = counts.by_class[classes.labels[index]]
+            total = classes.weights[index] - weights[missing]
+            part = _weight_of_value(weights, first, missing, total, value)
+            information -= _two_way(x_log_x, part, total)
+        information = _unless_negligible(information, known, node)
+        split_information = among_known + of_missing
+        ratio = information / split_information if split_information >= EPSILON else 0.0
+        if value == 0 or exceeds(ratio, best):
+            candidate["value"], candidate["information"], best = value, information, ratio
+            candidate["split_information"] = split_information
+    return is_usable
+
+
+@hot_subroutine
+def _weight_of_value(weights: Floats, first: int, missing: int, known: float, value: int) -> float:
+    if value:
+        return weights[first + value - 1]
+    for bin_ in range(first, missing):
+        known -= weights[bin_]
+    return known
+
+
+@hot_subroutine
+def _unless_negligible(information: float, known: float, node: Summary) -> float:
+    return 0.0 if abs(information * known / node.weight) < EPSILON else information
 
 
 @subroutine

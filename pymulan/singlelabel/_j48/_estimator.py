@@ -27,7 +27,7 @@ class J48(WekaClassLearner):
     Tests are chosen by gain ratio; a nominal test has a branch for each declared value, and a row
     that misses the tested value goes down every branch in part. Near-ties (within 1e-6) go to the
     first column, the lowest cut and the first class. From Quinlan, "C4.5: Programs for Machine
-    Learning" (1993). Weka's binary splits (-B) and reduced-error pruning (-R) are not offered.
+    Learning" (1993). Weka's reduced-error pruning (-R) is not offered.
 
     Parameters
     ----------
@@ -48,6 +48,8 @@ class J48(WekaClassLearner):
     actual_thresholds : bool, default=True
         Whether a threshold is a training value, rather than the middle between two
         (-doNotMakeSplitPointActualValue).
+    binary_splits : bool, default=False
+        Whether a nominal test sets one value against all the others (True is -B).
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
 
@@ -76,6 +78,7 @@ class J48(WekaClassLearner):
     mdl_correction: bool = parameter(FLAG, default=True, kw_only=True)
     laplace: bool = parameter(FLAG, default=False, kw_only=True)
     actual_thresholds: bool = parameter(FLAG, default=True, kw_only=True)
+    binary_splits: bool = parameter(FLAG, default=False, kw_only=True)
     categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
 
     weka_classname = "weka.classifiers.trees.J48"
@@ -85,6 +88,7 @@ class J48(WekaClassLearner):
         "-O": Switch("collapse", False),
         "-S": Switch("subtree_raising", False),
         "-C": Setting("confidence", float, only_if="pruned"),
+        "-B": Switch("binary_splits"),
         "-M": Setting("min_branch_weight", int),
         "-A": Switch("laplace"),
         "-J": Switch("mdl_correction", False),
@@ -151,6 +155,7 @@ class J48(WekaClassLearner):
             float(self.min_branch_weight),
             bool(self.mdl_correction),
             bool(self.actual_thresholds),
+            bool(self.binary_splits),
         )
         pessimism = Pessimism.at(self.confidence) if self.pruned else None
         trimming = Trimming(bool(self.collapse), pessimism, bool(self.subtree_raising))
@@ -168,4 +173,6 @@ class J48(WekaClassLearner):
             rules.n_classes,
             bool(self.laplace),
             bool(self.pruned),
+            adds_by_fork=True,
+            binary_splits=rules.binary_splits,
         )

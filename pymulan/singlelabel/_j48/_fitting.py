@@ -12,6 +12,7 @@ from ._columns import columns_of
 from ._growing import grow, make_growth
 from ._prediction import TALLY
 from ._pruning import Pessimism, collapse, make_raising, prune
+from ._resumming import make_resumming, resum
 from ._scoring import Rules
 from ._tree import ENTRIES, MEMBERS, NODE, NODES, TALLIES, Record, Tree, make_tree, pass_down, plant
 
@@ -34,6 +35,8 @@ class TreeFitter:
         self._has_missing = features.has_missing
         self._weights, self._rules, self._trimming = weights, rules, trimming
         self._class_places = np.empty(rules.n_classes, np.int64)
+        has_fractions = features.has_missing or (weights % 1).any()
+        self._resumming = make_resumming(features, weights, rules) if has_fractions else None
         # Enough for most trees. Pages that are never written take no memory.
         self._room = np.ones(4, np.int64)
         self._room[[NODES, MEMBERS, TALLIES]] += len(features) * np.array([2, 64, 2])
@@ -68,7 +71,13 @@ class TreeFitter:
             return None
         nodes, places = np.zeros(n_nodes, NODE), np.empty(n_nodes, np.int64)
         n_nodes, n_tallies = _finish(tree, cells, places, nodes, self._tallies)
-        return (nodes[:n_nodes], self._tallies[:n_tallies].copy()) if n_nodes else None
+        if n_nodes == 0:
+            return None
+        if self._resumming is not None and not resum(
+            tree, cells, labels, self._resumming, places, nodes, self._tallies
+        ):
+            return None
+        return nodes[:n_nodes], self._tallies[:n_tallies].copy()
 
 
 @uncounted
@@ -77,8 +86,8 @@ def _finish(
 ) -> tuple[int, int]:
     """Copy out the nodes still in the tree, with the class weights that prediction needs.
 
-    Those are the weights of leaves, and of the parents of empty leaves. `places` is scratch.
-    Returns the numbers of nodes and of tallies, or zeros if out of room.
+    Those are the weights of leaves, and of the parents of empty leaves. `places` gets each
+    node's place in the copy. Returns the numbers of nodes and of tallies, or zeros if out of room.
     """
     tree.pending[0] = places[0] = n_tallies = 0
     n_nodes = n_pending = 1

@@ -19,7 +19,7 @@ from ._counted_scores import (
 from ._scoring import CANDIDATE, Classes, Rules, make_classes, summarise
 from ._sorted_lists import KEEP, MOVE, divide_lists, filter_lists, row_of
 from ._sorted_scores import Sweep, make_sweep, score_sorted
-from ._tree import ENTRIES, NEVER, NODES, Record, Tree, pass_down
+from ._tree import ENTRIES, NODES, Record, Tree, make_new_leaf, pass_down
 
 _AVERAGE_GAIN_SLACK = 1e-3
 _NONE = -1
@@ -178,9 +178,11 @@ def _choose(
 def _set_test(node: Record, winner: Record, cells: Cells, columns: Columns, rules: Rules) -> None:
     column = node["column"] = winner["column"]
     n_values = columns.counted.n_values[column]
-    node["n_branches"] = n_values if n_values else 2
-    if n_values:
-        node["threshold"] = np.nan
+    node["n_branches"] = 2
+    if n_values and rules.binary_splits:
+        node["threshold"] = winner["value"]
+    elif n_values:
+        node["n_branches"], node["threshold"] = n_values, np.nan
     elif columns.header_places[column] < 0:
         other = columns.other_values[column]
         node["threshold"] = min(other, 0.0) if rules.actual_thresholds else other / 2
@@ -220,7 +222,7 @@ def _queue_children(tree: Tree, node: Record, rules: Rules, queue: Ints) -> int:
     """Make the children leaves; write those that may split, the heir last, and count them."""
     size = 0
     for child in range(node["first_child"], node["first_child"] + node["n_branches"]):
-        tree.nodes[child]["n_branches"], tree.notes[child]["n_pruned_with"] = 0, NEVER
+        make_new_leaf(tree.nodes[child], tree.notes[child])
         if _may_split(tree.nodes[child], tree.notes[child], rules):
             queue[size] = child
             if size and tree.nodes[queue[size - 1]]["weight"] > tree.nodes[child]["weight"]:

@@ -17,18 +17,26 @@ from ..._util import (
 )
 from ...data import Features, Schema
 from ._arithmetic import EPSILON
-from ._cells import Cells, cell, cells_of
+from ._cells import Cells, cells_of
 from ._tree import MISSING_BRANCH, NODE, Record, branch_for
 
 TALLY = np.dtype([("label", np.int64), ("weight", np.float64)])
 """The weight of one class in one node. A node's tallies are in order of class."""
+
+_END_OF_FORK = -1
 
 
 @dataclass(frozen=True)
 class Trees:
     """A tree for each target, end to end. A tree's indices count from its own starts.
 
-    Only the `columns` that some node tests are declared, in `attributes`.
+    Attributes
+    ----------
+    columns, attributes
+        The columns that some node tests, and their declarations.
+    adds_by_fork : bool
+        Whether each node at which a row misses the value adds up its own branches, as in Weka.
+        Otherwise the leaves that the row reaches make one sum, which has other last bits.
     """
 
     nodes: Array
@@ -40,6 +48,8 @@ class Trees:
     n_classes: int
     laplace: bool
     is_pruned: bool
+    adds_by_fork: bool = False
+    binary_splits: bool = False
 
     def __len__(self) -> int:
         return len(self.node_starts) - 1
@@ -79,6 +89,9 @@ class Trees:
         require(features.n_values[self.columns] == self.attributes.n_values, "columns")
         result = np.zeros((len(features), len(self), self.n_classes))
         largest = np.diff(self.node_starts).max(initial=0)
+        pending, shares = np.empty(largest, np.int64), np.empty(largest)
+        may_fork = self.adds_by_fork and features.has_missing
+        n_sums = _greatest_depth(self.nodes, self.node_starts, pending) if may_fork else 0
         _predict(
             self.nodes,
             self.node_starts,
@@ -86,8 +99,9 @@ class Trees:
             self.tally_starts,
             self.laplace,
             cells_of(features),
-            np.empty(largest, np.int64),
-            np.empty(largest),
+            pending,
+            shares,
+            np.zeros((n_sums, self.n_classes)),
             result,
         )
         return result
@@ -95,6 +109,20 @@ class Trees:
 
 def tested_columns(nodes: Array) -> Ints:
     return np.unique(nodes["column"][nodes["n_branches"] != 0])
+
+
+@uncounted
+def _greatest_depth(nodes: Array, node_starts: Ints, depths: Ints) -> int:
+    """The most tests on the way to a leaf. `depths` is scratch."""
+    greatest = 0
+    for target in range(len(node_starts) - 1):
+        tree = nodes[node_starts[target] : node_starts[target + 1]]
+        depths[: len(tree)] = 0
+        for index, node in enumerate(tree):
+            greatest = max(greatest, depths[index])
+            for child in range(node["first_child"], node["first_child"] + node["n_branches"]):
+                depths[child] = depths[index] + 1
+    return greatest
 
 
 @uncounted
@@ -107,28 +135,47 @@ def _predict(
     cells: Cells,
     pending: Ints,
     shares: Floats,
+    sums: Floats,
     result: Floats,
 ) -> None:
-    """`pending` and `shares` are a stack of the branches that a missing value sends a row down."""
+    """`pending` and `shares` are a stack of the branches that a missing value sends a row down.
+
+    `sums` is zeros, with a line for each fork that may be open at once, or none for a flat sum.
+    """
     work = 0
     for row in range(result.shape[0]):
         for target in range(result.shape[1]):
             nodes, tallies = all_nodes[node_starts[target] :], all_tallies[tally_starts[target] :]
-            pending[0], shares[0], n_pending = 0, 1.0, 1
+            pending[0], shares[0], n_pending, n_open = 0, 1.0, 1, 0
             while n_pending:
                 work = paced(work + 64)
                 n_pending -= 1
+                if pending[n_pending] == _END_OF_FORK:
+                    n_open -= 1
+                    _pour(sums[n_open], sums[n_open - 1] if n_open else result[row, target])
+                    continue
                 share = shares[n_pending]
                 index, is_fork = _descend(nodes, pending[n_pending], cells, row)
                 node = nodes[index]
                 if not is_fork:
-                    _add_distribution(node, tallies, share, laplace, result[row, target])
+                    distribution = sums[n_open - 1] if n_open else result[row, target]
+                    _add_distribution(node, tallies, share, laplace, distribution)
                     continue
+                if len(sums):
+                    pending[n_pending] = _END_OF_FORK
+                    n_pending, n_open = n_pending + 1, n_open + 1
                 for branch in range(node["n_branches"] - 1, -1, -1):
                     child = node["first_child"] + branch
                     if nodes[child]["weight"] >= EPSILON:
                         pending[n_pending], shares[n_pending] = child, nodes[child]["share"] * share
                         n_pending += 1
+
+
+@hot_subroutine
+def _pour(source: Floats, total: Floats) -> None:
+    for label in range(len(source)):
+        total[label] += source[label]
+        source[label] = 0.0
 
 
 @hot_subroutine
@@ -139,7 +186,7 @@ def _descend(nodes: Array, index: int, cells: Cells, row: int) -> tuple[int, boo
     """
     while nodes[index]["n_branches"]:
         node = nodes[index]
-        branch = branch_for(cell(cells, row, node["column"]), node["threshold"])
+        branch = branch_for(cells, row, node["column"], node["threshold"])
         if branch == MISSING_BRANCH:
             return index, True
         if nodes[node["first_child"] + branch]["weight"] < EPSILON:

@@ -1,10 +1,11 @@
 """A tree as text, in Weka's layout."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from ..._util import Array
+from ..._util._java_text import as_java_prints
 from ...data import Attribute
 from ._arithmetic import EPSILON
 from ._prediction import Trees
@@ -18,8 +19,7 @@ def tree_text(trees: Trees, target: int, class_names: Sequence[str]) -> str:
     if len(nodes) == 1:
         body = _leaf_text(nodes[0], nodes[0], tallies, class_names)
     else:
-        attributes = dict(zip(trees.columns.tolist(), trees.attributes, strict=True))
-        body = "\n" + "\n".join(_lines(nodes, tallies, attributes, class_names))
+        body = "\n" + "\n".join(_lines(trees, nodes, tallies, class_names))
     return (
         f"J48 {'pruned' if trees.is_pruned else 'unpruned'} tree\n------------------\n{body}\n\n"
         f"Number of Leaves  : \t{(nodes['n_branches'] == 0).sum()}\n\n"
@@ -27,9 +27,9 @@ def tree_text(trees: Trees, target: int, class_names: Sequence[str]) -> str:
     )
 
 
-def _lines(
-    nodes: Array, tallies: Array, attributes: Mapping[int, Attribute], class_names: Sequence[str]
-) -> Iterator[str]:
+def _lines(trees: Trees, nodes: Array, tallies: Array, class_names: Sequence[str]) -> Iterator[str]:
+    attributes = dict(zip(trees.columns.tolist(), trees.attributes, strict=True))
+
     def branches_of(node: Record, depth: int) -> list[tuple[Record, int, int]]:
         return [(node, branch, depth) for branch in reversed(range(node["n_branches"]))]
 
@@ -37,17 +37,21 @@ def _lines(
     while pending:
         parent, branch, depth = pending.pop()
         child = nodes[parent["first_child"] + branch]
-        line = "|   " * depth + _condition(attributes[parent["column"]], parent, branch)
+        attribute, threshold = attributes[parent["column"]], float(parent["threshold"])
+        line = "|   " * depth + _condition(attribute, threshold, branch, trees.binary_splits)
         yield (
             line if child["n_branches"] else line + _leaf_text(child, parent, tallies, class_names)
         )
         pending += branches_of(child, depth + 1)
 
 
-def _condition(attribute: Attribute, node: Record, branch: int) -> str:
-    if attribute.is_nominal:
-        return f"{attribute.name} = {attribute.values[branch]}"
-    return f"{attribute.name} {'>' if branch else '<='} {_threshold_text(node['threshold'])}"
+def _condition(attribute: Attribute, threshold: float, branch: int, binary_splits: bool) -> str:
+    if not attribute.is_nominal:
+        number = as_java_prints(threshold) if binary_splits else _threshold_text(threshold)
+        return f"{attribute.name} {'>' if branch else '<='} {number}"
+    if binary_splits:
+        return f"{attribute.name} {'!=' if branch else '='} {attribute.values[int(threshold)]}"
+    return f"{attribute.name} = {attribute.values[branch]}"
 
 
 def _leaf_text(leaf: Record, parent: Record, tallies: Array, class_names: Sequence[str]) -> str:

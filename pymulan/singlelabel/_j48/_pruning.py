@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from ..._util import Array, Ints, subroutine, uncounted
 from ._arithmetic import EPSILON, at_least
-from ._cells import Cells, cell
+from ._cells import Cells
 from ._tree import NEVER, Record, Tree, branch_for, pass_down
 
 _COLLAPSE_SLACK = 1e-3
@@ -72,7 +72,7 @@ def collapse(nodes: Array, notes: Array) -> None:
         if node["n_branches"]:
             errors = _errors_of_children(node, notes)
             if errors >= notes[index]["errors"] - _COLLAPSE_SLACK:
-                node["n_branches"] = 0
+                node["n_branches"] = notes[index]["cut_at"] = 0
         notes[index]["subtree_errors"] = errors
 
 
@@ -113,7 +113,7 @@ def prune(tree: Tree, cells: Cells, pessimism: Pessimism, raising: Raising) -> b
     A node waits on the stack as its index on the way down, and as the complement on the way up.
     """
     tree.pending[0] = 0
-    n_pending = 1
+    n_pending, n_raises = 1, 0
     while n_pending:
         n_pending -= 1
         is_descending = tree.pending[n_pending] >= 0
@@ -148,9 +148,12 @@ def prune(tree: Tree, cells: Cells, pessimism: Pessimism, raising: Raising) -> b
                 notes["subtree_errors"] = as_tree
                 if at_least(as_tree + _SIMPLER_TREE_BONUS, as_raised):
                     _take_test(node, tree.nodes[heaviest])
-                    notes["n_pruned_with"], tree.pending[n_pending] = NEVER, index
+                    n_raises += 1
+                    notes["n_pruned_with"], notes["raised_at"] = NEVER, n_raises
+                    tree.pending[n_pending] = index
                     n_pending += 1
                 continue
+            notes["cut_at"] = n_raises
 
         node["n_branches"], notes["subtree_errors"] = 0, as_leaf
         for member in tree.members[node["start"] : node["stop"]]:
@@ -222,8 +225,9 @@ def _try_added_rows(
         for member in tree.members[nodes[sibling]["start"] : nodes[sibling]["stop"]]:
             leaf = child
             while nodes[leaf]["n_branches"]:
-                value = cell(cells, np.int64(member["row"]), nodes[leaf]["column"])
-                leaf = nodes[leaf]["first_child"] + branch_for(value, nodes[leaf]["threshold"])
+                fork = nodes[leaf]
+                branch = branch_for(cells, member["row"], fork["column"], fork["threshold"])
+                leaf = fork["first_child"] + branch
             raising.trial_leaf_of[member["row"]] = leaf
             if not trials[leaf]["is_reached"]:
                 trials[leaf]["is_reached"] = True

@@ -19,6 +19,7 @@ CANDIDATE = np.dtype(
         ("split_information", np.float64),
         ("rank_below", np.int32),  # in a sorted column, the ranks on either side of the cut
         ("rank_above", np.int32),
+        ("value", np.int64),  # in a nominal column, the one that a binary split sets apart
     ]
 )
 
@@ -30,6 +31,7 @@ class Rules(NamedTuple):
     min_weight: float
     mdl_correction: bool
     actual_thresholds: bool
+    binary_splits: bool
 
 
 class Summary(NamedTuple):

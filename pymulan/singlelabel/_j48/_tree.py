@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._util import Array, Bools, Floats, Ints, hot_subroutine, paced, subroutine, uncounted
+from ..._util import Array, Bools, Floats, Ints, Whole, hot_subroutine, paced, subroutine, uncounted
 from ._arithmetic import EPSILON, ZERO, exceeds
 from ._cells import Cells, cell
 
@@ -20,7 +20,7 @@ NODE = np.dtype(
         ("n_branches", np.int32),  # 0 in a leaf
         ("first_child", np.int32),  # the children are neighbours, and come after their parent
         ("column", np.int64),
-        ("threshold", np.float64),  # NaN if the column is nominal
+        ("threshold", np.float64),  # of a nominal column: NaN, or the one value set apart
         ("share", np.float64),  # of the parent's weight, among rows whose tested value is known
         ("weight", np.float64),
         ("start", np.int64),  # the node's part of `members`, or in a finished tree of `tallies`
@@ -33,6 +33,8 @@ NOTES = np.dtype(
         ("errors", np.float64),  # the weight outside the largest class
         ("subtree_errors", np.float64),  # summed over the leaves: observed, then pessimistic
         ("n_pruned_with", np.int64),  # its number of members when it was last pruned
+        ("raised_at", np.int64),  # the number of the last raise into its place, or 0
+        ("cut_at", np.int64),  # the number of raises before it lost its test
         ("free_member", np.int64),  # where the children's members may be written
         ("lists_start", np.int64),
         ("lists_stop", np.int64),
@@ -88,10 +90,19 @@ def make_tree(n_rows: int, n_nodes: int, n_members: int) -> Tree:
 
 
 @hot_subroutine
-def branch_for(value: float, threshold: float) -> int:
+def branch_for(cells: Cells, row: Whole, column: int, threshold: float) -> int:
+    value = cell(cells, np.int64(row), column)
     if np.isnan(value):
         return MISSING_BRANCH
-    return int(value) if np.isnan(threshold) else int(value > threshold)
+    if np.isnan(threshold):
+        return int(value)
+    return int(int(value) != threshold) if cells.is_nominal[column] else int(value > threshold)
+
+
+@hot_subroutine
+def make_new_leaf(node: Record, notes: Record) -> None:
+    node["n_branches"] = notes["raised_at"] = 0
+    notes["n_pruned_with"] = notes["cut_at"] = NEVER
 
 
 @subroutine
@@ -122,8 +133,8 @@ def plant(tree: Tree, labels: Ints, weights: Floats, class_places: Ints) -> None
             member["row"], member["label"], member["weight"] = row, label, weights[row]
             class_places[label] += 1
     root = tree.nodes[0]
-    root["n_branches"], root["share"], root["start"], root["stop"] = 0, 1.0, 0, size
-    tree.notes[0]["free_member"], tree.notes[0]["n_pruned_with"] = size, NEVER
+    make_new_leaf(root, tree.notes[0])
+    root["share"], root["start"], root["stop"], tree.notes[0]["free_member"] = 1.0, 0, size, size
     _weigh(root, tree.notes[0], tree.members)
 
 
@@ -136,7 +147,7 @@ def pass_down(tree: Tree, cells: Cells, index: int) -> bool:
     tree.work[0] = paced(tree.work[0] + 16 * (len(own) + len(children)))
     n_missing = n_first = ZERO
     for place in range(len(own)):
-        branch = branch_for(cell(cells, np.int64(own[place]["row"]), column), threshold)
+        branch = branch_for(cells, own[place]["row"], column, threshold)
         branches[place] = branch
         n_missing += branch == MISSING_BRANCH
         n_first += branch == 0
@@ -148,18 +159,21 @@ def pass_down(tree: Tree, cells: Cells, index: int) -> bool:
     if n_missing == 0 and len(children) == 2:
         _deal_to_two(own, branches, n_first, children, members, start)
     else:
-        _deal(own, branches, n_missing, children, members, start)
+        known_weight = weigh_branches(own, branches, children)
+        for child in children:
+            child["share"] = share_of(child["weight"], known_weight, len(children))
+        deal(own, branches, children, members, start)
 
     for branch, child in enumerate(children):
         tree.notes[first + branch]["free_member"] = children[-1]["stop"]
         _weigh(child, tree.notes[first + branch], members)
         if n_missing == 0:
-            child["share"] = _share(child["weight"], node["weight"], len(children))
+            child["share"] = share_of(child["weight"], node["weight"], len(children))
     return True
 
 
 @hot_subroutine
-def _share(weight: float, known_weight: float, n_branches: int) -> float:
+def share_of(weight: float, known_weight: float, n_branches: int) -> float:
     return 1 / n_branches if known_weight < EPSILON else weight / known_weight
 
 
@@ -167,7 +181,7 @@ def _share(weight: float, known_weight: float, n_branches: int) -> float:
 def _deal_to_two(
     own: Array, branches: Ints, n_first: int, children: Array, members: Array, start: int
 ) -> None:
-    """The commonest case of `_deal`, without a branch or a counter in memory."""
+    """The commonest case of `deal`, without a branch or a counter in memory."""
     first, second = start, start + n_first
     children[0]["start"], children[1]["start"] = first, second
     for place in range(len(own)):
@@ -177,22 +191,31 @@ def _deal_to_two(
 
 
 @subroutine
-def _deal(
-    own: Array, branches: Ints, n_missing: int, children: Array, members: Array, start: int
-) -> None:
-    """Copy members to their children; one that misses the value goes to all, by their shares."""
+def weigh_branches(own: Array, branches: Ints, children: Array) -> float:
+    """Give each child the weight of the members known to take its branch. Returns their total."""
     for child in children:
-        child["weight"], child["stop"] = 0.0, 0
+        child["weight"] = 0.0
     known_weight = 0.0
     for place, member in enumerate(own):
         if branches[place] != MISSING_BRANCH:
-            child = children[branches[place]]
-            child["weight"] += member["weight"]
-            child["stop"] += 1
+            children[branches[place]]["weight"] += member["weight"]
             known_weight += member["weight"]
+    return known_weight
+
+
+@subroutine
+def deal(own: Array, branches: Ints, children: Array, members: Array, start: int) -> None:
+    """Copy members to their children; one that misses the value goes to all, by their shares."""
+    for child in children:
+        child["stop"] = 0
+    n_missing = 0
+    for branch in branches[: len(own)]:
+        if branch == MISSING_BRANCH:
+            n_missing += 1
+        else:
+            children[branch]["stop"] += 1
 
     for child in children:
-        child["share"] = _share(child["weight"], known_weight, len(children))
         size = child["stop"] + n_missing * exceeds(child["share"], 0.0)
         child["start"] = child["stop"] = start
         start += size
