@@ -151,3 +151,18 @@ def test_iblr_copes_with_separable_and_constant_labels():
     X = np.arange(40.0)[:, None] + 100 * (np.arange(40)[:, None] >= 20)
     Y = np.column_stack([X[:, 0] > 50, X[:, 0] < 50, np.zeros(40), np.ones(40)])
     np.testing.assert_allclose(pm.IBLR_ML().fit(X, Y).predict_proba(X), Y, atol=1e-6)
+
+
+def test_identical_rows_can_be_skipped():
+    features = pm.MultiLabelInstances.from_arrays([[0], [0], [5], [7]], np.ones((4, 2))).features
+    search = NeighbourSearch.over(features)
+    assert search.nearest(features, 1, skips_identical=True)[0].ravel().tolist() == [2, 2, 3, 2]
+    with pytest.raises(pm.DataError, match="3 training rows that differ"):
+        search.nearest(None, 3, skips_identical=True)
+
+
+def test_rounding_settles_a_tie_between_numbers_of_neighbours_only_as_in_mulan():
+    train = load("outings").take(np.arange(100))
+    learner = pm.BRkNN(k=15, select_k=True)
+    assert pm.as_mulan(learner).build(train).k_ == 5
+    assert learner.build(train).k_ == 2

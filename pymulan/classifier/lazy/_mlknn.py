@@ -62,8 +62,10 @@ class MLkNN(NeighbourLearner):
         totals = self.smoothing * (self.k + 1) + frequencies.sum(axis=2, keepdims=True)
         likelihoods = (self.smoothing + frequencies) / np.where(totals > 0, totals, 1)
         priors = label_priors(frequencies.sum(axis=2), self.smoothing)
-        absent, present = priors[:, :, None] * likelihoods
+        self._tabulate(*priors[:, :, None] * likelihoods)
 
+    def _tabulate(self, absent: Floats, present: Floats) -> None:
+        """From the joint probabilities of each count (labels x k + 1) and each outcome."""
         self.posteriors_ = label_posterior(absent, present)
         self.decisions_ = present > absent
         tied = (present == absent) & (present > 0)

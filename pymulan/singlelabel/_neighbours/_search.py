@@ -70,11 +70,13 @@ class NeighbourSearch:
         """Squared distances as the root of the mean over the columns, rounded as in Weka."""
         return np.sqrt(np.sqrt(squared) ** 2 / max(len(self.scaling.n_values), 1))
 
-    def nearest(self, queries: Features | None, k: int) -> tuple[Ints, Floats]:
+    def nearest(
+        self, queries: Features | None, k: int, *, skips_identical: bool = False
+    ) -> tuple[Ints, Floats]:
         """The k nearest rows and their squared distances, both queries x k, nearest first."""
         rows: list[Ints] = [np.empty((0, k), dtype=np.int64)]
         distances = [np.empty((0, k))]
-        for block in self.blocks(queries, k):
+        for block in self.blocks(queries, k, skips_identical=skips_identical):
             found = np.take_along_axis(block.distances, block.rows[:, :k], axis=1)
             order = np.lexsort((block.rows[:, :k], found), axis=1)
             rows.append(np.take_along_axis(block.rows, order, axis=1))
@@ -82,13 +84,19 @@ class NeighbourSearch:
         return np.vstack(rows), np.vstack(distances)
 
     def label_shares(
-        self, queries: Features | None, k: int, labels: Ints, weights: Floats | None
+        self,
+        queries: Features | None,
+        k: int,
+        labels: Ints,
+        weights: Floats | None,
+        *,
+        skips_identical: bool = False,
     ) -> Floats:
         """Queries x labels: the share, by weight, of the k nearest rows that have each label.
 
         Only rows that know a label count. If no neighbour does, all training rows stand in.
         """
-        rows, _ = self.nearest(queries, k)
+        rows, _ = self.nearest(queries, k, skips_identical=skips_identical)
         weights = np.ones(len(labels)) if weights is None else weights
         starts, shape = np.arange(len(rows) + 1) * k, (len(rows), len(labels))
         voters = sparse.csr_array((weights[rows].ravel(), rows.ravel(), starts), shape)
@@ -106,9 +114,18 @@ class NeighbourSearch:
         return np.rint(k * self.label_shares(queries, k, labels, weights)).astype(np.int32)
 
     def blocks(
-        self, queries: Features | None, k: int, *, widens: bool = False
+        self,
+        queries: Features | None,
+        k: int,
+        *,
+        widens: bool = False,
+        skips_identical: bool = False,
     ) -> Iterator[Neighbours]:
-        """With `widens`, each query first stretches the ranges, for itself and all later ones."""
+        """The neighbours of a block of queries at a time.
+
+        With `widens`, each query first stretches the ranges, for itself and all later ones. With
+        `skips_identical`, a row at distance 0 is no neighbour, unless it is the last and is needed.
+        """
         n_rows, needed = len(self.training), k + (queries is None)
         require(k > 0, "neighbours")
         if n_rows < needed:
@@ -134,8 +151,11 @@ class NeighbourSearch:
             distances = index.lower_bounds(matrix, is_exact)
             rows = np.empty(distances.shape, dtype=np.int32)
             found = Neighbours(rows, np.empty(len(rows), dtype=np.int64), distances)
-            task = _Task(int(k), start if queries is None else n_rows, bool(is_exact), bool(widens))
+            own_start = start if queries is None else n_rows
+            task = _Task(int(k), own_start, bool(is_exact), bool(widens), bool(skips_identical))
             _scan(index.stored_alike(matrix), index.rows, ranges, task, found)
+            if (found.counts < k).any():
+                raise DataError(f"k={k} needs {k} training rows that differ from each query")
             yield found
 
 
@@ -144,6 +164,7 @@ class _Task(NamedTuple):
     own_start: int  # the training row that the first query is, if it is one
     is_exact: bool
     widens: bool
+    skips_identical: bool
 
 
 @uncounted
@@ -169,7 +190,9 @@ def _scan(queries: Rows, training: Rows, ranges: Ranges, task: _Task, found: Nei
             if not task.is_exact:
                 work = paced(work + pair_work)
                 keys[row] = squared_distance(queries, query, training, row, ranges)
-            if count < k:
+            if task.skips_identical and keys[row] == 0 and (count >= k or row < len(keys) - 1):
+                keys[row] = np.nan
+            elif count < k:
                 _push(rows, count, row, keys)
                 count += 1
             elif keys[row] == farthest:
@@ -182,7 +205,7 @@ def _scan(queries: Rows, training: Rows, ranges: Ranges, task: _Task, found: Nei
             if count >= k:
                 farthest = keys[rows[0]]
         found.counts[query] = count
-        for size in range(k, 1, -1):
+        for size in range(min(count, k), 1, -1):
             rows[size - 1] = _pop(rows, size, keys)
 
 

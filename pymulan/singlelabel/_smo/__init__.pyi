@@ -5,5 +5,5 @@ from ._machines import SupportVectors as SupportVectors
 from ._pairs import Pairs as Pairs
 from ._pairs import Problem as Problem
 from ._prediction import PairwiseModels as PairwiseModels
-from ._prediction import Preparation as Preparation
-from ._prediction import RegroupedModels as RegroupedModels
+from ._rows import products as products
+from ._rows import squared_lengths as squared_lengths

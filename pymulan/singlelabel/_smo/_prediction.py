@@ -8,8 +8,7 @@ import numpy as np
 
 from ..._util import Bools, Floats, Ints, Matrix, compiled, require, require_shape
 from ...data import Features
-from .._grouping import RegroupedModels as RegroupedModels
-from .._preparation import Preparation as Preparation
+from .._preparation import Preparation
 from ._calibration import Calibration
 from ._machines import Hyperplanes, SupportVectors
 from ._pairs import class_pairs
