@@ -165,6 +165,7 @@ from .singlelabel import AdditiveRegression as AdditiveRegression
 from .singlelabel import Bagging as Bagging
 from .singlelabel import DecisionStump as DecisionStump
 from .singlelabel import IBk as IBk
+from .singlelabel import Logistic as Logistic
 from .singlelabel import NaiveBayes as NaiveBayes
 from .singlelabel import NaiveBayesMultinomial as NaiveBayesMultinomial
 from .singlelabel import RandomForest as RandomForest

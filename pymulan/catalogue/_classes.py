@@ -23,6 +23,7 @@ _STATE_CLASSES = {
         NeighbourClasses NeighbourValues Voters
         AdditiveModels BaggedModels BoostedModels Constants Stumps WordCounts
         Grove Groves
+        LogisticModels
     """,
     "pymulan.classifier": """
         BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels Split

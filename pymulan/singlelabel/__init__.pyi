@@ -34,6 +34,10 @@ from ._j48 import Trees as Trees
 from ._j48 import tested_columns as tested_columns
 from ._least_squares import LinearModels as LinearModels
 from ._least_squares import fit_least_squares as fit_least_squares
+from ._logistic import Design as Design
+from ._logistic import Logistic as Logistic
+from ._logistic import LogisticModels as LogisticModels
+from ._logistic import fit_log_odds as fit_log_odds
 from ._multinomial import NaiveBayesMultinomial as NaiveBayesMultinomial
 from ._multinomial import WordCounts as WordCounts
 from ._naive_bayes import DeferredTables as DeferredTables
@@ -71,6 +75,7 @@ from ._smo import Pairs as Pairs
 from ._smo import PairwiseModels as PairwiseModels
 from ._smo import Problem as Problem
 from ._smo import SupportVectors as SupportVectors
+from ._smo import squared_lengths as squared_lengths
 from ._stump import DecisionStump as DecisionStump
 from ._stump import Loss as Loss
 from ._stump import Split as Split
