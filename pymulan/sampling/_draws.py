@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._util import Bools, Floats, Ints, JavaRandom, compiled, next_below, next_real
-from .._util._java_random import next_bits
+from .._util import Bools, Floats, Ints, JavaRandom, compiled, next_below, next_bits, next_real
 
 
 @compiled

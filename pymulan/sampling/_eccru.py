@@ -27,8 +27,8 @@ from ..classifier import (
     declared_codes,
     predict_declared,
     random_order,
+    reseeded_on,
 )
-from ..classifier.transformation import reseeded_on
 from ..data import Features, MultiLabelInstances
 from ._balancing import balanced_sample
 from ._tuned import TUNE_FOR, TunedEnsemble

@@ -20,8 +20,7 @@ from .._util import (
     with_parameters,
 )
 from ..data import MISSING_LABEL, MultiLabelInstances
-from ..singlelabel import Scaling
-from ..singlelabel._neighbours._paired import paired_distances
+from ..singlelabel import Scaling, paired_distances
 from ._base import Resampler
 from ._draws import distinct_by_weight, distinct_draws, draw_seeds_and_steps
 from ._imbalance import sum_in_order
