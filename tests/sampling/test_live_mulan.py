@@ -151,6 +151,8 @@ def ensembles(base, seed):
 
 def assert_same_predictions(base, seed, data):
     for ours, java in ensembles(base, seed):
+        if data.is_weighted and isinstance(ours, pm.COCOA | pm.BinaryRelevanceUnderSampling):
+            continue  # Mulan's undersampling filter refuses weights.
         output, rows = pm.as_mulan(ours).build(data).make_prediction(data), to_mulan(data)
         java.build(rows)
         answers = [java.makePrediction(row) for row in rows.getDataSet()]

@@ -10,8 +10,10 @@ from sklearn.dummy import DummyClassifier
 
 import pymulan as pm
 from pymulan import Features
+from pymulan._util import JavaRandom
 from pymulan.data import first_orphan
 from pymulan.sampling._balancing import balanced_sample
+from pymulan.sampling._draws import distinct_by_weight
 from tests import reference
 
 SAMPLERS = [pm.MLROS, pm.MLRUS, pm.MLSMOTE, pm.MLSOL, pm.MLUL, pm.REMEDIAL]
@@ -129,6 +131,48 @@ def test_balanced_rows_cut_every_class_to_the_smallest():
     assert len(set(rows)) == 4
 
 
+@pytest.mark.parametrize(("ratio", "n_common"), [(0, 40), (0.25, 30), (1, 4)])
+def test_undersampling_drops_at_most_its_ratio(ratio, n_common):
+    X, Y = np.eye(44), [[1]] * 4 + [[0]] * 40
+    learner = pm.BinaryRelevanceUnderSampling(DummyClassifier(), ratio).fit(X, Y)
+    assert learner.predict_proba(X)[0, 0] == pytest.approx(4 / (4 + n_common))
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=40), st.integers(0, 999))
+def test_draws_by_weight_are_those_of_a_scan(weights, seed):
+    left, count = np.array(weights, dtype=float), np.count_nonzero(weights)
+    drawn = distinct_by_weight(JavaRandom(seed), left, count)
+    for row, point in zip(drawn, JavaRandom(seed).reals(count), strict=True):
+        assert row == np.searchsorted(left.cumsum(), point * left.sum())
+        left[row] = 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "n_chains"),
+    [({}, [3, 6, 15, 15]), ({"theta_min": 1, "theta_max": 2}, [6, 6, 12, 12])],
+)
+def test_eccru23_gives_rare_labels_more_chains(settings, n_chains):
+    Y = np.arange(100)[:, None] < [46, 20, 8, 6]
+    chains = pm.ECCRU23(pm.NaiveBayes(), 6, **settings).fit(np.eye(100, 2), Y).chains_
+    assert np.bincount(np.concatenate([chain.order for chain in chains])).tolist() == n_chains
+
+
+def test_eccru23_learns_a_lone_label():
+    data = skewed(0).select_labels([0])
+    lone, plain = (kind(pm.NaiveBayes(), 2).build(data) for kind in (pm.ECCRU23, pm.ECCRU))
+    np.testing.assert_array_equal(lone.predict_proba(data), plain.predict_proba(data))
+
+
+def test_an_ensemble_of_sampling_averages_members_with_successive_seeds():
+    data, learner = skewed(0), pm.BinaryRelevance(pm.NaiveBayes())
+    ensemble = pm.EnsembleOfSampling(pm.MLSOL(0.5), learner, 2, random_state=7).build(data)
+    members = [pm.Resampled(pm.MLSOL(0.5, random_state=s), learner).build(data) for s in (7, 8)]
+    expected = np.mean([member.predict_proba(data) for member in members], axis=0)
+    np.testing.assert_array_equal(ensemble.predict_proba(data), expected)
+    with pytest.raises(ValueError, match="gives probabilities"):
+        pm.EnsembleOfSampling(learner=pm.MMPLearner()).build(data)
+
+
 def test_undersampling_gives_every_class_the_same_prior():
     data = skewed(0, n_rows=200).select_labels([0, 1, 2])
     assert (pm.ECCRU(DummyClassifier()).build(data).predict_proba(data) == 0.5).all()
@@ -136,7 +180,7 @@ def test_undersampling_gives_every_class_the_same_prior():
     np.testing.assert_allclose(confidences, (1 / 2 + 1 / 3 + 1 / 3) / 3)
 
 
-@pytest.mark.parametrize("ensemble", [pm.ECCRU, pm.COCOA])
+@pytest.mark.parametrize("ensemble", [pm.ECCRU, pm.ECCRU23, pm.COCOA])
 def test_thresholds_are_tuned_and_an_absent_label_is_never_predicted(ensemble):
     data = skewed(1, n_rows=200)
     tuned, plain = (ensemble(pm.NaiveBayes(), tune_for=t).build(data) for t in ("f-measure", None))
