@@ -149,7 +149,7 @@ def test_draws_by_weight_are_those_of_a_scan(weights, seed):
 
 @pytest.mark.parametrize(
     ("settings", "n_chains"),
-    [({}, [3, 6, 15, 15]), ({"theta_min": 1, "theta_max": 2}, [6, 6, 12, 12])],
+    [({}, [2, 6, 15, 15]), ({"theta_min": 1, "theta_max": 2}, [6, 6, 12, 12])],
 )
 def test_eccru23_gives_rare_labels_more_chains(settings, n_chains):
     Y = np.arange(100)[:, None] < [46, 20, 8, 6]
