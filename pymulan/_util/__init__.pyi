@@ -20,6 +20,7 @@ from ._java_random import next_bits as next_bits
 from ._java_random import next_real as next_real
 from ._java_random import seeded_state as seeded_state
 from ._java_random import shuffle as shuffle
+from ._java_text import as_java_prints as as_java_prints
 from ._lanes import LANES as LANES
 from ._lanes import add as add
 from ._lanes import greater as greater

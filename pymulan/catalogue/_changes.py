@@ -13,7 +13,9 @@ from sklearn.pipeline import Pipeline
 from .._util import is_estimator
 from ..classifier import ScikitLearner, first_step, is_reseeded, takes_frames
 from ..singlelabel import (
+    J48,
     SchemaClassifier,
+    base_or_default,
     final_learner,
     is_one_of,
     may_impute,
@@ -154,6 +156,22 @@ def _shows_less(stack: Any, data: Situation) -> bool:
     return stack.include_features or data.is_weighted
 
 
+def _adds_fractions(learner: Any, data: Situation) -> bool:
+    return data.has_missing_inputs or data.is_weighted
+
+
+def _default_j48_adds_fractions(learner: Any, data: Situation) -> bool:
+    members = (
+        getattr(learner, name, "none") for name in ("estimator", "final_estimator", "learner")
+    )
+    return any(member is None for member in members) and _adds_fractions(learner, data)
+
+
+def _j48_weighs_copies(learner: Any, data: Situation) -> bool:
+    parts = parts_of(base_or_default(learner.estimator))
+    return learner.transformation == "copy-weight" and any(isinstance(p, J48) for p in parts)
+
+
 _OWN_SEED = _gains_corrected("the base learner's seed", _has_own_seed)
 _MULANS_DRAWS = Change(revision="Mulan's draws")
 _DECLARED_TIES = Change(lambda _, data: data.has_reversed_labels, revision="declared order")
@@ -187,7 +205,10 @@ CHANGES: dict[str, list[Change]] = {
         Change(lambda _, data: data.has_shares, revision="shares"),
         Change(_passes_nan_otherwise, revision="missing values"),
     ],
-    "MultiLabelLearner": [Change(lambda _, data: data.has_unknown_labels, revision="unknown")],
+    "MultiLabelLearner": [
+        Change(lambda _, data: data.has_unknown_labels, revision="unknown"),
+        Change(_default_j48_adds_fractions, revision="last bits"),
+    ],
     # Transformations
     "AdaBoostMH": [_gains_corrected("the algorithm")],
     "ClassifierChain": [_OWN_SEED],
@@ -206,6 +227,7 @@ CHANGES: dict[str, list[Change]] = {
     "MultiClassLearner": [
         _now_corrected("the choice of a label", _selects_or_counts_weights),
         _corrects_more("weights", _counts_weights),
+        Change(_j48_weighs_copies, revision="last bits"),
         Change(_weighs_its_copies, revision="weighed parts"),
         _KNOWN_CELLS,
     ],
@@ -288,6 +310,7 @@ CHANGES: dict[str, list[Change]] = {
     "DecisionStump": [Change(mend="constant columns, targets far from 0")],
     "RandomForest": [_SHARED_OUT],
     "RandomTree": [_SHARED_OUT],
+    "J48": [Change(added={"binary_splits": False}), Change(_adds_fractions, revision="last bits")],
     "pymulan_interop.WekaClassifier": [_BRIDGE],
     "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._util import Bools, Floats, Ints, stored_cells
+from .._util import Bools, Floats, Ints, as_java_prints, stored_cells
 from ._errors import DataError
 from ._instances import MultiLabelInstances
 from ._labelsets import distinct_labelsets
@@ -184,7 +184,7 @@ class Statistics:
             blocks += self._label_blocks()
         blocks.append({k.replace("_", " ").capitalize(): v for k, v in self._bag_figures().items()})
         return "\n".join(
-            "".join(f"{caption}: {_as_java_prints(value)}\n" for caption, value in block.items())
+            "".join(f"{caption}: {as_java_prints(value)}\n" for caption, value in block.items())
             for block in blocks
             if block
         )
@@ -224,12 +224,3 @@ def statistics(data: MultiLabelInstances) -> Statistics:
     (1.5, [2, 1])
     """
     return Statistics(data)
-
-
-def _as_java_prints(number: float) -> str:
-    if math.isnan(number):
-        return "NaN"
-    if isinstance(number, int) or number == 0 or 1e-3 <= abs(number) < 1e7:
-        return repr(number)
-    digits, exponent = np.format_float_scientific(number, trim="0").split("e")
-    return f"{digits}E{int(exponent)}"
