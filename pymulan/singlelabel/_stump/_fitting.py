@@ -1,6 +1,7 @@
 """The stump of one target, on the rows where that is known."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,14 @@ _ROUNDING = 1e-11
 _GREATEST_SAFE_OFFSET = 1e3
 
 
+class _Choice(NamedTuple):
+    """A split, its sums by branch, and the order in which its column met the rows."""
+
+    split: Split
+    sums: Floats
+    order: Ints
+
+
 def fit_class_stump(
     features: Features, target: Ints, n_classes: int, weights: Floats, corrected: bool
 ) -> tuple[Split, Floats]:
@@ -30,7 +39,7 @@ def fit_class_stump(
     best = _best_split(features, Loss.ENTROPY, terms, _ROUNDING, corrected)
     if best is None and corrected:
         return NO_SPLIT, class_shares(np.tile(totals, (3, 1)))
-    split, sums = best or _cut_at_zero(features, terms)
+    split, sums, _ = best or _cut_at_zero(features, terms)
     if corrected:
         sums[sums < _ROUNDING * totals] = 0
     sums[sums.sum(axis=1) == 0] = sums[MISSING]
@@ -48,10 +57,10 @@ def fit_value_stump(
     terms = np.column_stack([weights, shifted * weights, shifted * shifted * weights])
     tolerance = _ROUNDING * terms[:, SQUARES].sum()
     best = _best_split(features, Loss.SQUARED_ERROR, terms, tolerance, corrected)
-    leaves = np.full(3, mean)
     if best is None:
-        return NO_SPLIT, leaves if corrected or features.n_values.any() else np.zeros(3)
-    split, sums = best
+        return NO_SPLIT, np.full(3, mean if corrected or features.n_values.any() else 0.0)
+    split, sums, order = best
+    leaves = np.full(3, weighted_mean(target[order], weights[order]))
     has_rows = sums[:, WEIGHT] > (_ROUNDING * weights.sum() if corrected else 0)
     leaves[has_rows] = offset + sums[has_rows, TOTAL] / sums[has_rows, WEIGHT]
     return split, leaves
@@ -59,8 +68,8 @@ def fit_value_stump(
 
 def _best_split(
     features: Features, loss: Loss, terms: Floats, tolerance: float, corrected: bool
-) -> tuple[Split, Floats] | None:
-    """Weka's choice and its sums by branch. Only columns that may win are summed in its order."""
+) -> _Choice | None:
+    """Weka's choice, if any column varies. Only those that may win are summed in its order."""
     search = SplitSearch.of(features)
     columns = np.unique(search.columns_at(nearly_least(search.losses(loss, terms), tolerance)))
     best, least = None, np.inf
@@ -80,7 +89,7 @@ def _best_split(
             split = Split.between(column, values[place], values[place + 1])
         else:
             split = Split(column, float(values[place] + values[place + 1]) / 2)
-        best, least = (split, branches[place]), losses[place]
+        best, least = _Choice(split, branches[place], order), losses[place]
     return best
 
 
@@ -95,8 +104,9 @@ def _with_orders(features: Features, columns: Ints, terms: Floats) -> Iterator[t
             yield column, RowOrders.of(features).on_reaching(features, column)
 
 
-def _cut_at_zero(features: Features, terms: Floats) -> tuple[Split, Floats]:
+def _cut_at_zero(features: Features, terms: Floats) -> _Choice:
     """What Weka leaves when no column varies: values up to 0 are predicted as missing ones are."""
     is_missing = np.isnan(features.column(0))
     known, missing = sum_in_order(terms[~is_missing]), sum_in_order(terms[is_missing])
-    return Split(0, 0.0), np.array([np.zeros_like(known), known, missing])
+    sums = np.array([np.zeros_like(known), known, missing])
+    return _Choice(Split(0, 0.0), sums, np.arange(len(features)))

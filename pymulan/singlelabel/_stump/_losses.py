@@ -60,6 +60,22 @@ def _entropy(branches: Floats) -> float:
 
 
 @hot_subroutine
+def most_gain(branches: Floats, class_weights: Floats) -> float:
+    """A bound on the fall in entropy that needs no logarithm: Pearson's χ² for a weight of 1."""
+    ratios = 0.0
+    for branch in range(3):
+        weight = squares = 0.0
+        for label in range(len(class_weights)):
+            part = branches[branch, label]
+            if part > 0 and class_weights[label] > 0:
+                weight += part
+                squares += part * part / class_weights[label]
+        if weight > 0:
+            ratios += squares / weight
+    return (ratios - 1) / _LN_2
+
+
+@hot_subroutine
 def _x_ln_x(x: float) -> float:
     return x * math.log(x) if x > 0 else 0.0
 

@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, paced, sort_as_weka, subroutine, uncounted
+from ..._util import Bools, Floats, Ints, hot_subroutine, paced, sort_as_weka, subroutine, uncounted
 from ...data import Features
-from ._losses import FAILING, MISSING, PASSING, Loss, loss_of
+from ._losses import FAILING, MISSING, PASSING, Loss, loss_of, most_gain
 from ._models import NO_SPLIT, Split
 
 # The work of a cell, in `paced`'s steps: to sort it, and to score one of its sums.
 _SORTING_WORK = 100
 _SCORING_WORK = 20
+# An entropy that must exceed the least so far by this many bits is not worth its logarithms.
+_MARGIN = 1e-6
 
 
 class _Cells(NamedTuple):
@@ -25,6 +27,7 @@ class _Cells(NamedTuple):
     values: Floats
     rows: Ints
     n_values: Ints
+    has_zeros: Bools
 
 
 class SplitSearch:
@@ -40,7 +43,7 @@ class SplitSearch:
         values = np.where(np.isnan(cells.data), np.inf, cells.data)
         values[cells.indices == len(features)] = 0
         starts, rows = cells.indptr.astype(np.int64), cells.indices.astype(np.int32)
-        self._cells = _Cells(starts, values, rows, features.n_values.astype(np.int64))
+        self._cells = _Cells(starts, values, rows, features.n_values.astype(np.int64), has_zeros)
         _sort_columns(self._cells)
 
     @classmethod
@@ -48,11 +51,14 @@ class SplitSearch:
         return features.cached("split_search", lambda: cls(features))
 
     def losses(self, loss: Loss, terms: Floats) -> Floats:
-        """For each cell, the loss of the split there, or infinity. `terms` is rows x sums."""
+        """For each cell the loss of its split, or infinity if it has none that can win.
+
+        `terms` is what each row adds to the sums of its branch.
+        """
         total = terms.sum(axis=0)
         losses = np.full(len(self._cells.rows), np.inf)
         with_zeros = np.vstack([terms, total])
-        _score(self._cells, int(loss), with_zeros, total, np.empty((4, len(total))), losses)
+        _score(self._cells, int(loss), with_zeros, total, np.zeros((4, len(total))), losses)
         return losses
 
     def columns_at(self, cells: Ints) -> Ints:
@@ -88,21 +94,22 @@ def _score(
     cells: _Cells, loss: int, terms: Floats, total: Floats, room: Floats, losses: Floats
 ) -> None:
     branches, known = room[:3], room[3]
+    _add(branches[PASSING], total)
+    unsplit = least = loss_of(loss, branches)
     work = 0
     for column in range(len(cells.n_values)):
         start, is_nominal = cells.starts[column], cells.n_values[column] > 0
         stop = _open_column(cells, column, terms, total, branches, known)
         for cell in range(start, stop if is_nominal else stop - 1):
-            for part in range(len(total)):
-                branches[PASSING, part] += terms[cells.rows[cell], part]
+            _add(branches[PASSING], terms[cells.rows[cell]])
             if cell + 1 < stop and cells.values[cell] == cells.values[cell + 1]:
                 continue
-            for part in range(len(total)):
-                branches[FAILING, part] = known[part] - branches[PASSING, part]
-            losses[cell] = loss_of(loss, branches)
+            _subtract(known, branches[PASSING], branches[FAILING])
+            if loss != Loss.ENTROPY or unsplit - most_gain(branches, total) < least + _MARGIN:
+                losses[cell] = loss_of(loss, branches)
+                least = min(least, losses[cell])
             if is_nominal:
-                for part in range(len(total)):
-                    branches[PASSING, part] = 0
+                _clear(branches[PASSING])
         work = paced(work + (stop - start) * len(total) * _SCORING_WORK)
 
 
@@ -115,16 +122,35 @@ def _open_column(
     Returns where the known cells stop.
     """
     start, stop = cells.starts[column], cells.starts[column + 1]
-    known_stop, zeros = stop, len(terms) - 1
-    while known_stop > start and cells.values[known_stop - 1] == np.inf:
-        known_stop -= 1
-    for part in range(len(total)):
-        terms[zeros, part] = stored = missing = 0.0
-        for cell in range(start, known_stop):
-            stored += terms[cells.rows[cell], part]
-        for cell in range(known_stop, stop):
-            missing += terms[cells.rows[cell], part]
-        known[part] = total[part] - missing
-        terms[zeros, part] = known[part] - stored
-        branches[PASSING, part], branches[MISSING, part] = 0, missing
-    return known_stop
+    stored, missing, zeros = branches[PASSING], branches[MISSING], terms[-1]
+    _clear(missing)
+    while stop > start and cells.values[stop - 1] == np.inf:
+        stop -= 1
+        _add(missing, terms[cells.rows[stop]])
+    _subtract(total, missing, known)
+    if cells.has_zeros[column]:
+        _clear(stored)
+        _clear(zeros)
+        for cell in range(start, stop):
+            _add(stored, terms[cells.rows[cell]])
+        _subtract(known, stored, zeros)
+    _clear(branches[PASSING])
+    return stop
+
+
+@hot_subroutine
+def _add(sums: Floats, terms: Floats) -> None:
+    for place in range(len(sums)):
+        sums[place] += terms[place]
+
+
+@hot_subroutine
+def _subtract(whole: Floats, part: Floats, rest: Floats) -> None:
+    for place in range(len(rest)):
+        rest[place] = whole[place] - part[place]
+
+
+@hot_subroutine
+def _clear(sums: Floats) -> None:
+    for place in range(len(sums)):
+        sums[place] = 0
