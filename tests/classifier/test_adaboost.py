@@ -11,15 +11,15 @@ from scipy.stats import entropy
 
 import pymulan as pm
 from pymulan import Attribute, Features
-from pymulan.classifier import Split
-from pymulan.classifier.transformation._stumps import SplitSearch
+from pymulan.classifier.transformation._stumps import best_for_cells, cell_branches
+from pymulan.singlelabel import Split, SplitSearch
 from tests.reference import load
 
 COLUMNS = [Attribute("a"), Attribute("b", "nominal", ("p", "q", "r")), Attribute("c")]
 
 
 def conditional_entropy(split, features, weights):
-    branches = split.branches(features, weights.shape[1])
+    branches = cell_branches(split, features, weights.shape[1])
     sums = [weights[branches == branch].sum(axis=0) for branch in range(3)]
     return sum(pair.sum() * entropy(pair) for pair in sums if pair.any())
 
@@ -35,7 +35,7 @@ def test_no_split_is_better_than_the_one_found(cells, weights):
         values = np.unique(features.column(column)[~np.isnan(cells[:, column])])
         splits += [Split(column, value) for value in (values if column == 1 else values[:-1])]
     least = min(conditional_entropy(split, features, weights) for split in splits)
-    found = SplitSearch(features).best(weights)
+    found = best_for_cells(SplitSearch(features), 3, weights)
     assert conditional_entropy(found, features, weights) == pytest.approx(least)
 
 

@@ -1,16 +1,24 @@
 """Boosted decision stumps over every (row, label) cell."""
 
+from functools import partial
+
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from ..._util import FLAG, Floats, integer, parameter, with_parameters
 from ...data import DataError, Features, MultiLabelInstances
-from ...singlelabel import binary_decisions
+from ...singlelabel import (
+    Round,
+    Split,
+    SplitSearch,
+    binary_decisions,
+    boost,
+    error_of,
+    weighted_vote,
+)
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
-from ._stumps import Split, SplitSearch, branch_distributions
-
-_TOLERANCE = 1e-6
+from ._stumps import best_for_all_labels, best_for_cells, branch_distributions, cell_branches
 
 
 @with_parameters
@@ -59,7 +67,7 @@ class AdaBoostMH(MultiLabelLearner):
         if self.corrected:
             self._boost_votes(data.features, weights)
         else:
-            self._boost_cells(data, weights)
+            self._boost_cells(data.features, weights)
 
     def _boost_votes(self, features: Features, weights: Floats) -> None:
         """`weights` is rows x labels x 2 classes, and keeps its total."""
@@ -67,8 +75,8 @@ class AdaBoostMH(MultiLabelLearner):
         # The weight of one cell, which keeps the vote of a pure branch finite.
         smoothing = total / np.count_nonzero(weights)
         for _ in range(self.n_estimators):
-            split = search.best_for_all_labels(weights)
-            branch_of_row = split.branches(features, 1)[:, 0]
+            split = best_for_all_labels(search, weights)
+            branch_of_row = split.branches(features)
             sums = np.array([weights[branch_of_row == branch].sum(axis=0) for branch in range(3)])
             vote = np.log((sums[..., 1] + smoothing) / (sums[..., 0] + smoothing)) / 2
             weights = weights * np.exp(vote[..., None] * [1, -1])[branch_of_row]
@@ -77,25 +85,11 @@ class AdaBoostMH(MultiLabelLearner):
             votes.append(vote)
         self.votes_ = np.array(votes)
 
-    def _boost_cells(self, data: MultiLabelInstances, weights: Floats) -> None:
-        search = SplitSearch(data.features)
-        distributions, errors = [], []
-        for _ in range(self.n_estimators):
-            split = search.best(weights)
-            branches = split.branches(data.features, data.n_labels)
-            distribution = branch_distributions(branches, weights)
-            is_wrong = distribution.argmax(axis=1)[branches][..., None] != np.arange(2)
-            error = weights[is_wrong].sum() / weights.sum()
-            is_last = not _TOLERANCE <= error <= 0.5 - _TOLERANCE
-            if not (is_last and self.splits_):
-                self.splits_.append(split)
-                distributions.append(distribution)
-                errors.append(error)
-            if is_last:
-                break
-            # The wrong cells now weigh as much as the right ones, and the total is unchanged.
-            weights = weights / np.where(is_wrong, 2 * error, 2 * (1 - error))
-        self.distributions_, self.errors_ = np.array(distributions), np.array(errors)
+    def _boost_cells(self, features: Features, weights: Floats) -> None:
+        fit_round = partial(_fit_cell_stump, features, SplitSearch(features))
+        stumps, self.errors_ = boost(fit_round, weights, self.n_estimators)
+        self.splits_ = [split for split, _ in stumps]
+        self.distributions_ = np.array([distribution for _, distribution in stumps])
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         if not self.corrected:
@@ -103,18 +97,25 @@ class AdaBoostMH(MultiLabelLearner):
         stumps = zip(self.splits_, self.votes_, strict=True)
         totals = np.zeros((len(features), len(self.label_names_)))
         for split, votes in stumps:
-            totals += votes[split.branches(features, 1)[:, 0]]
+            totals += votes[split.branches(features)]
         return MultiLabelOutput(totals > 0, expit(2 * totals))
 
     def _predict_cells(self, features: Features) -> MultiLabelOutput:
         n_labels = len(self.label_names_)
+        branches = (cell_branches(split, features, n_labels) for split in self.splits_)
         if len(self.splits_) == 1:
-            distributions = self.distributions_[0][self.splits_[0].branches(features, n_labels)]
+            distributions = self.distributions_[0][next(branches)]
         else:
-            totals = np.zeros((len(features), n_labels, 2))
-            votes = np.log((1 - self.errors_) / self.errors_)
-            for split, stump, vote in zip(self.splits_, self.distributions_, votes, strict=True):
-                ballots = vote * np.eye(2)[stump.argmax(axis=1)]
-                totals += ballots[split.branches(features, n_labels)]
-            distributions = softmax(totals, axis=-1)
+            choices = map(np.take, self.distributions_.argmax(axis=2), branches)
+            distributions = weighted_vote(choices, self.errors_, 2)
         return MultiLabelOutput(binary_decisions(distributions), distributions[..., 1].copy())
+
+
+def _fit_cell_stump(
+    features: Features, search: SplitSearch, weights: Floats
+) -> Round[tuple[Split, Floats]]:
+    split = best_for_cells(search, len(features.attributes), weights)
+    branches = cell_branches(split, features, weights.shape[1])
+    distribution = branch_distributions(branches, weights)
+    is_wrong = distribution.argmax(axis=1)[branches][..., None] != np.arange(2)
+    return Round((split, distribution), error_of(is_wrong, weights), is_wrong)
