@@ -1,17 +1,16 @@
 """Logistic regression on the labels of the nearest neighbours."""
 
 import numpy as np
-from scipy import linalg, special
+from scipy import special
 
-from ..._util import FLAG, Bools, Floats, integer, parameter, with_parameters
-from ...data import Features, MultiLabelInstances
+from ..._util import FLAG, Floats, Ints, integer, parameter, with_parameters
+from ...data import MISSING_LABEL, Features, MultiLabelInstances
+from ...singlelabel import Design, fit_log_odds
 from .._blocks import in_blocks
 from .._output import MultiLabelOutput
 from ._base import NeighbourLearner
 
 _RIDGE = 1e-8
-_MOST_STEPS = 100
-_TOLERANCE = 1e-10
 
 
 @with_parameters
@@ -66,10 +65,9 @@ class IBLR_ML(NeighbourLearner):
         varies = np.fmax.reduce(inputs) > np.fmin.reduce(inputs)
         centred = np.nan_to_num(inputs - self.means_)[:, varies]
         deviations = centred.std(axis=0, ddof=1)
-        design = np.column_stack([np.ones(len(data)), centred / deviations])
+        standardised = centred / deviations
 
-        by_label = zip(data.Y.T == 1, data.known.T * data.weights, strict=True)
-        fitted = np.array([_fit_logistic(design, label, weights) for label, weights in by_label])
+        fitted = np.array([_fit_logistic(standardised, label, data.weights) for label in data.Y.T])
         self.intercept_ = fitted[:, 0]
         self.coef_ = np.zeros((data.n_labels, inputs.shape[1]))
         self.coef_[:, varies] = fitted[:, 1:] / deviations
@@ -89,35 +87,8 @@ class IBLR_ML(NeighbourLearner):
         return np.hstack([features.dense(), shares]) if self.add_features else shares
 
 
-def _fit_logistic(design: Floats, label: Bools, weights: Floats) -> Floats:
-    """The coefficients for a design whose first column, all ones, is not penalised.
-
-    With so slight a ridge, rare labels are often separable. Newton's method with step halving
-    converges on them; scikit-learn's solvers stop early or warn.
-    """
-    coefficients = np.zeros(design.shape[1])
-    coefficients[0] = special.logit(np.average(label, weights=weights))
-    if np.isinf(coefficients[0]):
-        return coefficients
-    signs = 2.0 * label - 1
-    ridge = np.where(np.arange(len(coefficients)) > 0, _RIDGE, 0)
-
-    def loss(trial: Floats) -> float:
-        likelihoods = weights * special.log_expit(signs * (design @ trial))
-        return float(ridge @ trial**2 - likelihoods.sum())
-
-    current = loss(coefficients)
-    for _ in range(_MOST_STEPS):
-        errors = special.expit(-signs * (design @ coefficients))
-        gradient = 2 * ridge * coefficients - design.T @ (weights * signs * errors)
-        weighted = design * np.sqrt(weights * errors * (1 - errors))[:, None]
-        hessian = weighted.T @ weighted
-        # The margin keeps the matrix positive definite in spite of rounding.
-        hessian += np.diag(2 * _RIDGE + 1e-12 * hessian.diagonal())
-        step = linalg.cho_solve(linalg.cho_factor(hessian), gradient)
-        if gradient @ step < _TOLERANCE * current:
-            return coefficients - step
-        while (trial := loss(coefficients - step)) > current:
-            step /= 2
-        coefficients, current = coefficients - step, trial
-    return coefficients
+def _fit_logistic(inputs: Floats, label: Ints, weights: Floats) -> Floats:
+    """The intercept of a label's log odds, and then the inputs' coefficients."""
+    rows = (label != MISSING_LABEL) & (weights > 0)
+    present, absent = fit_log_odds(Design(inputs[rows]), 1 - label[rows], 2, weights[rows], _RIDGE)
+    return present - absent

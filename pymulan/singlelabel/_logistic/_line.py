@@ -7,8 +7,10 @@ import numpy as np
 
 from ..._util import Floats, Ints, compiled, subroutine
 
-_FLAT = 0.01
+_FLAT = 0.1
 _MOST_PROBES = 100
+# A class that is this far behind has no share worth computing.
+_CERTAIN = 60.0
 
 
 class Sample(NamedTuple):
@@ -36,11 +38,15 @@ class Line(NamedTuple):
 def descend(sample: Sample, line: Line, residuals: Floats) -> float:
     """Move the scores to where the slope has flattened, and return the length of the move.
 
-    `residuals`, which has a row for the reference class too, gets the loss's gradient there.
+    `residuals` gets the loss's gradient there. With more than two classes, it has a row for the
+    reference class too.
     """
     length, short, long = 1.0 if line.slope < 0 else 0.0, 0.0, np.inf
     for n_probes in range(1, _MOST_PROBES + 1):
-        slope, curvature = _probe(sample, line, length, residuals)
+        if len(line.scores) == 1:
+            slope, curvature = _probe_two(sample, line, length, residuals[0])
+        else:
+            slope, curvature = _probe_many(sample, line, length, residuals)
         slope += line.penalty_slope + length * line.penalty_curvature
         curvature += line.penalty_curvature
         is_flat = _FLAT * line.slope <= slope <= _FLAT * min(-line.slope, length * curvature)
@@ -62,7 +68,26 @@ def descend(sample: Sample, line: Line, residuals: Floats) -> float:
 
 
 @subroutine
-def _probe(sample: Sample, line: Line, length: float, residuals: Floats) -> tuple[float, float]:
+def _probe_two(
+    sample: Sample, line: Line, length: float, residuals: Floats
+) -> tuple[float, float]:
+    """`_probe_many` for two classes, several times as fast."""
+    slope = curvature = 0.0
+    for row in range(len(sample.classes)):
+        sign, change = 1.0 - 2.0 * sample.classes[row], line.changes[0, row]
+        margin = sign * (line.scores[0, row] + length * change)
+        if margin > _CERTAIN:
+            residuals[row] = 0.0
+            continue
+        wrong = 1 / (1 + math.exp(margin))
+        residuals[row] = -sign * sample.weights[row] * wrong
+        slope += residuals[row] * change
+        curvature += sample.weights[row] * wrong * (1 - wrong) * change * change
+    return slope, curvature
+
+
+@subroutine
+def _probe_many(sample: Sample, line: Line, length: float, residuals: Floats) -> tuple[float, float]:
     """The slope and curvature. They come from the wrong classes' shares, which can be tiny."""
     n_free, slope, curvature = len(line.scores), 0.0, 0.0
     for row in range(len(sample.classes)):
@@ -73,7 +98,7 @@ def _probe(sample: Sample, line: Line, length: float, residuals: Floats) -> tupl
         total = 0.0
         for each in range(n_free + 1):
             gap = residuals[each, row] - highest
-            residuals[each, row] = math.exp(gap) if gap < 0 else 1.0
+            residuals[each, row] = math.exp(gap) if gap > -_CERTAIN else 0.0
             total += residuals[each, row]
 
         own, weight = sample.classes[row], sample.weights[row]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..._util import Floats, compiled
-from ._design import Solve
+from ._hessians import Solve
 
 _MOST_STEPS = 32
 

@@ -7,10 +7,12 @@ from the last factors, until they have cost more than new ones would.
 import warnings
 
 import numpy as np
+from scipy.linalg import blas
 from sklearn.exceptions import ConvergenceWarning
 
 from ..._util import Floats, Ints, check_interrupt
-from ._design import Design, Solve
+from ._design import Design
+from ._hessians import Solve, hessian_for
 from ._line import Line, Sample, descend
 from ._memory import Memory
 
@@ -18,8 +20,8 @@ from ._memory import Memory
 _LEAST_RIDGE = 1e-12
 # The search ends when a step promises to gain less than this share of the loss.
 _TOLERANCE = 1e-10
-_MOST_STEPS = 10_000
-_MOST_FACTOR_CELLS = 1 << 25
+_MOST_STEPS = 5000
+# New factors are due when the steps on the old ones have cost this many times as much.
 _PATIENCE = 2.0
 
 
@@ -28,7 +30,8 @@ def fit_log_odds(
 ) -> Floats:
     """Classes x the design's columns: the coefficients of each class's score.
 
-    The last class is the reference, with a score of 0. A class without weight has one of -inf.
+    The last class is the reference, with a score of 0. A class without rows has one of -inf.
+    All weights are above 0.
     """
     totals = np.bincount(classes, weights, n_classes)
     result = np.zeros((n_classes, design.width))
@@ -45,41 +48,46 @@ class _Search:
     """The coefficients, classes x columns, with the scores and the gradient that they give."""
 
     def __init__(self, design: Design, sample: Sample, ridge: float, start: Floats) -> None:
-        self.design, self.sample, self.ridge = design, sample, ridge
-        self.coefficients, self.scores = start, design.scores(start)
+        self.design, self.sample = design, sample
+        self.hessian = hessian_for(design, sample, len(start), ridge)
         self.penalties = np.full(start.shape, 2.0 * ridge)
         self.penalties[:, 0] = 0
-        self.residuals = np.empty((len(start) + 1, design.n_rows))
+        self.coefficients, self.scores = start, design.scores(start)
+        self.residuals = np.empty((len(start) + (len(start) > 1), design.n_rows))
         self.gradient = np.zeros(start.size)
         self._move(self.gradient)
+        self.memory = Memory(start.size)
+        self.inverse: Solve | None = None
 
     def run(self) -> Floats:
-        memory, n_free = Memory(self.gradient.size), len(self.coefficients)
-        rough, spent, due, has_settled = None, 0.0, 0.0, False
+        """Only a step on new factors shows that the search is over, if there can be any."""
+        step_cost, spent, due, has_settled = self.hessian.step_cost, 0.0, 0.0, False
         for _ in range(_MOST_STEPS):
             check_interrupt()
-            is_fresh = False
             if has_settled or spent >= due:
-                curvatures = self._curvatures()
-                due = _PATIENCE * self._factoring_time(curvatures)
-                is_fresh = due < np.inf and (has_settled or spent >= due)
-            if is_fresh:
-                rough, spent = self._factored(curvatures), 0.0
-                memory.clear()
-            elif has_settled:
-                break
-            before = self.gradient
-            direction = -memory.solve(before, rough)
-            move = direction * self._move(direction)
-            memory.add(move, self.gradient - before)
-            spent += n_free * self.design.step_time
-            has_settled = -(before @ move) <= _TOLERANCE * self._loss()
-            if has_settled and is_fresh:
-                break
-        else:
-            message = f"Logistic stopped short after {_MOST_STEPS} steps; a greater ridge helps"
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+                curvatures = self.hessian.curvatures(self.residuals)
+                due = _PATIENCE * self.hessian.cost(curvatures)
+                if has_settled and due == np.inf:
+                    return self.coefficients
+            is_renewed = has_settled or spent >= due
+            if is_renewed:
+                self.inverse, spent = self.hessian.factored(curvatures, self.residuals), 0.0
+                self.memory.clear()
+            has_settled = self._step() <= _TOLERANCE * self._scale()
+            if has_settled and is_renewed:
+                return self.coefficients
+            spent += step_cost
+        message = f"Logistic stopped short after {_MOST_STEPS} steps; a greater ridge helps"
+        warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self.coefficients
+
+    def _step(self) -> float:
+        """Take a step, and return about twice what it gained."""
+        before = self.gradient
+        direction = -self.memory.solve(before, self.inverse)
+        move = direction * self._move(direction)
+        self.memory.add(move, self.gradient - before)
+        return float(-before @ move)
 
     def _move(self, direction: Floats) -> float:
         """Go to the lowest point in this direction, and return how many times as far it lies."""
@@ -94,36 +102,16 @@ class _Search:
         )
         length = descend(self.sample, line, self.residuals)
         self.coefficients += length * step
-        gradient = self.design.sums(self.residuals[:-1]) + self.penalties * self.coefficients
-        self.gradient = gradient.ravel()
+        gradient = self.design.sums(self.residuals[: len(step)])
+        self.gradient = (gradient + self.penalties * self.coefficients).ravel()
         return length
 
-    def _loss(self) -> float:
-        """Its size only: the weight that goes to wrong classes, and the penalty."""
+    def _scale(self) -> float:
+        """About the loss: the weight that goes to wrong classes, and the penalty.
+
+        Inexact factors would take too long to follow a loss that nearly vanishes.
+        """
+        if not self.hessian.is_exact:
+            return float(self.sample.weights.sum())
         penalty = np.vdot(self.penalties * self.coefficients, self.coefficients)
-        return float(np.abs(self.residuals).sum() + penalty) / 2
-
-    def _curvatures(self) -> Floats:
-        """Each row's weight times p (1 - p), for each class; two classes have the same."""
-        errors = np.abs(self.residuals[:1] if len(self.scores) == 1 else self.residuals)
-        return errors * (1 - errors / np.maximum(self.sample.weights, np.finfo(float).tiny))
-
-    def _factoring_time(self, curvatures: Floats) -> float:
-        n_active = self.design.is_active(curvatures, self.ridge).sum(axis=1)
-        if (np.minimum(n_active, self.design.width) ** 2).sum() > _MOST_FACTOR_CELLS:
-            return np.inf
-        return float(self.design.factoring_time(n_active).sum())
-
-    def _factored(self, curvatures: Floats) -> Solve:
-        """The inverse of the Hessian: exact for two classes, and else that of each class alone."""
-        blocks = [self.design.factored(own, self.ridge) for own in curvatures]
-        if len(blocks) == 1:
-            return blocks[0]
-
-        def solve(gradient: Floats) -> Floats:
-            by_class = gradient.reshape(self.coefficients.shape)
-            alone = [block(part) for block, part in zip(blocks[:-1], by_class, strict=True)]
-            # To lower the reference class's score is to raise all the others.
-            return (np.array(alone) + blocks[-1](by_class.sum(axis=0))).ravel()
-
-        return solve
+        return float(blas.dasum(self.residuals.ravel()) + penalty)
