@@ -15,7 +15,7 @@ class NeighbourLearner(MultiLabelLearner):
     def _keep(self, data: MultiLabelInstances) -> MultiLabelInstances:
         """Keep the rows that teach something, and return them."""
         data = labelled_rows(weighed(data, self.corrected))
-        self.search_ = NeighbourSearch.over(data.features)
+        self.search_ = NeighbourSearch.over(data.features, skips_dates=not self.corrected)
         self.labels_, self.weights_ = data.Y, data.weights
         return data
 

@@ -54,7 +54,7 @@ class BRkNN(MultiLabelLearner):
     corrected : bool, default=True
         False lets rows of weight 0 take a neighbour's place, and settles ties as Mulan does, by a
         generator that serves the rows in turn, so that a row's answer depends on its batch. It
-        also lets rounding choose among equally good numbers of neighbours.
+        also lets rounding choose among equally good numbers of neighbours, and ignores dates.
 
     Attributes
     ----------
@@ -86,7 +86,7 @@ class BRkNN(MultiLabelLearner):
             raise DataError(
                 f"k={self.k} needs at least {self.k} training rows, but there are {len(data)}"
             )
-        self.search_ = NeighbourSearch.over(data.features)
+        self.search_ = NeighbourSearch.over(data.features, skips_dates=not self.corrected)
         labels = expected_labels(data, lambda part: BRkNN(min(self.k, len(part))).build(part))
         self.precedence_ = commonest_first(data.weights @ labels, self._seed)
         # What each neighbour adds: its labels, their number and its weight. The first row is

@@ -41,7 +41,7 @@ class DMLkNN(NeighbourLearner):
         How far two counts of another label may differ.
     corrected : bool, default=True
         Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
-        learnt from them.
+        learnt from them. Also count dates in the distance.
 
     Attributes
     ----------

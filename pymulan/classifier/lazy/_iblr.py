@@ -32,7 +32,7 @@ class IBLR_ML(NeighbourLearner):
         codes and missing ones as the mean.
     corrected : bool, default=True
         Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
-        learnt from them.
+        learnt from them. Also count dates in the distance.
 
     Attributes
     ----------

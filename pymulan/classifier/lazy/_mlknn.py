@@ -29,7 +29,7 @@ class MLkNN(NeighbourLearner):
         The seed for ties.
     corrected : bool, default=True
         Use the row weights, which Mulan ignores: in the neighbours' votes, and in all that is
-        learnt from them.
+        learnt from them. Also count dates in the distance.
 
     Attributes
     ----------

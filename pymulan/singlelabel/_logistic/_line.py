@@ -68,9 +68,7 @@ def descend(sample: Sample, line: Line, residuals: Floats) -> float:
 
 
 @subroutine
-def _probe_two(
-    sample: Sample, line: Line, length: float, residuals: Floats
-) -> tuple[float, float]:
+def _probe_two(sample: Sample, line: Line, length: float, residuals: Floats) -> tuple[float, float]:
     """`_probe_many` for two classes, several times as fast."""
     slope = curvature = 0.0
     for row in range(len(sample.classes)):
@@ -87,7 +85,9 @@ def _probe_two(
 
 
 @subroutine
-def _probe_many(sample: Sample, line: Line, length: float, residuals: Floats) -> tuple[float, float]:
+def _probe_many(
+    sample: Sample, line: Line, length: float, residuals: Floats
+) -> tuple[float, float]:
     """The slope and curvature. They come from the wrong classes' shares, which can be tiny."""
     n_free, slope, curvature = len(line.scores), 0.0, 0.0
     for row in range(len(sample.classes)):

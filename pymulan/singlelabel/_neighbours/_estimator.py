@@ -48,7 +48,8 @@ class IBk(WekaDualLearner):
         the root of the mean squared difference over the columns.
     corrected : bool, default=True
         False lets each query widen the ranges for the later ones of its call, so that a row's
-        answer depends on its batch, and lets rows of weight 0 take a neighbour's place.
+        answer depends on its batch. It also lets rows of weight 0 take a neighbour's place, and
+        ignores dates.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
     task : {"classification", "regression"} or None, default=None
@@ -119,7 +120,8 @@ class IBk(WekaDualLearner):
 
         def keep_group(group: list[int]) -> Any:
             rows = is_used[group[0]]
-            search = NeighbourSearch.over(features if rows.all() else features.take(rows))
+            training = features if rows.all() else features.take(rows)
+            search = NeighbourSearch.over(training, skips_dates=not self.corrected)
             voters = Voters(search, weights[rows], self.k, self.weighting, self.corrected)
             return models(voters, np.ascontiguousarray(targets[group].T[rows]))
 

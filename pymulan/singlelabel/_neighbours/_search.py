@@ -56,10 +56,13 @@ class NeighbourSearch:
 
     training: Features
     scaling: Scaling
+    skips_dates: bool = False
 
     @classmethod
-    def over(cls, training: Features) -> Self:
-        return cls(training, Scaling.of(training))
+    def over(cls, training: Features, *, skips_dates: bool = False) -> Self:
+        """Weka's distance skips dates."""
+        training = _with_equal_dates(training) if skips_dates else training
+        return cls(training, Scaling.of(training), skips_dates)
 
     def _check_state(self) -> None:
         require(np.array_equal(self.scaling.n_values, self.training.n_values), "columns")
@@ -130,6 +133,8 @@ class NeighbourSearch:
         require(k > 0, "neighbours")
         if n_rows < needed:
             raise DataError(f"k={k} needs at least {needed} training rows, but there are {n_rows}")
+        if self.skips_dates and queries is not None:
+            queries = _with_equal_dates(queries)
         asked = self.training if queries is None else queries
         self.training.check_for_kernels()
         asked.check_for_kernels()
@@ -157,6 +162,12 @@ class NeighbourSearch:
             if (found.counts < k).any():
                 raise DataError(f"k={k} needs {k} training rows that differ from each query")
             yield found
+
+
+def _with_equal_dates(features: Features) -> Features:
+    attributes, zeros = features.attributes, np.zeros(len(features))
+    dates = np.flatnonzero(attributes.each(lambda attribute: attribute.kind == "date"))
+    return features.with_columns({date: (attributes[date], zeros) for date in dates})
 
 
 class _Task(NamedTuple):
