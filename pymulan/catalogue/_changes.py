@@ -178,6 +178,10 @@ _DECLARED_TIES = Change(lambda _, data: data.has_reversed_labels, revision="decl
 _SHARED_OUT = Change(
     lambda _, data: data.is_regression and data.has_missing_inputs, mend="missing nominal values"
 )
+_DATES = [
+    Change(lambda _, data: data.has_dates, mend="dates"),
+    Change(lambda own, data: data.has_dates and not own.corrected, revision="dates"),
+]
 _BRIDGE = Change(revision="seeds")
 _WEIGHED_PARTS = Change(
     lambda own, data: data.is_weighted and _weighs_more(own), revision="weights"
@@ -288,15 +292,16 @@ CHANGES: dict[str, list[Change]] = {
     # Neighbours, networks and forests
     "BPMLL": [_now_corrected("the gradient"), _corrects_more("weights", _weighted), _KNOWN_CELLS],
     "BRkNN": [
+        *_DATES,
         Change(lambda own, _: own.select_k, mend="the choice of k"),
         Change(lambda own, _: own.select_k and not own.corrected, revision="rounded losses"),
         _gains_corrected("ties", lambda learner, _: learner.extension is not None),
         _gains_corrected("rows of weight 0", lambda _, data: data.has_weightless_rows),
         _KNOWN_CELLS,
     ],
-    "DMLkNN": [_USES_WEIGHTS, _KNOWN_CELLS],
-    "IBLR_ML": [_USES_WEIGHTS, _KNOWN_CELLS],
-    "MLkNN": [_USES_WEIGHTS, _KNOWN_CELLS],
+    "DMLkNN": [*_DATES, _USES_WEIGHTS, _KNOWN_CELLS],
+    "IBLR_ML": [Change(revision="solver"), *_DATES, _USES_WEIGHTS, _KNOWN_CELLS],
+    "MLkNN": [*_DATES, _USES_WEIGHTS, _KNOWN_CELLS],
     "MMPLearner": [
         _USES_WEIGHTS,
         _gains_corrected("sorted rows", lambda _, data: data.is_sorted or data.has_gaps),
@@ -304,7 +309,7 @@ CHANGES: dict[str, list[Change]] = {
     ],
     "MultiLabelRandomForest": [_KNOWN_CELLS],
     # Base learners
-    "IBk": [Change(mend="ranges that queries widen")],
+    "IBk": [*_DATES, Change(mend="ranges that queries widen")],
     "AdditiveRegression": [Change(mend="the end in small units, the median")],
     "Bagging": [Change(lambda _, data: data.has_missing_inputs, mend="members without a target")],
     "DecisionStump": [Change(mend="constant columns, targets far from 0")],

@@ -44,6 +44,7 @@ class Situation:
     has_weightless_rows: bool
     has_light_rows: bool
     has_shares: bool
+    has_dates: bool
     has_gaps: bool
     has_missing_inputs: bool
     has_unknown_labels: bool
@@ -64,6 +65,7 @@ class Situation:
             has_weightless_rows=has_weightless_rows,
             has_light_rows=bool(((weights > 0) & (weights < 1)).any()),
             has_shares=are_shares(weights),
+            has_dates=bool(data.features.attributes.each(lambda a: a.kind == "date").any()),
             has_gaps=has_gaps,
             has_missing_inputs=data.features.has_missing or not data.known.all(),
             has_unknown_labels=has_gaps and not (weights @ data.known).all(),
