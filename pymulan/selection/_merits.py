@@ -10,6 +10,10 @@ from scipy.special import xlogy
 from .._util import Floats, Ints, as_dense
 from ..data import Features
 from ..singlelabel import PlainEncoding
+from ..singlelabel._mdl_cuts import CutRule, mdl_cuts
+
+# What rounding leaves of a class's weight does not make it present.
+_RULE = CutRule(among_values=True, least_share=1e-12)
 
 
 def _information(counts: Floats) -> Floats:
@@ -65,8 +69,10 @@ def merits(merit: Any, features: Features, classes: Ints, weights: Floats) -> Fl
         zeros = np.maximum(by_class.sum(axis=0) - ones, 0)
         result[is_binary] = MERITS[merit](np.stack([zeros, ones], axis=1))
     for index in np.flatnonzero(~is_binary).tolist():
-        table = _table(features.column(index), features.n_values[index] > 0, by_class)
-        result[index] = MERITS[merit](table[None])[0]
+        cells = features.column(index)
+        if features.n_values[index] == 0:
+            cells = _intervals(cells, classes, weights)
+        result[index] = MERITS[merit](_table(cells, by_class)[None])[0]
     return result
 
 
@@ -78,8 +84,15 @@ def _scikit_merits(function: Callable[..., Any], features: Features, classes: In
     return np.maximum.reduceat(scores, np.cumsum(widths) - widths)
 
 
-def _table(cells: Floats, is_nominal: bool, by_class: Any) -> Floats:
-    """Values (or intervals) x classes. Missing cells are shared out as the known ones are."""
+def _intervals(cells: Floats, classes: Ints, weights: Floats) -> Floats:
+    """Each cell's interval, as Fayyad and Irani's rule cuts the column."""
+    rows = cells.argsort(kind="stable")[: np.count_nonzero(~np.isnan(cells))]
+    _, cuts = mdl_cuts(cells[rows], classes[None, rows], weights[rows], classes.max() + 1, _RULE)
+    return np.where(np.isnan(cells), np.nan, np.searchsorted(cuts, cells))
+
+
+def _table(cells: Floats, by_class: Any) -> Floats:
+    """Values x classes. Missing cells are shared out as the known ones are."""
     known = ~np.isnan(cells)
     values, positions = np.unique(cells[known], return_inverse=True)
     if len(values) < 2:
@@ -87,37 +100,5 @@ def _table(cells: Floats, is_nominal: bool, by_class: Any) -> Floats:
     shape = (len(values), len(cells))
     by_value = sparse.csr_array((np.ones(len(positions)), (positions, known.nonzero()[0])), shape)
     table = (by_value @ by_class).toarray()
-    if not is_nominal:
-        table = np.array(_intervals(table))
     shares = _quotient(table.sum(axis=1, keepdims=True), np.full((1, 1), table.sum()))
     return table + shares * (by_class.T @ ~known)
-
-
-def _intervals(table: Floats) -> list[Floats]:
-    """The class counts of the intervals that Fayyad and Irani's rule cuts ordered values into."""
-    finished, pending = [], [table]
-    while pending:
-        part = pending.pop()
-        if cut := _worthwhile_cut(part):
-            pending += [part[cut:], part[:cut]]
-        else:
-            finished.append(part.sum(axis=0))
-    return finished
-
-
-def _worthwhile_cut(table: Floats) -> int | None:
-    """The cut of least entropy, if it saves more bits than describing it takes."""
-    whole = table.sum(axis=0)
-    if len(table) < 2 or whole.sum() <= 0:
-        return None
-    below = table.cumsum(axis=0)[:-1]
-    above = table[::-1].cumsum(axis=0)[::-1][1:]
-    remaining = _information(below) + _information(above)
-    best = int(remaining.argmin())
-    sides = np.array([whole, below[best], above[best]])
-    n_classes = np.count_nonzero(sides, axis=1)
-    entropies = _quotient(_information(sides), sides.sum(axis=1))
-    # log2(3^k - 2), in a form that does not overflow for many classes.
-    class_bits = n_classes[0] * np.log2(3) + np.log2(1 - 2 * 3.0 ** -n_classes[0])
-    cost = np.log2(len(below)) + class_bits - (n_classes * entropies) @ [1, -1, -1]
-    return best + 1 if _information(whole) - remaining[best] > max(cost, 0) else None

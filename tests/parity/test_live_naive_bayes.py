@@ -2,9 +2,12 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pymulan as pm
 from tests.parity.live import (
+    DIFFICULTIES,
     KINDS,
     PUBLIC_SETS,
     both_distributions,
@@ -16,10 +19,11 @@ from tests.parity.live import (
 pytestmark = pytest.mark.java
 
 
-def assert_same_as_weka(problem):
-    ours, java = both_distributions(pm.NaiveBayes(), problem)
+def assert_same_as_weka(problem, options=""):
+    ours, java = both_distributions(pm.NaiveBayes.from_options(options), problem)
     np.testing.assert_allclose(ours, java, rtol=0, atol=1e-8, equal_nan=False)
-    if problem.features.n_values.all():
+    only_counts = options == "-D" or problem.features.n_values.all()
+    if only_counts and not (problem.weights % 1).any():
         np.testing.assert_array_equal(ours, java)
 
 
@@ -27,6 +31,16 @@ def assert_same_as_weka(problem):
 @pytest.mark.parametrize("kind", KINDS)
 def test_generated_data(kind, n_classes):
     assert_same_as_weka(generated(kind, seed=n_classes, n_classes=n_classes))
+
+
+@pytest.mark.parametrize("options", ["-K", "-D"])
+@given(
+    difficulties=st.sets(st.sampled_from(DIFFICULTIES)),
+    seed=st.integers(0, 999),
+    n_classes=st.integers(2, 5),
+)
+def test_kernel_densities_and_intervals(options, difficulties, seed, n_classes):
+    assert_same_as_weka(generated(tuple(difficulties), seed, n_classes), options)
 
 
 @pytest.mark.public_data

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse, stats
+from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
@@ -12,9 +13,13 @@ from tests.parity.live import KINDS, fitted, generated
 
 problems = st.builds(generated, st.sampled_from(KINDS), st.integers(0, 999), st.integers(2, 5))
 
+LEARNERS = [pm.NaiveBayes.from_options(options) for options in ("", "-K", "-D")]
+learners = st.sampled_from(LEARNERS)
+with_each_learner = pytest.mark.parametrize("learner", LEARNERS, ids=repr)
 
-def distributions(problem):
-    return fitted(pm.NaiveBayes(), problem).distributions(problem.test)
+
+def distributions(problem, learner):
+    return fitted(learner, problem).distributions(problem.test)
 
 
 def test_nominal_columns_use_laplaces_correction_and_skip_missing_values():
@@ -59,54 +64,80 @@ def test_neither_many_sharp_densities_nor_tiny_ones_overflow(scale):
     assert probabilities[0, 1] > 0.999
 
 
-def test_values_too_large_to_square_give_probabilities():
+@with_each_learner
+def test_values_too_large_to_square_give_probabilities(learner):
     X = np.array([[1e308], [-1e308], [1e200], [0]])
-    probabilities = pm.NaiveBayes().fit(X, [0, 1, 0, 1]).predict_proba(X)
+    probabilities = clone(learner).fit(X, [0, 1, 0, 1]).predict_proba(X)
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
 
 
 @pytest.mark.parametrize("kind", ["plain", "sparse"])
-def test_without_labelled_rows_all_classes_are_equally_likely(kind):
+@with_each_learner
+def test_without_labelled_rows_all_classes_are_equally_likely(learner, kind):
     problem = generated(kind, n_classes=4)
     problem.targets[:] = -1
-    np.testing.assert_allclose(distributions(problem), 0.25)
+    np.testing.assert_allclose(distributions(problem, learner), 0.25)
 
 
-@given(problems)
-def test_storage_changes_no_bit(problem):
+@given(problems, learners)
+def test_storage_changes_no_bit(problem, learner):
     def stored(store):
         train, test = (
             Features(store(part.dense()), part.attributes)
             for part in (problem.features, problem.test)
         )
         arguments = problem.targets, problem.n_classes, problem.weights
-        return fit_targets(pm.NaiveBayes(), train, *arguments).distributions(test)
+        return fit_targets(learner, train, *arguments).distributions(test)
 
     np.testing.assert_array_equal(stored(np.array), stored(sparse.csr_array))
 
 
-@given(problems)
-def test_neither_other_targets_nor_other_rows_change_a_bit(problem):
+@given(problems, learners)
+def test_neither_other_targets_nor_other_rows_change_a_bit(problem, learner):
     arguments = problem.targets[:, 1:], problem.n_classes, problem.weights
-    alone = fit_targets(pm.NaiveBayes(), problem.features.take(slice(None)), *arguments)
+    alone = fit_targets(learner, problem.features.take(slice(None)), *arguments)
     np.testing.assert_array_equal(
-        alone.distributions(problem.test.take([7]))[0, 0], distributions(problem)[7, 1]
+        alone.distributions(problem.test.take([7]))[0, 0], distributions(problem, learner)[7, 1]
     )
 
 
-def test_models_larger_than_their_data_are_not_kept_and_predict_the_same(monkeypatch):
+@with_each_learner
+def test_models_larger_than_their_data_are_not_kept_and_predict_the_same(learner, monkeypatch):
     problem = generated("everything", n_classes=8, n_targets=5)
-    expected = distributions(problem)
+    expected = distributions(problem, learner)
     monkeypatch.setattr(_models, "_MOST_PARAMETERS", 0)
-    assert isinstance(fitted(pm.NaiveBayes(), problem), _models.DeferredTables)
-    np.testing.assert_array_equal(distributions(problem), expected)
+    assert isinstance(fitted(learner, problem), _models.DeferredTables)
+    np.testing.assert_array_equal(distributions(problem, learner), expected)
 
 
 def test_options():
     assert pm.NaiveBayes.from_options("-batch-size 100").to_options() == []
-    for flag in ("-K", "-D"):
-        with pytest.raises(ValueError, match=f"option {flag}"):
-            pm.NaiveBayes.from_options(flag)
+    assert pm.NaiveBayes.from_options("-K").kernel_density
+    assert pm.NaiveBayes(discretize=True).to_options() == ["-D"]
+    with pytest.raises(ValueError, match="not both"):
+        pm.NaiveBayes.from_options("-K -D")
+
+
+def test_a_kernel_density_follows_a_class_with_two_peaks():
+    X = np.concatenate([np.linspace(-6, -4, 200), np.linspace(4, 6, 200), np.linspace(-9, 9, 400)])
+    X, y, asked = X[:, None], [0] * 400 + [1] * 400, [[-5], [0], [5]]
+    assert pm.NaiveBayes(kernel_density=True).fit(X, y).predict(asked).tolist() == [0, 1, 0]
+
+
+def test_intervals_are_cut_midway_and_counted_as_nominal_values():
+    X, y = np.arange(90.0)[:, None], [0] * 30 + [1] * 30 + [0] * 30
+    model = pm.NaiveBayes(discretize=True).fit(X, y)
+    nominal = pm.NaiveBayes(categorical_features=[0]).fit(X // 30, y)
+    np.testing.assert_array_equal(
+        model.predict_proba([[29.5], [29.6], [99], [np.nan]]),
+        nominal.predict_proba([[0], [1], [2], [np.nan]]),
+    )
+
+
+def test_a_column_is_cut_even_among_hundreds_of_classes():
+    y = np.arange(700).repeat(30)
+    model = pm.NaiveBayes(discretize=True).fit((y[:, None] >= 350) * 1.0, y)
+    assert model.predict([[0], [1]]).tolist() == [0, 350]
 
 
 def test_scikit_learns_checks():

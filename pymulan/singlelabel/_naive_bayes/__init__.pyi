@@ -1,3 +1,5 @@
 from ._estimator import NaiveBayes as NaiveBayes
 from ._models import DeferredTables as DeferredTables
+from ._models import DensityTables as DensityTables
+from ._models import IntervalTables as IntervalTables
 from ._models import Tables as Tables

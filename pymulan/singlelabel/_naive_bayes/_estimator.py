@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..._util import ANYTHING, Floats, Ints, parameter, with_parameters
+from ..._util import ANYTHING, FLAG, Floats, Ints, parameter, with_parameters
 from ...data import Features
 from .._base import ClassColumn, ClassModels, Traits
-from .._weka_learner import WekaClassLearner
-from ._models import fit_models
+from .._weka_learner import Switch, WekaClassLearner
+from ._models import Estimate, fit_models
 
 
 @with_parameters
@@ -19,12 +19,18 @@ class NaiveBayes(WekaClassLearner):
     Continuous Distributions in Bayesian Classifiers" (1995).
 
     Of equally probable classes the first is predicted. Where Weka's product of densities
-    overflows and gives NaN, this one gives the probabilities. Weka's -K and -D are not offered.
+    overflows and gives NaN, this one gives the probabilities.
 
     Parameters
     ----------
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
+    kernel_density : bool, default=False
+        Whether a numeric column has a normal distribution around each training value, rather than
+        one for each class (True is -K).
+    discretize : bool, default=False
+        Whether to cut each numeric column into intervals by Fayyad and Irani's rule, and treat it
+        as nominal (True is -D). It excludes `kernel_density`.
 
     Attributes
     ----------
@@ -42,9 +48,22 @@ class NaiveBayes(WekaClassLearner):
     """
 
     categorical_features: Any = parameter(ANYTHING, default=None)
+    kernel_density: bool = parameter(FLAG, default=False, kw_only=True)
+    discretize: bool = parameter(FLAG, default=False, kw_only=True)
 
     weka_classname = "weka.classifiers.bayes.NaiveBayes"
     traits = Traits(truncates_nominal=True)
+    _options = {"-K": Switch("kernel_density"), "-D": Switch("discretize")}
+
+    def _check_combination(self) -> None:
+        if self.kernel_density and self.discretize:
+            raise ValueError("NaiveBayes: choose kernel_density (-K) or discretize (-D), not both")
+
+    @property
+    def _estimate(self) -> Estimate:
+        if self.kernel_density:
+            return "densities"
+        return "intervals" if self.discretize else "normals"
 
     def _fit_targets(
         self,
@@ -55,4 +74,4 @@ class NaiveBayes(WekaClassLearner):
         column: ClassColumn,
     ) -> ClassModels:
         self._check_training(features, n_classes, weights)
-        return fit_models(features, targets, n_classes, weights)
+        return fit_models(features, targets, n_classes, weights, self._estimate)

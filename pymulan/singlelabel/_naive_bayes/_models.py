@@ -1,24 +1,39 @@
 """Fitted naive Bayes models, for many targets at once."""
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..._util import Floats, Ints, check_interrupt, require, require_indices, require_shape
+from ..._util import (
+    Floats,
+    Ints,
+    check_interrupt,
+    require,
+    require_indices,
+    require_offsets,
+    require_shape,
+)
 from ...data import Features
 from .._base import MISSING_CLASS, ClassModels
+from ._densities import Densities, fit_densities
+from ._intervals import Intervals, fit_intervals
 from ._nominal import value_probabilities
-from ._numeric import fit_normals
+from ._numeric import Normals, fit_normals
 from ._product import fill_distributions
+
+Estimate: TypeAlias = Literal["normals", "densities", "intervals"]
+"""How numeric columns are modelled."""
 
 _MOST_PARAMETERS = 1 << 20
 # Rows are scored in blocks whose class scores fit the processor's first cache.
 _SCORES_IN_BLOCK = 4096
+_MOST_REMEMBERED_MASSES = 1 << 13
 
 
 @dataclass(frozen=True)
-class Tables:
-    """The parameters of each target's model.
+class _NominalTables:
+    """What every model has; a subclass adds the fields of its model of numeric columns.
 
     Attributes
     ----------
@@ -26,30 +41,27 @@ class Tables:
         Targets x classes.
     probabilities : ndarray
         Targets x the values of all nominal columns x classes.
-    precisions : ndarray
-        Targets x numeric columns.
-    means, deviations
-        Targets x numeric columns x classes.
     """
 
     priors: Floats
     probabilities: Floats
-    precisions: Floats
-    means: Floats
-    deviations: Floats
 
     def _check_state(self) -> None:
         n_targets, n_classes = self.priors.shape
         require_shape(self.probabilities, n_targets, self.probabilities.shape[1], n_classes)
-        require_shape(self.precisions, n_targets, self.precisions.shape[1])
-        require_shape(self.means, *self.precisions.shape, n_classes)
-        require_shape(self.deviations, *self.means.shape)
 
-    def distributions(self, features: Features) -> Floats:
+    def _distributions(
+        self,
+        features: Features,
+        n_numeric: int,
+        normals: Normals | None = None,
+        densities: Densities | None = None,
+        intervals: Intervals | None = None,
+    ) -> Floats:
         features.check_for_kernels()
         n_targets, n_classes = self.priors.shape
         require(self.probabilities.shape[1] == features.n_values.sum(), "columns")
-        require(self.precisions.shape[1] == np.count_nonzero(features.n_values == 0), "columns")
+        require(n_numeric == np.count_nonzero(features.n_values == 0), "columns")
         distributions = np.empty((len(features), n_targets, n_classes))
         step = 64 * min(max(_SCORES_IN_BLOCK // (64 * n_classes), 1), 4)
         for start in range(0, len(features), step):
@@ -60,13 +72,73 @@ class Tables:
                 features.n_values,
                 self.priors,
                 self.probabilities,
-                self.precisions,
-                self.means,
-                self.deviations,
+                normals,
+                densities,
+                intervals,
                 np.zeros((n_classes + 3, rows.shape[0])),
+                np.empty(_MOST_REMEMBERED_MASSES),
                 distributions[start : start + step],
             )
         return distributions
+
+
+@dataclass(frozen=True)
+class Tables(_NominalTables):
+    """Each target's model, with `Normals`."""
+
+    precisions: Floats
+    means: Floats
+    deviations: Floats
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        require_shape(self.precisions, len(self.priors), self.precisions.shape[1])
+        require_shape(self.means, *self.precisions.shape, self.priors.shape[1])
+        require_shape(self.deviations, *self.means.shape)
+
+    def distributions(self, features: Features) -> Floats:
+        normals = Normals(self.precisions, self.means, self.deviations)
+        return self._distributions(features, self.precisions.shape[1], normals=normals)
+
+
+@dataclass(frozen=True)
+class DensityTables(_NominalTables):
+    """Each target's model, with `Densities`."""
+
+    precisions: Floats
+    starts: Ints
+    steps: Floats
+    weights: Floats
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        require_shape(self.precisions, len(self.priors), self.precisions.shape[1])
+        require_shape(self.starts, self.precisions.size * self.priors.shape[1] + 1)
+        require_offsets(self.starts, len(self.steps))
+        require_shape(self.weights, *self.steps.shape)
+
+    def distributions(self, features: Features) -> Floats:
+        densities = Densities(self.precisions, self.starts, self.steps, self.weights)
+        return self._distributions(features, self.precisions.shape[1], densities=densities)
+
+
+@dataclass(frozen=True)
+class IntervalTables(_NominalTables):
+    """Each target's model, with `Intervals`."""
+
+    starts: Ints
+    cuts: Floats
+    by_interval: Floats
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        require_offsets(self.starts, len(self.cuts))
+        require_shape(self.by_interval, len(self.cuts) + len(self.starts) - 1, self.priors.shape[1])
+
+    def distributions(self, features: Features) -> Floats:
+        intervals = Intervals(self.starts, self.cuts, self.by_interval)
+        n_numeric = (len(self.starts) - 1) // len(self.priors)
+        return self._distributions(features, n_numeric, intervals=intervals)
 
 
 @dataclass(frozen=True)
@@ -81,6 +153,7 @@ class DeferredTables:
     n_classes: int
     weights: Floats
     group_size: int
+    estimate: Estimate = "normals"
 
     def _check_state(self) -> None:
         require_shape(self.weights, len(self.training))
@@ -91,27 +164,39 @@ class DeferredTables:
         distributions = np.empty((len(features), len(self.targets), self.n_classes))
         for start in range(0, len(self.targets), self.group_size):
             group = slice(start, start + self.group_size)
-            tables = _fit_tables(self.training, self.targets[group], self.n_classes, self.weights)
+            tables = _fit_tables(
+                self.training, self.targets[group], self.n_classes, self.weights, self.estimate
+            )
             distributions[:, group] = tables.distributions(features)
         return distributions
 
 
-def fit_models(features: Features, targets: Ints, n_classes: int, weights: Floats) -> ClassModels:
+def fit_models(
+    features: Features, targets: Ints, n_classes: int, weights: Floats, estimate: Estimate
+) -> ClassModels:
     """A model for each row of `targets`."""
+    if features.n_values.all():
+        estimate = "normals"
     per_target = n_classes * (1 + int(np.where(features.n_values, features.n_values, 2).sum()))
+    if estimate == "densities":
+        per_target += 2 * features.matrix.size
     budget = max(_MOST_PARAMETERS, features.matrix.size + targets.size)
     group_size = max(budget // per_target, 1)
     if len(targets) > group_size:
-        return DeferredTables(features, targets, n_classes, weights, group_size)
-    return _fit_tables(features, targets, n_classes, weights)
+        return DeferredTables(features, targets, n_classes, weights, group_size, estimate)
+    return _fit_tables(features, targets, n_classes, weights, estimate)
 
 
-def _fit_tables(features: Features, targets: Ints, n_classes: int, weights: Floats) -> Tables:
+def _fit_tables(
+    features: Features, targets: Ints, n_classes: int, weights: Floats, estimate: Estimate
+) -> ClassModels:
     # Writable copies, so that the kernels are compiled for one type of array.
-    targets, weights = np.array(targets, dtype=np.int32), np.array(weights)
+    targets, weights = np.array(targets, np.int32, order="C"), np.array(weights)
     totals = np.array([np.bincount(row + 1, weights, n_classes + 1)[1:] for row in targets], float)
-    return Tables(
-        (totals + 1) / (totals.sum(axis=1, keepdims=True) + n_classes),
-        value_probabilities(features, targets, weights, totals),
-        *fit_normals(features, targets, weights, totals),
-    )
+    priors = (totals + 1) / (totals.sum(axis=1, keepdims=True) + n_classes)
+    nominal = priors, value_probabilities(features, targets, weights, totals)
+    if estimate == "densities":
+        return DensityTables(*nominal, *fit_densities(features, targets, n_classes, weights))
+    if estimate == "intervals":
+        return IntervalTables(*nominal, *fit_intervals(features, targets, n_classes, weights))
+    return Tables(*nominal, *fit_normals(features, targets, weights, totals))

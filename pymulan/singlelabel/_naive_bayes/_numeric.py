@@ -1,15 +1,26 @@
 """Each class's normal distributions for numeric columns."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, Matrix, as_dense, compiled
+from ..._util import Floats, Ints, Matrix, as_dense, compiled, inlined
 from ...data import Features
 
 _DEFAULT_PRECISION = 0.01
 _LEAST_DEVIATION = 1e-10
+_SQRT_HALF = math.sqrt(0.5)
+
+
+class Normals(NamedTuple):
+    """`precisions` is targets x numeric columns; the others are those x classes."""
+
+    precisions: Floats
+    means: Floats
+    deviations: Floats
 
 
 @dataclass(frozen=True)
@@ -23,24 +34,16 @@ class _RoundedColumns:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def fit_normals(
-    features: Features, targets: Ints, weights: Floats, totals: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """Precisions (targets x numeric columns), then means and deviations (those x classes)."""
+def fit_normals(features: Features, targets: Ints, weights: Floats, totals: Floats) -> Normals:
     numeric = np.flatnonzero(features.n_values == 0)
     precisions = np.empty((len(targets), len(numeric)))
     means = np.empty((*precisions.shape, totals.shape[1]))
     deviations = np.empty_like(means)
     if not len(numeric):
-        return precisions, means, deviations
+        return Normals(precisions, means, deviations)
 
     matrix = features.matrix[:, numeric] if features.n_values.any() else features.matrix
-    # Precisions come from the labelled rows, so only targets that have the same ones share them.
-    groups: dict[bytes, list[int]] = {}
-    for target, labelled in enumerate(targets >= 0):
-        groups.setdefault(labelled.tobytes(), []).append(target)
-    for group in groups.values():
-        rows = np.flatnonzero(targets[group[0]] >= 0)
+    for group, rows in labelled_groups(targets):
         if len(rows) == len(features):
             columns = features.cached("rounded_columns", lambda: _round_columns(matrix))
         else:
@@ -49,7 +52,15 @@ def fit_normals(
         means[group], deviations[group] = _moments(
             columns, targets[group][:, rows], weights[rows], totals[group]
         )
-    return precisions, means, deviations
+    return Normals(precisions, means, deviations)
+
+
+def labelled_groups(targets: Ints) -> list[tuple[Ints, Ints]]:
+    """The targets that have the same labelled rows, and so the same precisions, with those rows."""
+    groups: dict[bytes, list[int]] = {}
+    for target, labelled in enumerate(targets >= 0):
+        groups.setdefault(labelled.tobytes(), []).append(target)
+    return [(np.array(group), np.flatnonzero(targets[group[0]] >= 0)) for group in groups.values()]
 
 
 def _moments(
@@ -77,10 +88,14 @@ def _moments(
     return means, np.maximum(spread, columns.precisions[:, None] / 6)
 
 
+def precisions_of(matrix: Matrix) -> Floats:
+    """Each column's mean gap between distinct values."""
+    spans, n_gaps = _sparse_gaps(matrix) if sparse.issparse(matrix) else _dense_gaps(matrix)
+    return np.where(n_gaps > 0, spans / np.maximum(n_gaps, 1), _DEFAULT_PRECISION)
+
+
 def _round_columns(matrix: Matrix) -> _RoundedColumns:
-    is_sparse = sparse.issparse(matrix)
-    spans, n_gaps = _sparse_gaps(matrix) if is_sparse else _dense_gaps(matrix)
-    precisions = np.where(n_gaps > 0, spans / np.maximum(n_gaps, 1), _DEFAULT_PRECISION)
+    is_sparse, precisions = sparse.issparse(matrix), precisions_of(matrix)
     cells, steps = (matrix.data, precisions[matrix.indices]) if is_sparse else (matrix, precisions)
     values = cells / steps
     np.rint(values, out=values)
@@ -124,3 +139,16 @@ def _sparse_gaps(matrix: Matrix) -> tuple[Floats, Ints]:
     columns = columns[1:][counted]
     spans = np.bincount(columns, gaps[counted], width).astype(np.float64)
     return spans, np.bincount(columns, minlength=width)
+
+
+@inlined
+def normal_mass(offset: float, width: float, deviation: float) -> float:
+    """The mass within half the width of `offset` from the mean, by subtraction as in Weka."""
+    upper = _normal_below((offset + width / 2) / deviation)
+    return upper - _normal_below((offset - width / 2) / deviation)
+
+
+@inlined
+def _normal_below(z: float) -> float:
+    tail = 0.5 * math.erfc(abs(z) * _SQRT_HALF)
+    return 1 - tail if z > 0 else tail

@@ -9,16 +9,19 @@ import math
 
 import numpy as np
 
-from ..._util import Floats, Ints, compiled, inlined, paced, uncounted
+from ..._util import Floats, Ints, compiled, inlined, paced, subroutine, uncounted
+from ._densities import Densities, fill_kernel_masses
+from ._intervals import Intervals, interval_of, list_of
+from ._numeric import Normals, normal_mass
 
 _FLOOR = 1e-75
 _BOOST = 1e75
 # No density exceeds 1 / _FINEST, so a score under _CEILING can be multiplied without overflow.
 _FINEST = 2.0**-60
 _CEILING = 2.0**960
-_SQRT_HALF = math.sqrt(0.5)
 _SQRT_TWO_PI = math.sqrt(2 * math.pi)
 _UNRELIABLE = -1.0
+_WORK_OF_A_DENSITY = 512
 
 
 @uncounted
@@ -27,15 +30,17 @@ def fill_distributions(
     n_values: Ints,
     priors: Floats,
     probabilities: Floats,
-    precisions: Floats,
-    means: Floats,
-    deviations: Floats,
+    normals: Normals | None,
+    densities: Densities | None,
+    intervals: Intervals | None,
     scratch: Floats,
+    memo: Floats,
     distributions: Floats,
 ) -> None:
     """Fill rows x targets x classes, for cells given as columns x rows.
 
-    `scratch` is zeros: a line of rows for each class, and three more.
+    One of the three models of numeric columns is given, and only its code is compiled. `scratch`
+    is zeros: a line of rows for each class, and three more. `memo` is scratch for `densities`.
     """
     n_rows, n_targets, n_classes = distributions.shape
     scores, highest, rounded, masses = scratch[3:], scratch[0], scratch[1], scratch[2]
@@ -51,15 +56,30 @@ def fill_distributions(
             if n_values[column] == 2:
                 _multiply_binary(cells, table, slot, scores, highest)
             elif n_values[column] > 0:
-                _multiply_nominal(cells, table, slot, scores, highest)
+                _multiply_nominal(cells, table[slot:], scores, highest)
             else:
-                precision = precisions[target, numeric]
-                for row in range(n_rows):
-                    rounded[row] = np.rint(cells[row] / precision) * precision
-                for k in range(n_classes):
-                    mean, deviation = means[target, numeric, k], deviations[target, numeric, k]
-                    _fill_masses(rounded, mean, deviation, precision, masses)
-                    _multiply_densities(cells, masses, precision, k, scores, highest)
+                index = numeric * n_targets + target
+                if normals is not None:
+                    precision = normals.precisions[target, numeric]
+                    means, deviations = normals.means[target], normals.deviations[target]
+                    for row in range(n_rows):
+                        rounded[row] = np.rint(cells[row] / precision) * precision
+                    for k in range(n_classes):
+                        mean, deviation = means[numeric, k], deviations[numeric, k]
+                        _fill_masses(rounded, mean, deviation, precision, masses)
+                        _multiply_densities(cells, masses, precision, k, scores, highest)
+                if densities is not None:
+                    precision = densities.precisions[target, numeric]
+                    for k in range(n_classes):
+                        work = paced(work + _WORK_OF_A_DENSITY * n_rows)
+                        own = index * n_classes + k
+                        fill_kernel_masses(cells, densities, own, precision, memo, masses)
+                        _multiply_densities(cells, masses, precision, k, scores, highest)
+                if intervals is not None:
+                    cuts, by_interval = list_of(intervals, index)
+                    for row, cell in enumerate(cells):
+                        rounded[row] = cell if math.isnan(cell) else interval_of(cell, cuts)
+                    _multiply_nominal(rounded, by_interval, scores, highest)
                 numeric += 1
             slot += n_values[column]
             _rescale(scores, highest)
@@ -86,18 +106,16 @@ def _multiply_binary(
             highest[row] = score if score > best else best
 
 
-@inlined
-def _multiply_nominal(
-    cells: Floats, table: Floats, slot: int, scores: Floats, highest: Floats
-) -> None:
+@subroutine
+def _multiply_nominal(cells: Floats, table: Floats, scores: Floats, highest: Floats) -> None:
     for k in range(len(scores)):
         for row in range(len(cells)):
             if not math.isnan(cells[row]):
-                scores[k, row] *= max(table[slot + int(cells[row]), k], _FLOOR)
+                scores[k, row] *= max(table[int(cells[row]), k], _FLOOR)
             highest[row] = max(highest[row], scores[k, row])
 
 
-@inlined
+@subroutine
 def _multiply_densities(
     cells: Floats, masses: Floats, precision: float, k: int, scores: Floats, highest: Floats
 ) -> None:
@@ -145,8 +163,7 @@ def _fill_masses(
         if masses[row] == _UNRELIABLE:
             if values[row] != previous:
                 previous = values[row]
-                upper = _normal_below((previous - mean + precision / 2) / deviation)
-                mass = upper - _normal_below((previous - mean - precision / 2) / deviation)
+                mass = normal_mass(previous - mean, precision, deviation)
             masses[row] = mass
 
 
@@ -180,9 +197,3 @@ def _exp(x: float) -> float:
     for _ in range(7):
         power *= power
     return power
-
-
-@inlined
-def _normal_below(z: float) -> float:
-    tail = 0.5 * math.erfc(abs(z) * _SQRT_HALF)
-    return 1 - tail if z > 0 else tail
