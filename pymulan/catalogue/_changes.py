@@ -316,6 +316,7 @@ CHANGES: dict[str, list[Change]] = {
     "RandomForest": [_SHARED_OUT],
     "RandomTree": [_SHARED_OUT],
     "J48": [Change(added={"binary_splits": False}), Change(_adds_fractions, revision="last bits")],
+    "NaiveBayes": [Change(added={"kernel_density": False, "discretize": False})],
     "pymulan_interop.WekaClassifier": [_BRIDGE],
     "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's

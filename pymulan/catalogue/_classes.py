@@ -24,6 +24,7 @@ _STATE_CLASSES = {
         AdditiveModels BaggedModels BoostedModels Constants Stumps WordCounts
         Grove Groves
         LogisticModels
+        DensityTables IntervalTables
     """,
     "pymulan.classifier": """
         BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels Split

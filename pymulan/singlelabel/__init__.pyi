@@ -38,9 +38,13 @@ from ._logistic import Design as Design
 from ._logistic import Logistic as Logistic
 from ._logistic import LogisticModels as LogisticModels
 from ._logistic import fit_log_odds as fit_log_odds
+from ._mdl_cuts import CutRule as CutRule
+from ._mdl_cuts import mdl_cuts as mdl_cuts
 from ._multinomial import NaiveBayesMultinomial as NaiveBayesMultinomial
 from ._multinomial import WordCounts as WordCounts
 from ._naive_bayes import DeferredTables as DeferredTables
+from ._naive_bayes import DensityTables as DensityTables
+from ._naive_bayes import IntervalTables as IntervalTables
 from ._naive_bayes import NaiveBayes as NaiveBayes
 from ._naive_bayes import Tables as Tables
 from ._nan import may_impute as may_impute
