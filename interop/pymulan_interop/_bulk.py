@@ -71,6 +71,12 @@ def each(handle: Any, *arguments: Any) -> Any:
     return results
 
 
+def call(handle: Any, *arguments: Any) -> Any:
+    """One call on Java objects. Unlike JPype's own, it survives a full heap."""
+    objects = java_class("java.lang.Object")[:]
+    return each(handle, *(objects([argument]) for argument in arguments))[0]
+
+
 def _type(name: str) -> Any:
     import jpype
 

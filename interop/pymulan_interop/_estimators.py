@@ -15,12 +15,12 @@ from pymulan.singlelabel import (
     SchemaClassifier,
     SchemaEstimator,
     SchemaRegressor,
+    Traits,
 )
-from pymulan.singlelabel._base import Traits
 
 from ._jvm import java_class
 from ._models import WekaModels, fit_models
-from ._schemes import make_scheme
+from ._schemes import Scheme
 
 _CLASSNAME = Constraint(lambda value: isinstance(value, str), "a Java class name")
 _OPTIONS = Constraint(lambda value: isinstance(value, str | list | tuple), "a string or a list")
@@ -36,28 +36,30 @@ class _WekaScheme(SchemaEstimator):
     traits = Traits(is_reseeded=True)
 
     @property
+    def _scheme(self) -> Scheme:
+        return Scheme(self.classname, self.options, self._offered_seed)
+
+    @property
     def _seed(self) -> int:
-        """Counted from the scheme's default, which stands for 1 even where it is 0."""
-        scheme, default = self._make_scheme(), make_scheme(self.classname, None)
-        return 1 + scheme.getSeed() - default.getSeed() if _takes_a_seed(scheme) else 1
+        return self._scheme.relative_seed
+
+    @property
+    def _takes_weights(self) -> bool:
+        return self._scheme.takes_weights
+
+    @property
+    def _neighbour_count(self) -> int | None:
+        """Its k, if the scheme is IBk."""
+        made = self._scheme.make()
+        return made.getKNN() if isinstance(made, java_class("weka.classifiers.lazy.IBk")) else None
 
     def _reseeded(self, seed: int) -> Self:
         twin = copy(self)
         twin._offered_seed = seed
         return twin
 
-    def _make_scheme(self) -> Any:
-        scheme = make_scheme(self.classname, self.options)
-        if self._offered_seed is not None and _takes_a_seed(scheme):
-            scheme.setSeed(self._offered_seed)
-        return scheme
-
     def __str__(self) -> str:
         return str(self.model_) if hasattr(self, "model_") else repr(self)
-
-
-def _takes_a_seed(scheme: Any) -> bool:
-    return isinstance(scheme, java_class("weka.core.Randomizable"))
 
 
 @with_parameters
@@ -104,7 +106,7 @@ class WekaClassifier(_WekaScheme, SchemaClassifier):
     ) -> WekaModels:
         classes = np.where(targets == MISSING_CLASS, np.nan, targets)
         column = replace(column, values=column.values or tuple(map(str, range(n_classes))))
-        return fit_models(self.classname, self._make_scheme, features, classes, weights, column)
+        return fit_models(self._scheme, features, classes, weights, column)
 
 
 @with_parameters
@@ -141,4 +143,4 @@ class WekaRegressor(_WekaScheme, SchemaRegressor):
     def _fit_values(
         self, features: Features, targets: Floats, weights: Floats, column: ClassColumn
     ) -> WekaModels:
-        return fit_models(self.classname, self._make_scheme, features, targets, weights, column)
+        return fit_models(self._scheme, features, targets, weights, column)

@@ -5,8 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ._bulk import call, method
 from ._errors import java_errors
+from ._heap import require_room
 from ._jvm import java_class
+
+_HELPER, _BYTES = "weka.core.SerializationHelper", "java.io.ByteArrayOutputStream"
+# Predicting leaves these as they are, and reading a forest takes far longer than asking it.
+_UNCHANGING = tuple(f"weka.classifiers.{family}." for family in ("trees", "bayes", "functions"))
 
 
 class JavaModel:
@@ -23,24 +29,42 @@ class JavaModel:
 
     @contextmanager
     def borrowed(self) -> Iterator[Any]:
-        """The Java object, for one thread at a time: Weka's models predict through buffers."""
+        """The Java object as it was trained, for one thread at a time: it predicts through buffers.
+
+        One that may learn from its queries, as IBk does, is lent once and then read afresh.
+        """
         with self._lock:
-            if self._object is None:
-                with java_errors("the saved Weka model cannot be read"):
-                    stream = java_class("java.io.ByteArrayInputStream")(self._serialized)
-                    self._object = java_class("weka.core.SerializationHelper").read(stream)
-            yield self._object
+            model = self._object = self._read() if self._object is None else self._object
+            if _may_change(model):
+                self._write()
+                self._object = None
+            yield model
+
+    def _read(self) -> Any:
+        with java_errors("the saved Weka model cannot be read"):
+            require_room(len(self._serialized or b""))
+            stream = java_class("java.io.ByteArrayInputStream")(self._serialized)
+            return call(method(_HELPER, "read", "java.io.InputStream"), stream)
+
+    def _write(self) -> bytes:
+        if self._serialized is None:
+            with java_errors("the Weka model cannot be saved"):
+                stream = java_class(_BYTES)()
+                write = method(_HELPER, "write", "java.io.OutputStream", "java.lang.Object")
+                call(write, stream, self._object)
+                self._serialized = bytes(call(method(_BYTES, "toByteArray"), stream))
+        return self._serialized
 
     def __getstate__(self) -> dict[str, bytes]:
         with self._lock:
-            if self._serialized is None:
-                with java_errors("the Weka model cannot be saved"):
-                    stream = java_class("java.io.ByteArrayOutputStream")()
-                    java_class("weka.core.SerializationHelper").write(stream, self._object)
-                    self._serialized = bytes(stream.toByteArray())
-            return {"serialized": self._serialized}
+            return {"serialized": self._write()}
 
     def __setstate__(self, state: dict[str, bytes]) -> None:
         self._object = None
         self._serialized = state["serialized"]
         self._lock = threading.Lock()
+
+
+def _may_change(model: Any) -> bool:
+    can_be_copied = isinstance(model, java_class("java.io.Serializable"))
+    return can_be_copied and not str(model.getClass().getName()).startswith(_UNCHANGING)

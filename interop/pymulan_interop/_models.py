@@ -1,6 +1,5 @@
 """Weka models for several targets on the same features."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +9,11 @@ from pymulan._util import Floats
 from pymulan.data import DataError, Features
 from pymulan.singlelabel import ClassColumn
 
-from ._bulk import each, method
+from ._bulk import call, each, method
 from ._errors import java_errors
 from ._java_model import JavaModel
 from ._jvm import java_class
-from ._schemes import CLASSIFIER
+from ._schemes import CLASSIFIER, Scheme
 from ._tables import INSTANCE, INSTANCES, class_header, with_class
 
 
@@ -60,31 +59,23 @@ class WekaModels:
 
 
 def fit_models(
-    classname: str,
-    make_scheme: Callable[[], Any],
-    features: Features,
-    targets: Floats,
-    weights: Floats,
-    column: ClassColumn,
+    scheme: Scheme, features: Features, targets: Floats, weights: Floats, column: ClassColumn
 ) -> WekaModels:
     """Train a new Java classifier on each row of `targets`, in which NaN is a missing class.
 
     The targets are numeric unless the column has values.
     """
+    if not scheme.takes_weights and (weights != 1).any():
+        raise DataError(f"the rows have weights, which Weka's {scheme.classname} cannot use")
     class_values, members = tuple(column.values), []
-    for target in targets:
-        scheme = make_scheme()
-        takes_weights = isinstance(scheme, java_class("weka.core.WeightedInstancesHandler"))
-        if not takes_weights and (weights != 1).any():
-            raise DataError(f"the rows have weights, which Weka's {classname} cannot use")
-        with java_errors(f"{classname} failed to train"):
-            header = _header(features, class_values, column.place)
+    with java_errors(f"{scheme.classname} failed to train"):
+        header = _header(features, class_values, column.place)
+        for target in targets:
             rows = with_class(header, features, target, weights, column.is_sparse)
-            # Through `each`, which survives a full heap.
-            train = method(CLASSIFIER, "buildClassifier", INSTANCES).bindTo(scheme)
-            each(train, java_class(INSTANCES)[:]([rows]))
-        members.append(JavaModel(scheme))
-    return WekaModels(classname, class_values, members, column.place)
+            model = scheme.make()
+            call(method(CLASSIFIER, "buildClassifier", INSTANCES), model, rows)
+            members.append(JavaModel(model))
+    return WekaModels(scheme.classname, class_values, members, column.place)
 
 
 def _header(features: Features, class_values: tuple[str, ...], place: int | None) -> Any:

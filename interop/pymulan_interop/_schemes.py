@@ -1,6 +1,8 @@
 """Finding a Weka classifier by name, and giving it options."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -11,13 +13,44 @@ from ._jvm import java_class
 
 CLASSIFIER = "weka.classifiers.Classifier"
 
+_SLOTS = re.compile(r"-num-slots\s+\d+")
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How to make a Java classifier. `seed` replaces its own, if Weka's wrappers would do so."""
+
+    classname: str
+    options: str | Sequence[str] | None = None
+    seed: int | None = None
+
+    def make(self) -> Any:
+        made = make_scheme(self.classname, self.options)
+        if self.seed is not None and _takes_a_seed(made):
+            made.setSeed(self.seed)
+        return made
+
+    @property
+    def relative_seed(self) -> int:
+        """Its seed, counted so that the default is 1 even where Weka's is 0."""
+        made, default = self.make(), make_scheme(self.classname, None)
+        return 1 + made.getSeed() - default.getSeed() if _takes_a_seed(made) else 1
+
+    @property
+    def takes_weights(self) -> bool:
+        return isinstance(self.make(), java_class("weka.core.WeightedInstancesHandler"))
+
+
+def _takes_a_seed(made: Any) -> bool:
+    return isinstance(made, java_class("weka.core.Randomizable"))
+
 
 def make_scheme(classname: str, options: str | Sequence[str] | None) -> Any:
     """A new, untrained Java classifier."""
     with java_errors(f"Weka cannot make {classname}"):
         scheme = _find(classname).getConstructor().newInstance()
     with java_errors(f"{classname} refuses the options {options!r}"):
-        words = _words(options)
+        words = _on_one_thread(_words(options))
         if words and isinstance(scheme, java_class("weka.core.OptionHandler")):
             scheme.setOptions(words)
         # A scheme blanks the options that it has understood.
@@ -29,6 +62,17 @@ def _words(options: str | Sequence[str] | None) -> Any:
     if isinstance(options, str):
         return java_class("weka.core.Utils").splitOptions(options)
     return java_class("java.lang.String")[:]([str(word) for word in options or ()])
+
+
+def _on_one_thread(words: Any) -> Any:
+    """The options with `-num-slots 1` at every depth, which changes no result.
+
+    Weka's ensembles swallow whatever their threads throw, even a full heap. They then keep the
+    broken members, or wait for ever.
+    """
+    utils = java_class("weka.core.Utils")
+    line, n_found = _SLOTS.subn("-num-slots 1", str(utils.joinOptions(words)))
+    return utils.splitOptions(line) if n_found else words
 
 
 @cache

@@ -10,8 +10,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._util import Estimator, Floats, Ints, one_of
-from ..classifier import Learner, Offers
-from ..classifier.transformation import is_reseeded, numbered, reseeded
+from ..classifier import Learner, Offers, is_reseeded, numbered, reseeded
 from ..data import (
     Attribute,
     DataError,

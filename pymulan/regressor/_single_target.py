@@ -7,8 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from .._util import FLAG, REGRESSOR, Estimator, Floats, integer, one_of, parameter, with_parameters
-from ..classifier import ChainLayout, MultiLabelOutput
-from ..classifier.transformation import reseeded_on
+from ..classifier import ChainLayout, MultiLabelOutput, reseeded_on
 from ..data import Attribute, Features, MultiLabelInstances
 from ..singlelabel import ClassColumn, SchemaEstimator, ValueModels, fit_values
 from ._base import JoinedValues, MultiTargetRegressor, fit_and_pass_on

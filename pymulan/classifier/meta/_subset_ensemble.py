@@ -70,7 +70,7 @@ class EnsembleOfSubsetLearners(VotingEnsemble):
     n_jobs : int or None, default=None
         The number of folds or members fitted at once.
     corrected : bool, default=True
-        Handed to the `LabelPowerset` that stands for a `learner` of None.
+        As in `SubsetLearner`.
 
     Attributes
     ----------
@@ -104,7 +104,13 @@ class EnsembleOfSubsetLearners(VotingEnsemble):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         excess = excess_dependence(
-            data, self.dependence, self.critical_value, self.estimator, self.folds, self.n_jobs
+            data,
+            self.dependence,
+            self.critical_value,
+            self.estimator,
+            self.folds,
+            self.n_jobs,
+            self.corrected,
         )
         ranked = _ranked_partitions(excess, self.n_candidates, self._seed)
         if self.diverse:

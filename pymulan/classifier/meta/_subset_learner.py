@@ -191,7 +191,13 @@ class SubsetLearner(MultiLabelLearner):
         """The pairs that reach the critical value, the most dependent first."""
         pairs = np.triu_indices(data.n_labels, 1)
         excess = excess_dependence(
-            data, self.dependence, self.critical_value, self.estimator, self.folds, self.n_jobs
+            data,
+            self.dependence,
+            self.critical_value,
+            self.estimator,
+            self.folds,
+            self.n_jobs,
+            self.corrected,
         )[pairs]
         order = np.argsort(-excess, kind="stable")
         return np.column_stack(pairs)[order[excess[order] >= 0]].tolist()

@@ -22,7 +22,7 @@ from ..._util import (
     with_parameters,
 )
 from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
-from ...measures import ranks_from_confidences
+from ...measures import find_measure, measure_among, ranks_from_confidences
 from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
 from .._offers import Offers
@@ -80,7 +80,9 @@ class MMPLearner(MultiLabelLearner):
     [1, 2, 3, 4, 5]
     """
 
-    loss: str = parameter(one_of(*_LOSSES), default="Ranking Loss")
+    loss: str = parameter(
+        measure_among(_LOSSES, " or ".join(map(repr, _LOSSES))), default="Ranking Loss"
+    )
     update: str = parameter(one_of(*_UPDATES), default="uniform")
     epochs: int = parameter(integer(1), default=1)
     random_state: int | None = parameter(SEED, default=1)
@@ -97,7 +99,7 @@ class MMPLearner(MultiLabelLearner):
         drawn = random.reals(data.n_labels * (inputs.shape[1] + 1)).reshape(data.n_labels, -1) - 0.5
         weights, biases = drawn[:, :-1].T.copy(), drawn[:, -1].copy()
         rows = as_rows(inputs)
-        rules = _LOSSES.index(self.loss), _UPDATES.index(self.update)
+        rules = _LOSSES.index(find_measure(self.loss).name), _UPDATES.index(self.update)
         truth, row_weights = data.Y.copy(), data.weights / data.weights.mean()
         scratch = np.empty((2, data.n_labels))
         for _ in range(self.epochs):

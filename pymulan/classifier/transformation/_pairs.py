@@ -22,6 +22,7 @@ class PairModels:
     models: list[ClassModels]
     hints: Hints
     is_reversed: Bools
+    splits_votes: bool = True
 
     def votes(
         self,
@@ -45,7 +46,7 @@ class PairModels:
             if len(rows) == 0:
                 continue
             inputs = _inputs(features, rows, confidences, self.hints, pair)
-            if soft:
+            if soft and self.splits_votes:
                 for_second, for_first = model.distributions(inputs)[:, 0].T
             else:
                 for_first = predict_declared(model, inputs, self.is_reversed[first])[0][:, 0]

@@ -1,5 +1,7 @@
 """Ranking labels by the votes of pairwise models, with or without a cut."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..._util import CLASSIFIER, FLAG, JOBS, Estimator, parameter, with_parameters
@@ -81,7 +83,7 @@ class CalibratedLabelRanking(_PairwiseVoting):
         Split each vote by the model's probabilities.
     corrected : bool, default=True
         Skip only the pairs without training rows. In Mulan the first such pair silences every later
-        one.
+        one, and `soft` splits only the virtual label's votes.
     n_jobs : int or None, default=None
         The number of models fitted at once.
 
@@ -106,6 +108,7 @@ class CalibratedLabelRanking(_PairwiseVoting):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         super()._fit(data)
+        self.pairs_ = replace(self.pairs_, splits_votes=self.corrected)
         self.relevance_ = BinaryRelevance(self.estimator, self.n_jobs).build(data)
 
     def _predict(self, features: Features) -> MultiLabelOutput:

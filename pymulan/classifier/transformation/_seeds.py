@@ -11,8 +11,7 @@ import numpy as np
 
 from ..._util import Estimator, Ints, JavaRandom
 from ...data import Attribute, Features
-from ...singlelabel import SchemaEstimator
-from ...singlelabel._row_text import table_seed
+from ...singlelabel import SchemaEstimator, table_seed
 
 _WRAPPERS_SEED = 1
 

@@ -30,11 +30,19 @@ from ...data import (
     out_of_fold,
     stratified_order,
 )
-from ...singlelabel import ClassColumn, ClassModels, JoinedModels, fit_targets, traits_of
+from ...singlelabel import (
+    ClassColumn,
+    ClassModels,
+    JoinedModels,
+    NeighbourSearch,
+    fit_targets,
+    traits_of,
+)
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._chain import ChainLayout
 from ._declared_order import declared_codes, declared_confidences, declared_values, predict_declared
+from ._neighbour_shares import NeighbourShares, neighbour_count
 from ._seeds import is_reseeded, numbered, reseeded
 
 _DEFAULT_FOLDS = 10
@@ -67,7 +75,8 @@ class MultiLabelStacking(MultiLabelLearner):
     corrected : bool, default=True
         Declare the confidences numeric, keep the row weights at the second level, and let the base
         learners' seeds count. Mulan declares them `{0,1}`, so `J48` and `NaiveBayes` read anything
-        below 1 as 0.
+        below 1 as 0. And of an `IBk` it uses only k: a confidence is then the label's share among
+        the k nearest rows that differ from the one in question.
     random_state : int or None, default=1
         The seed for the folds.
     n_jobs : int or None, default=None
@@ -102,11 +111,8 @@ class MultiLabelStacking(MultiLabelLearner):
         layout = ChainLayout.of(data, self.final_estimator)
         self.is_reversed_ = layout.is_reversed
         codes = declared_codes(data.Y, self.is_reversed_)
-        fit_label = partial(self._fit_first_level, data, layout, codes)
-        first_level = parallel_map(fit_label, range(data.n_labels), self.n_jobs)
-        models, held_out = zip(*first_level, strict=True)
-        self.first_level_ = JoinedModels(list(models))
-        confidences = declared_confidences(np.stack(held_out, axis=1), self.is_reversed_)
+        self.first_level_, held_out = self._fit_first_level(data, layout, codes)
+        confidences = declared_confidences(held_out, self.is_reversed_)
         self.lowest_, self.highest_ = confidences.min(axis=0), confidences.max(axis=0)
 
         self.shown_ = _most_correlated(data, max(1, int(self.label_share * data.n_labels)))
@@ -116,6 +122,19 @@ class MultiLabelStacking(MultiLabelLearner):
         self.second_level_ = list(parallel_map(fit_group, range(len(self.shown_)), self.n_jobs))
 
     def _fit_first_level(
+        self, data: MultiLabelInstances, layout: ChainLayout, codes: Ints
+    ) -> tuple[ClassModels, Floats]:
+        """The labels' models, and each training row's held-out distributions."""
+        if not self.corrected and (k := neighbour_count(self.estimator)):
+            search = NeighbourSearch.over(data.features)
+            shares = NeighbourShares(search, k, data.Y, layout.is_reversed)
+            return shares, shares.distributions(None)
+        fit_label = partial(self._fit_label, data, layout, codes)
+        fitted = parallel_map(fit_label, range(data.n_labels), self.n_jobs)
+        models, held_out = zip(*fitted, strict=True)
+        return JoinedModels(list(models)), np.stack(held_out, axis=1)
+
+    def _fit_label(
         self, data: MultiLabelInstances, layout: ChainLayout, codes: Ints, label: int
     ) -> tuple[ClassModels, Floats]:
         """One label's model, and its out-of-fold distribution for each row."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._util import Array, Floats, Ints, JavaRandom
 from ...data import Features
-from ...singlelabel._bootstrap import WeightedRows
+from ...singlelabel import WeightedRows
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 
