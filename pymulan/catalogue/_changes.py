@@ -215,6 +215,10 @@ CHANGES: dict[str, list[Change]] = {
     ],
     # Transformations
     "AdaBoostMH": [_gains_corrected("the algorithm")],
+    "CalibratedLabelRanking": [
+        Change(lambda clr, _: clr.soft, mend="soft votes"),
+        Change(lambda clr, _: clr.soft and not clr.corrected, revision="whole votes"),
+    ],
     "ClassifierChain": [_OWN_SEED],
     "EnsembleOfClassifierChains": [
         _OWN_SEED,

@@ -28,6 +28,7 @@ _STATE_CLASSES = {
     """,
     "pymulan.classifier": """
         BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels Split
+        NeighbourShares
     """,
     "pymulan.miml": """
         Bags Chains ColumnGroup ExactMap InstanceKernel InstanceVectors LinearScores Link

@@ -55,6 +55,7 @@ from .transformation import LabelPowerset as LabelPowerset
 from .transformation import Member as Member
 from .transformation import MultiClassLearner as MultiClassLearner
 from .transformation import MultiLabelStacking as MultiLabelStacking
+from .transformation import NeighbourShares as NeighbourShares
 from .transformation import PairModels as PairModels
 from .transformation import Pairwise as Pairwise
 from .transformation import PrunedSets as PrunedSets
