@@ -30,6 +30,8 @@ from ._ensembles import error_of as error_of
 from ._ensembles import weighted_vote as weighted_vote
 from ._grouping import RegroupedModels as RegroupedModels
 from ._j48 import J48 as J48
+from ._j48 import NODE as NODE
+from ._j48 import TALLY as TALLY
 from ._j48 import Trees as Trees
 from ._j48 import tested_columns as tested_columns
 from ._least_squares import LinearModels as LinearModels
