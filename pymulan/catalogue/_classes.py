@@ -25,9 +25,10 @@ _STATE_CLASSES = {
         Grove Groves
         LogisticModels
         DensityTables IntervalTables
+        Split
     """,
     "pymulan.classifier": """
-        BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels Split
+        BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels
         NeighbourShares
     """,
     "pymulan.miml": """

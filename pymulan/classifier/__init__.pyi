@@ -61,7 +61,6 @@ from .transformation import Pairwise as Pairwise
 from .transformation import PrunedSets as PrunedSets
 from .transformation import RandomLabel as RandomLabel
 from .transformation import SelectRandom as SelectRandom
-from .transformation import Split as Split
 from .transformation import (
     TwoStageClassifierChainArchitecture as TwoStageClassifierChainArchitecture,
 )
