@@ -52,8 +52,8 @@ class _LocalImbalance:
     scores: Floats
 
     @classmethod
-    def of(cls, owner: str, data: MultiLabelInstances, k: int) -> Self:
-        lists, _ = nearest_rows(owner, data.features, k, with_ties=False)
+    def of(cls, owner: str, data: MultiLabelInstances, k: int, *, corrected: bool) -> Self:
+        lists, _ = nearest_rows(owner, data.features, k, with_ties=False, skips_dates=not corrected)
         neighbours, Y = lists.reshape(len(data), -1), data.Y
         minority_value = (Y == 1).sum(axis=0) <= (Y == 0).sum(axis=0)
         is_minority = minority_value == Y
@@ -66,9 +66,7 @@ class _LocalImbalance:
         return sum_in_order(self.scores, axis=1)
 
     def influence(self, Y: Array, *, corrected: bool) -> Floats:
-        """For each row, the mean score that it supports, less that which it opposes, among the rows
-        that count it as a neighbour.
-        """
+        """Each row's mean effect on those whose neighbour it is: their scores, for or against."""
         rows, labels = self.scores.nonzero()
         neighbours = self.neighbours[rows]
         cells = neighbours, labels[:, None]
@@ -116,7 +114,8 @@ class MLSOL(Resampler):
         The seed of the draws.
     corrected : bool, default=True
         False gives Mulan's results. There a rare row becomes borderline only beside a safe one, a
-        value that the neighbour lacks is lost, and if no row is difficult the first is every seed.
+        value that the neighbour lacks is lost, distances ignore dates, and if no row is difficult
+        the first is every seed.
 
     Examples
     --------
@@ -131,13 +130,16 @@ class MLSOL(Resampler):
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        local, random = _LocalImbalance.of("MLSOL", data, self.k), JavaRandom(seed_of(self))
+        local = _LocalImbalance.of("MLSOL", data, self.k, corrected=self.corrected)
         bounds, count = local.difficulty().cumsum(), int(self.ratio * len(data))
         # Where no neighbourhood is mixed, no row needs help.
         if count == 0 or (self.corrected and bounds[-1] == 0):
             return data
         features, is_nominal = data.features, data.features.n_values > 0
-        scaling, reach = Scaling.of(features), local.reach(corrected=self.corrected)
+        is_compared = features.attributes.each(lambda own: self.corrected or own.kind != "date")
+        compared = np.flatnonzero(is_compared)
+        scaling = Scaling.of(features.select(compared))
+        reach, random = local.reach(corrected=self.corrected), JavaRandom(seed_of(self))
         all_seeds, cells, labels = [], [], []
         for block in blocks(count):
             points, choices, steps = draw_seeds_and_steps(
@@ -147,7 +149,7 @@ class MLSOL(Resampler):
             partners = local.neighbours[seeds, choices]
             ends = features.take(seeds).dense(), features.take(partners).dense()
             new = between(*ends, steps, is_nominal, corrected=self.corrected)
-            way = _share_of_the_way(new, *ends, scaling)[:, None]
+            way = _share_of_the_way(scaling, *(rows[:, compared] for rows in (new, *ends)))[:, None]
             is_minority = local.is_minority[seeds]
             as_seed = np.where(is_minority, way <= reach[seeds], 1 - way > reach[partners])
             both_known = (data.Y[seeds] != MISSING_LABEL) & (data.Y[partners] != MISSING_LABEL)
@@ -174,7 +176,8 @@ class MLUL(Resampler):
     random_state : int or None, default=0
         The seed of the draws.
     corrected : bool, default=True
-        False gives Mulan's results, in which an outlier harms the rows that share its value.
+        False gives Mulan's results, in which an outlier harms the rows that share its value, and
+        distances ignore dates.
 
     Examples
     --------
@@ -189,7 +192,8 @@ class MLUL(Resampler):
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _resample(self, data: MultiLabelInstances) -> MultiLabelInstances:
-        local, random = _LocalImbalance.of("MLUL", data, self.k), JavaRandom(seed_of(self))
+        local = _LocalImbalance.of("MLUL", data, self.k, corrected=self.corrected)
+        random = JavaRandom(seed_of(self))
         importance = local.difficulty() + local.influence(data.Y, corrected=self.corrected)
         importance -= min(importance.min(), 0)
         unimportant, to_drop = np.flatnonzero(importance == 0), int(self.ratio * len(data))
@@ -199,7 +203,7 @@ class MLUL(Resampler):
         return data.take(np.delete(np.arange(len(data)), unimportant[drawn]))
 
 
-def _share_of_the_way(new: Floats, seeds: Floats, partners: Floats, scaling: Scaling) -> Floats:
+def _share_of_the_way(scaling: Scaling, new: Floats, seeds: Floats, partners: Floats) -> Floats:
     """0 for a new row at its seed, 1 at its partner, and a half if the two coincide."""
     from_seed = paired_distances(scaling, seeds, new)
     total = from_seed + paired_distances(scaling, partners, new)

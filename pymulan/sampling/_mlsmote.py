@@ -45,8 +45,8 @@ class MLSMOTE(Resampler):
         The seed of the draws.
     corrected : bool, default=True
         False gives Mulan's results. It also oversamples a label whose IRLbl equals MeanIR, and so
-        every label of balanced data. It reads a missing nominal value as the first, and loses a
-        number that the chosen neighbour lacks.
+        every label of balanced data. It reads a missing nominal value as the first, loses a
+        number that the chosen neighbour lacks, and ignores dates in distances.
 
     Examples
     --------
@@ -74,7 +74,9 @@ class MLSMOTE(Resampler):
     ) -> tuple[list[Features], list[Array]]:
         """Blocks of features and of labels, with a row for each that is given."""
         features, is_nominal = rare.features, rare.features.n_values > 0
-        neighbours, lengths = nearest_rows("MLSMOTE", features, self.k, with_ties=True)
+        neighbours, lengths = nearest_rows(
+            "MLSMOTE", features, self.k, with_ties=True, skips_dates=not self.corrected
+        )
         starts = np.concatenate([[0], lengths.cumsum()])
         voters = _voters(neighbours, starts)
         nominal = features.select(np.flatnonzero(is_nominal))

@@ -13,7 +13,9 @@ from ..singlelabel import NeighbourSearch
 _ROWS_PER_BLOCK = 256
 
 
-def nearest_rows(owner: str, features: Features, k: int, *, with_ties: bool) -> tuple[Ints, Ints]:
+def nearest_rows(
+    owner: str, features: Features, k: int, *, with_ties: bool, skips_dates: bool
+) -> tuple[Ints, Ints]:
     """Each row's k nearest other rows, or all if they are fewer, in Weka's order.
 
     Returns the lists end to end, and their lengths. The members of an ensemble share them.
@@ -26,14 +28,15 @@ def nearest_rows(owner: str, features: Features, k: int, *, with_ties: bool) -> 
 
     def search() -> tuple[Ints, Ints]:
         lists, lengths = [], []
-        for block in NeighbourSearch.over(features).blocks(None, min(k, len(features) - 1)):
+        among_all = NeighbourSearch.over(features, skips_dates=skips_dates)
+        for block in among_all.blocks(None, min(k, len(features) - 1)):
             counts = block.counts if with_ties else np.minimum(block.counts, k)
             longest = counts.max()
             lists.append(block.rows[:, :longest][np.arange(longest) < counts[:, None]])
             lengths.append(counts)
         return np.concatenate(lists, dtype=np.int64), np.concatenate(lengths, dtype=np.int64)
 
-    return features.cached(("nearest_rows", k, with_ties), search)
+    return features.cached(("nearest_rows", k, with_ties, skips_dates), search)
 
 
 def blocks(count: int) -> Iterator[slice]:

@@ -17,7 +17,6 @@ KINDS = [
     ("sparse", "heavy_ties", "missing_values"),
     "nominal",
 ]
-SEEDS = range(3)
 TUNINGS = {
     "f-measure": "Fmeasure",
     "g-mean": "Gmean",
@@ -25,9 +24,6 @@ TUNINGS = {
     None: "None",
 }
 JAVA_NAMES = {"MLROS": "MultiLabelRandomOverSampling", "MLRUS": "MutilLabelRandomUnderSampling"}
-
-every_kind = pytest.mark.parametrize("kind", KINDS, ids=str)
-every_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
 def imbalanced(kind, seed, constant=None):
@@ -95,14 +91,27 @@ def assert_same_sample(sampler, data):
     assert [row.weight() for row in ours] == [row.weight() for row in java]
 
 
-@every_kind
-@every_seed
+@pytest.mark.parametrize("kind", KINDS, ids=str)
+@pytest.mark.parametrize("seed", range(3))
 def test_every_resampled_cell(kind, seed):
     for sampler in samplers(seed):
         assert_same_sample(sampler, imbalanced(kind, seed))
 
 
-@pytest.mark.parametrize("sampler", [pm.MLSMOTE(), pm.MLSOL(), pm.MLUL()], ids=repr)
+with_neighbours = pytest.mark.parametrize(
+    "sampler", [pm.MLSMOTE(), pm.MLSOL(2), pm.MLUL()], ids=repr
+)
+
+
+@with_neighbours
+def test_a_date_column(sampler):
+    data = imbalanced(KINDS[1], 0)
+    date = pm.Attribute(data.feature_names[0], "date")
+    features = data.features.with_columns({0: (date, 1e12 + 1e9 * data.features.column(0))})
+    assert_same_sample(sampler, replace(data, features=features))
+
+
+@with_neighbours
 def test_labels_that_are_balanced_and_apart(sampler):
     places = np.r_[0:20, 100:120][:, None]
     data = pm.MultiLabelInstances.from_arrays(places, np.c_[places < 50, places > 50])

@@ -1,5 +1,7 @@
 """Each fault of Mulan's: the right result by default, and Mulan's under `as_mulan`."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,6 +39,14 @@ def test_a_new_row_keeps_the_value_that_its_neighbour_lacks():
     X, Y = np.c_[[3, np.nan] + [9] * 6], [[0, 1]] * 2 + [[1, 0]] * 6
     firsts = [sampler.fit_resample(X, Y)[0][8, 0] for sampler in both(pm.MLSMOTE())]
     np.testing.assert_array_equal(firsts, [3, np.nan])
+
+
+def test_dates_count_in_distances():
+    data = on_a_line([0, 1, 2], [100, 101, 102, 103, 104])
+    dated = replace(data, features=pm.Features(data.X, [pm.Attribute("day", "date")]))
+    ours, mulans = (sampler.resample(dated) for sampler in both(pm.MLSOL(9, k=3)))
+    np.testing.assert_array_equal(ours.Y, pm.MLSOL(9, k=3).resample(data).Y)
+    assert not np.array_equal(ours.Y, mulans.Y)
 
 
 def test_mlsol_adds_nothing_where_no_row_is_difficult():
