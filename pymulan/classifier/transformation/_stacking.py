@@ -126,7 +126,7 @@ class MultiLabelStacking(MultiLabelLearner):
     ) -> tuple[ClassModels, Floats]:
         """The labels' models, and each training row's held-out distributions."""
         if not self.corrected and (k := neighbour_count(self.estimator)):
-            search = NeighbourSearch.over(data.features)
+            search = NeighbourSearch.over(data.features, skips_dates=True)
             shares = NeighbourShares(search, k, data.Y, layout.is_reversed)
             return shares, shares.distributions(None)
         fit_label = partial(self._fit_label, data, layout, codes)
@@ -180,8 +180,10 @@ class MultiLabelStacking(MultiLabelLearner):
             spans = self.highest_ - self.lowest_
             confidences = np.clip((confidences - self.lowest_) / np.where(spans, spans, 1), 0, 1)
         cells = confidences[:, shown]
-        if traits_of(self.final_estimator).truncates_nominal and not self.corrected:
-            cells = np.floor(cells)
+        if not self.corrected:
+            # Rounding can leave a tree's probability just below 0, which Weka reads as code 0 too.
+            truncates = traits_of(self.final_estimator).truncates_nominal
+            cells = np.trunc(np.abs(cells)) if truncates else np.abs(cells)
         attributes = [self._declared_confidence(label) for label in shown]
         if self.include_features:
             return features.extended(cells, attributes)
