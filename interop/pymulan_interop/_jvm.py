@@ -161,6 +161,8 @@ def _ensure_started(settings: _Settings) -> None:
             jpype.JClass("weka.core.Instances")
         except TypeError:
             raise OSError("Java was started without Weka on its class path") from None
+        except jpype.JException as thrown:
+            raise OSError(f"Java cannot load the Weka on its class path: {thrown}") from None
         _process.owner = os.getpid()
 
 

@@ -1,5 +1,6 @@
 """An experiment that Java Mulan runs by itself, with a record of all that it predicts."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +28,15 @@ _CACHES = {
     ),
     "mulan.data.ConditionalDependenceIdentifier": ("existingModels",),
 }
+# Mulan 1.5 has other names for the same regression measures.
+_RENAMED = {
+    "Average RMSE": "Macro RMSE",
+    "Average Relative RMSE": "Macro RelRMSE",
+    "Average MAE": "Macro MAE",
+    "Average Relative MAE": "Macro RelMAE",
+}
+_FRAME = re.compile(r"at mulan[\w.]*\.([\w$]+\.[\w$<>]+)\(")
+_PRINTED_EXCEPTION = re.compile(r"[\w.]+Exception: .+")
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ class MulanExperiment:
     def __init__(self, learner: New, samplers: Sequence[New], data: MultiLabelInstances) -> None:
         self._learner, self._samplers = make(learner), list(map(make, samplers))
         self._label_names = tuple(data.label_names)
-        self._data = _to_mulan(data)
+        self._data = to_mulan(data)
         self._folds: list[_Fold] = []
         self._failure: BaseException | None = None
 
@@ -76,7 +86,7 @@ class MulanExperiment:
 
     def train_test(self, test: MultiLabelInstances) -> JavaResult:
         """Mulan's `build`, and its `evaluate` on `test`."""
-        evaluator, rows = make(New("mulan.evaluation.Evaluator")), _to_mulan(test)
+        evaluator, rows = make(New("mulan.evaluation.Evaluator")), to_mulan(test)
         if mismatch := self._data.getDataSet().equalHeadersMsg(rows.getDataSet()):
             raise DataError(
                 f"Mulan needs a test set that declares the training set's columns: {mismatch}"
@@ -145,6 +155,7 @@ class MulanExperiment:
                 name: np.array([row[name] for row in rows]) for name in rows[0]
             }
             outputs.append(MultiLabelOutput(**parts, label_names=self._label_names))
+        mean, std = ({_RENAMED.get(k, k): v for k, v in each.items()} for each in (mean, std))
         return JavaResult(mean, std, outputs, sum(fold.seconds for fold in self._folds))
 
 
@@ -159,7 +170,7 @@ def _parts_of(output: Any) -> dict[str, Array]:
     return {name: np.array(part) for name, part in parts.items() if part is not None}
 
 
-def _to_mulan(data: MultiLabelInstances) -> Any:
+def to_mulan(data: MultiLabelInstances) -> Any:
     """Mulan's `MultiLabelInstances`, without the columns that are neither features nor labels."""
     labels = set(data.label_names)
     if [name for name in data.column_names if name in labels] != data.label_names:
@@ -206,10 +217,12 @@ def _quietly() -> Iterator[None]:
     try:
         yield
     except WekaError as error:
-        said = str(chatter.toString()).splitlines()
-        earlier = next((line for line in said if _is_a_cause(line)), None)
-        if earlier is not None:
-            error.args = (f"{error}; before that it printed: {earlier.strip()}",)
+        message = str(error)
+        if place := _FRAME.search(error.java_trace):
+            message += f" in {place[1]}"
+        if earlier := _PRINTED_EXCEPTION.search(str(chatter.toString())):
+            message += f"; before that it printed {earlier[0].strip()}"
+        error.args = (message,)
         raise
     finally:
         system.setOut(out)
@@ -217,8 +230,3 @@ def _quietly() -> Iterator[None]:
         log.removeHandler(held)
         for handler in handlers:
             log.addHandler(handler)
-
-
-def _is_a_cause(line: str) -> bool:
-    """Whether a line names an exception, other than the bare one that ends a failed run."""
-    return "Exception: " in line

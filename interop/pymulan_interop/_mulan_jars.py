@@ -7,8 +7,12 @@ from pymulan._util import PathLike, user_path
 
 from ._jvm import java_class, start_with
 
-# A class by which each library is known.
-_TELLTALES = {"Weka": "weka.core.Instances", "Mulan": "mulan.evaluation.Evaluator"}
+# Each library's oldest version that can be run, and a class that came with that version.
+_OLDEST = {"Weka": "3.7", "Mulan": "1.5"}
+_TELLTALES = {
+    "Weka": "weka/core/DenseInstance.class",
+    "Mulan": "mulan/evaluation/GroundTruth.class",
+}
 
 
 def start_mulan(mulan: PathLike, weka: PathLike | None = None) -> str:
@@ -31,18 +35,18 @@ def _checked(path: PathLike, library: str) -> Path:
     jar, telltale = user_path(path), _TELLTALES[library]
     try:
         with ZipFile(jar) as archive:
-            if f"{telltale.replace('.', '/')}.class" in archive.namelist():
+            if telltale in archive.namelist():
                 return jar
-        cause = f"it lacks the compiled class {telltale}"
+        cause = f"it lacks {telltale}, which {library} has had since version {_OLDEST[library]}"
     except (BadZipFile, IsADirectoryError):
         cause = "it is not a jar at all, or is cut short"
     raise ValueError(f"{jar} is not {library}'s jar: {cause}")
 
 
-def _jar_of(classname: str) -> Path | None:
+def _jar_of(class_file: str) -> Path | None:
     """The file from which the running Java takes a class, if it has the class."""
     loader = java_class("java.lang.ClassLoader").getSystemClassLoader()
-    address = loader.getResource(f"{classname.replace('.', '/')}.class")
+    address = loader.getResource(class_file)
     if address is None:
         return None
     if address.getProtocol() == "jar":

@@ -48,11 +48,12 @@ def make(recipe: Any) -> Any:
 
 
 def _new(recipe: New) -> Any:
-    arguments = list(map(make, recipe.arguments))
-    settings = {name: make(value) for name, value in recipe.settings.items()}
     with java_errors(f"Java cannot make {recipe.classname}"):
+        kind = _class(recipe.classname)
+        arguments = list(map(make, recipe.arguments))
+        settings = {name: make(value) for name, value in recipe.settings.items()}
         try:
-            made = _class(recipe.classname)(*arguments)
+            made = kind(*arguments)
             for name, value in settings.items():
                 if name.startswith("set"):
                     getattr(made, name)(value)

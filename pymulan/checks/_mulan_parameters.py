@@ -31,7 +31,8 @@ class Parameters:
     """
 
     def __init__(self, estimator: Estimator, data: MultiLabelInstances | None) -> None:
-        self._estimator, self._data = estimator, data
+        self.data = data
+        self._estimator = estimator
         self._values = estimator.get_params(deep=False)
         self._unread = [name for name in self._values if name not in _INERT]
 
@@ -39,7 +40,8 @@ class Parameters:
         if name in self._unread:
             self._unread.remove(name)
         value = self._values[name]
-        return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+        is_numbers = isinstance(value, np.generic | np.ndarray | range)
+        return np.asarray(value).tolist() if is_numbers else value
 
     def check_all_read(self) -> None:
         """A parameter that has no place in Mulan must be at its default, which Mulan has too."""
@@ -53,19 +55,15 @@ class Parameters:
         owner = type(self._estimator).__name__
         raise ValueError(f"Mulan cannot run {owner} with {name}={self._values[name]!r}: {reason}")
 
-    @property
-    def data(self) -> MultiLabelInstances | None:
-        return self._data
-
     def labelled(self, name: str) -> MultiLabelInstances:
         """The data, for a parameter whose Java form depends on the labels."""
-        if self._data is None:
+        if self.data is None:
             self.refuse(name, "it needs to know the labels, which vary from member to member")
-        return self._data
+        return self.data
 
     def seed(self) -> int:
-        self["random_state"]
-        seed = int(seed_of(self._estimator))
+        given = self["random_state"]
+        seed: int = seed_of(self._estimator) if given is None else given
         if seed not in _JAVA_INTS:
             self.refuse("random_state", "its seeds have 32 bits")
         return seed

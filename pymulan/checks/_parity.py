@@ -144,6 +144,8 @@ def parity(
         result = experiment.train_test(test)
     on_fold(n_folds)
     report = _against_java(ours, result, tested, tolerance, _ALL_OF_MULAN.format(versions))
+    if not (report.agrees and report.differing_measures):
+        return report
     parts = [(data.take(a), (data if test is None else test).take(b)) for a, b in splits]
     return replace(report, unexplained_measures=_unexplained(report, result, parts))
 
@@ -195,12 +197,14 @@ def _unexplained(
     java: JavaResult,
     parts: list[tuple[MultiLabelInstances, MultiLabelInstances]],
 ) -> tuple[str, ...]:
-    """The differing measures that still differ when we measure Mulan's own predictions."""
+    """The differing measures that we lack, or that differ even on Mulan's own predictions."""
     evaluator = Evaluator(corrected=False)
     folds = zip(java.outputs, parts, strict=True)
     again = MultipleEvaluation([evaluator.measure(o, test, train) for o, (train, test) in folds])
     still = replace(report, measures=_side_by_side(again, java)).differing_measures
-    return tuple(name for name in report.differing_measures if name in still)
+    is_nan = report.measures.isna()
+    lacking = is_nan.index[is_nan["pymulan"] != is_nan["java"]]
+    return tuple(name for name in report.differing_measures if name in still or name in lacking)
 
 
 def _differences(
@@ -209,7 +213,7 @@ def _differences(
     predictions = _predictions(ours), _predictions(java)
     differs = _gaps(*predictions) > (0 if ours.values is None else tolerance)
     if ours.explicit_ranking is not None:
-        differs |= ours.explicit_ranking != java.explicit_ranking
+        differs |= ours.explicit_ranking != java.ranking
     places, labels = np.nonzero(differs)
     columns = {"fold": fold, "row": rows[places], "label": np.array(ours.label_names)[labels]}
     columns |= {"pymulan": predictions[0][differs], "java": predictions[1][differs]}

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.base import is_regressor
 from sklearn.pipeline import make_pipeline
 
 import pymulan as pm
@@ -100,3 +101,25 @@ def test_a_gap_past_the_tolerance_fails_even_if_no_decision_differs(monkeypatch)
     with pytest.warns(UserWarning, match="predicts no label"):
         strict, loose = (pm.parity(learner, *split, tolerance=t) for t in (1e-8, 1))
     assert (strict.differing_predictions, strict.agrees, loose.agrees) == (0, False, True)
+
+
+@pytest.mark.java
+@pytest.mark.parametrize(
+    ("expression", "kind"),
+    [
+        ("BinaryRelevance(Bagging(J48(), n_estimators=2))", pm.WekaClassifier),
+        ("LabelPowerset(AdaBoostM1(n_estimators=2))", pm.WekaClassifier),
+        ("RegressorChain(REPTree())", pm.WekaRegressor),
+        ("SingleTargetRegressor(AdditiveRegression(REPTree(), n_estimators=2))", pm.WekaRegressor),
+        ("ThresholdPrediction(MLkNN(), REPTree())", pm.WekaRegressor),
+    ],
+)
+def test_a_twin_does_its_owners_task_with_its_members_inside(expression, kind):
+    learner, data = pm.make_learner(expression), reference.load("outings").take(slice(60))
+    if is_regressor(learner):
+        rows = np.random.default_rng(0).random((60, 5))
+        data = pm.MultiLabelInstances.from_arrays(rows[:, :3], rows[:, :2] + rows[:, 3:])
+    assert [type(twins.java) for twins in on_java(learner)[1]] == [kind]
+    report = pm.parity(learner, data, folds=2)
+    assert report.agrees, str(report)
+    assert "Java ran only the base learners" in str(report)

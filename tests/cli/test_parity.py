@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -72,3 +75,32 @@ def test_a_mistake_is_one_line_and_status_2(parity, arguments, message):
     status, out, err = parity("outings", *arguments)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(
+    ("learner", "message"),
+    [("RandomLabel()", "Mulan has no RandomLabel"), (LEARNER, "notes.jar is not Mulan's jar")],
+)
+def test_what_mulan_cannot_run_is_one_line_and_status_2(parity, tmp_path, learner, message):
+    (tmp_path / "notes.jar").write_text("notes")
+    status, out, err = parity("outings", learner, "--mulan", tmp_path / "notes.jar")
+    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    assert message in err
+
+
+@pytest.mark.java
+@pytest.mark.mulan
+def test_mulans_chatter_stays_out_of_the_json_which_has_the_usual_keys(parity):
+    learner = "SubsetLearner(estimator=NaiveBayes(), dependence='chi-squared', folds=2)"
+    options = "--folds", "2", "--format", "json"
+    command = [sys.executable, "-m", "pymulan", "parity", "outings", "--learner", learner, *options]
+    done = subprocess.run(
+        [*command, "--mulan", os.environ["MULAN_JAR"]],
+        env=os.environ | {"PYMULAN_JAVA_CLASSPATH": ""},
+        capture_output=True,
+        text=True,
+    )
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["agrees"], report["predictions"]) == (0, True, 360 * 5)
+    assert "model" not in done.stderr
+    assert list(report) == list(json.loads(parity("outings", LEARNER, *options)[1]))
