@@ -21,6 +21,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import __version__
 from .._util import Estimator, PathLike, atomic_path, is_estimator, user_path, visible
+from ..data import DataError
+from ..io import read_bytes
+from . import _mulan_models
 from ._classes import PACKAGE_OF
 from ._contents import misread_part, objects_in, with_plain_columns
 from ._expressions import expression_of
@@ -35,6 +38,8 @@ _MANIFEST = "manifest.json"
 _MODEL = "model.skops"
 _DESCRIPTION = "schema.json"
 _MAX_MANIFEST_BYTES = 256 << 20
+_JAVA_MARK = b"\xac\xed"
+_GZIP_MARK = b"\x1f\x8b"
 
 _CONTAINERS = {
     "numpy.dtype",
@@ -144,10 +149,14 @@ def _failing_part(model: Estimator) -> str | None:
 
 
 def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
-    """Read a model that `save` wrote, without running any code from the file.
+    """Read a model that `save` or Java Mulan wrote, without running any code from the file.
 
     Only pymulan's and scikit-learn's own types are accepted. If the file holds others, such as a
-    Java model or a class of yours, the error names them; list those you trust in `trusted`.
+    `WekaClassifier` or a class of yours, the error names them; list those you trust in `trusted`.
+
+    A file of Mulan's needs no Java, and may be gzipped. It can hold `BinaryRelevance`,
+    `LabelPowerset`, `ClassifierChain` or `RAkEL` over `J48`, `NaiveBayes` or `SMO`, or `MLkNN`.
+    The learner has the saved one's parameters, with `corrected=False`, and predicts as it did.
 
     Parameters
     ----------
@@ -164,8 +173,11 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
     Raises
     ------
     ModelFileError
-        The file is damaged, is no model file, has a newer format or holds untrusted types.
+        The file is damaged, is no model file, has a newer format, or holds untrusted types or a
+        part of Mulan that cannot be read.
     """
+    if stream := _java_stream(path):
+        return _from_mulan(path, stream)
     allowed = {trusted} if isinstance(trusted, str) else set(trusted)
     allowed |= set(map(_stable_name, allowed))
     with _opened(path) as (version, content, types):
@@ -179,6 +191,31 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
     if not hasattr(model, "get_params"):
         raise ModelFileError(f"{path} holds a {type(model).__name__}, not a model")
     return model
+
+
+def _java_stream(path: PathLike) -> bytes | None:
+    with open(user_path(path), "rb") as file:
+        if file.read(2) not in (_JAVA_MARK, _GZIP_MARK):
+            return None
+    try:
+        content = read_bytes(user_path(path))
+    except DataError as error:
+        raise ModelFileError(str(error)) from None
+    return content if content.startswith(_JAVA_MARK) else None
+
+
+def _from_mulan(path: PathLike, stream: bytes) -> Estimator:
+    try:
+        return _checked(_mulan_models.read_learner(stream))
+    except _mulan_models.Unsupported as error:
+        raise ModelFileError(
+            f"{path} is a Java model that pymulan cannot read: it holds {error}. "
+            "Train the learner again in pymulan"
+        ) from None
+    except MemoryError:
+        raise
+    except Exception as error:  # javaobj raises whatever a malformed stream leads to
+        raise ModelFileError(f"{path} is a truncated or damaged Java model: {error}") from error
 
 
 def untrusted_types(path: PathLike) -> list[str]:
@@ -206,7 +243,6 @@ def _in_present_names(content: bytes) -> tuple[bytes, list[str]]:
 
 
 def _rebuilt(content: bytes, types: list[str], version: int) -> Any:
-    """The model, brought up to date, with all the arrays checked that compiled code will follow."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for name in archive.namelist():
             if name.endswith(".npz"):
@@ -216,6 +252,11 @@ def _rebuilt(content: bytes, types: list[str], version: int) -> Any:
     model = skops.io.loads(content, trusted=types)
     if version == 1:
         upgrade(objects_in(model))
+    return _checked(model)
+
+
+def _checked(model: Any) -> Any:
+    """The model, brought up to date, with all the arrays checked that compiled code will follow."""
     for item in objects_in(model):
         has_state = hasattr(type(item), "_check_state")
         if isinstance(item, BaseEstimator):
@@ -276,7 +317,8 @@ def _version(path: PathLike, manifest: Any) -> int:
 
 def _foreign(path: PathLike) -> ModelFileError:
     return ModelFileError(
-        f"{path} is not a pymulan model file; make one with `pymulan train` or pymulan.save"
+        f"{path} is not a pymulan model file, nor one that Java Mulan saved; "
+        "make one with `pymulan train` or pymulan.save"
     )
 
 

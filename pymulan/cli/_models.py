@@ -41,7 +41,10 @@ def train(
 
 
 def predict(
-    model_file: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`.")],
+    model_file: Annotated[
+        Path,
+        typer.Argument(metavar="MODEL", help="A file from `train`, or one that Java Mulan saved."),
+    ],
     source: options.Data,
     out: Annotated[
         Path | None,
