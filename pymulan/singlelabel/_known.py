@@ -12,11 +12,14 @@ def known_rows(
 ) -> Iterator[tuple[Features, Array, Floats]]:
     """For each target, the features, cells and weights of the rows where it is known.
 
-    Complete targets get the very features given, and so share their cache. A numeric target that
-    is never known has nothing to fall back on, and is refused.
+    Neighbouring targets that are known in the same rows get the same features, and so share their
+    cache. A numeric target that is never known has nothing to fall back on, and is refused.
     """
+    taken, last_rows = features, np.ones(len(features), dtype=bool)
     for index, target in enumerate(targets):
         rows = is_known(target)
         if target.dtype.kind == "f" and not weights[rows].any():
             raise DataError(f"target {index} is missing in every training row")
-        yield features if rows.all() else features.take(rows), target[rows], weights[rows]
+        if (rows != last_rows).any():
+            taken, last_rows = features if rows.all() else features.take(rows), rows
+        yield taken, target[rows], weights[rows]

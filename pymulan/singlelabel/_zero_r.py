@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.utils import Tags
 
 from .._util import ANYTHING, Floats, Ints, parameter, with_parameters
 from ..data import Features
@@ -58,6 +59,11 @@ class ZeroR(WekaDualLearner):
     categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
 
     weka_classname = "weka.classifiers.rules.ZeroR"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        (tags.classifier_tags or tags.regressor_tags).poor_score = True
+        return tags
 
     def _fit_targets(
         self,

@@ -186,7 +186,11 @@ def _choices(member: ClassModels, features: Features, tie_tolerance: float) -> t
         chosen = member.decisions(features)[:, 0].astype(np.intp)
         return chosen, chosen
     distributions = member.distributions(features)[:, 0]
-    return most_probable(distributions, tie_tolerance), distributions.argmax(axis=1)
+    if hasattr(member, "choices"):  # A model in Java may have a rule of its own.
+        chosen = member.choices(features)[:, 0]
+    else:
+        chosen = most_probable(distributions, tie_tolerance)
+    return chosen, distributions.argmax(axis=1)
 
 
 def _heaviest(weights: Floats, percent: int) -> Ints:

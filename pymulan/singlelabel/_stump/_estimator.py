@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from sklearn.utils import Tags
 
 from ..._util import ANYTHING, FLAG, Floats, Ints, parameter, with_parameters
 from ...data import Features
@@ -55,6 +56,11 @@ class DecisionStump(WekaDualLearner):
 
     weka_classname = "weka.classifiers.trees.DecisionStump"
     traits = Traits(truncates_nominal=True)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        (tags.classifier_tags or tags.regressor_tags).poor_score = True
+        return tags
 
     def _fit_targets(
         self,
