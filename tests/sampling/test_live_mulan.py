@@ -45,10 +45,10 @@ def imbalanced(kind, seed, constant=None):
 
 
 def to_mulan(data):
-    labels = java_class("mulan.data.LabelsMetaDataImpl")()
-    for name in data.label_names:
-        labels.addRootNode(java_class("mulan.data.LabelNodeImpl")(name))
-    return java_class("mulan.data.MultiLabelInstances")(pm.to_weka(data).jobject, labels)
+    from pymulan_interop import _mulan
+
+    pm.start_jvm()
+    return _mulan.to_mulan(data)
 
 
 def cells_of(rows):
