@@ -363,7 +363,6 @@ CHANGES: dict[str, list[Change]] = {
         _STAGES,
         _LEAST_SQUARES,
         Change(lambda erc, _: erc.bootstrap, revision="draws"),
-        _gains_corrected("row weights", lambda erc, data: erc.bootstrap and data.is_weighted),
     ],
     "MultiTargetStacking": [
         _STAGES,
