@@ -343,9 +343,9 @@ CHANGES: dict[str, list[Change]] = {
     "EnsembleOfSampling": [Change(mend="thresholds, its default sampler")],
     "MLROS": [_MULANS_DRAWS],
     "MLRUS": [_MULANS_DRAWS],
-    "MLSMOTE": [_MULANS_DRAWS, _stays_corrected("missing values, labels at MeanIR")],
-    "MLSOL": [_MULANS_DRAWS, _stays_corrected("rare rows, missing values")],
-    "MLUL": [_MULANS_DRAWS, _stays_corrected("outliers")],
+    "MLSMOTE": [_MULANS_DRAWS, _stays_corrected("missing values, dates, labels at MeanIR")],
+    "MLSOL": [_MULANS_DRAWS, _stays_corrected("rare rows, missing values, dates")],
+    "MLUL": [_MULANS_DRAWS, _stays_corrected("outliers, dates")],
     "LabelPowersetSelector": [_KNOWN_CELLS],
     "MultiClassSelector": [
         Change(_selects_or_counts_weights, added={"corrected": True}, mend="the choice of a label"),
