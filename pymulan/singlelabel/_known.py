@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from .._util import Array, Floats
 from ..data import DataError, Features
 from ._row_text import is_known

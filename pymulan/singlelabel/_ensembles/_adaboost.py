@@ -183,7 +183,7 @@ class _Rounds:
 def _choices(member: ClassModels, features: Features, tie_tolerance: float) -> tuple[Ints, Ints]:
     """The classes that it chooses, and its most probable ones, by which Weka counts its error."""
     if isinstance(member, ScikitClassifiers) and member.decides and member.n_classes == 2:
-        chosen = member.decisions(features)[:, 0].astype(np.intp)
+        chosen: Ints = member.decisions(features)[:, 0].astype(np.intp)
         return chosen, chosen
     distributions = member.distributions(features)[:, 0]
     if hasattr(member, "choices"):  # A model in Java may have a rule of its own.

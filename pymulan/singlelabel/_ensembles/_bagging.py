@@ -167,7 +167,7 @@ class Bagging(WekaEnsemble, WekaDualLearner):
         seeds = member_seeds(self._seed, self.n_estimators)
         for index in np.flatnonzero(serves.any(axis=1)):
             check_interrupt()
-            rows, counts = samples[index], np.ones(samples.shape[1])
+            rows, counts = samples[index], np.ones(samples.shape[1], dtype=np.intp)
             if self.copies_as_weights:
                 rows, counts = np.unique(rows, return_counts=True)
             member = reseeded(self._member, seeds[index])

@@ -24,7 +24,7 @@ class RowOrders:
         self._numeric = np.flatnonzero(features.n_values == 0)
         room = max(features.matrix.size, _ALWAYS_AFFORDABLE)
         self._step = max(1, math.ceil(len(features) * len(self._numeric) / room))
-        self._kept = [np.arange(len(features), dtype=np.int32)]
+        self._kept: list[Ints] = [np.arange(len(features), dtype=np.int32)]
         for stop in range(self._step, len(self._numeric) + 1, self._step):
             self._kept.append(self._advanced(features, len(self._kept) - 1, stop))
 
