@@ -111,7 +111,7 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     n_estimators : int, default=10
         The number of chains.
     bootstrap : bool, default=True
-        Fit each chain on rows drawn with replacement.
+        Fit each chain on rows drawn with replacement, in proportion to their weights.
     train_on : {"true", "in-sample", "out-of-fold"}, default="true"
         What later links train on, as in `RegressorChain`.
     folds : int, default=3
@@ -121,8 +121,7 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
     n_jobs : int or None, default=None
         The number of chains fitted at once.
     corrected : bool, default=True
-        Shuffle those folds, with the copies of a row together, and draw rows in proportion to their
-        weights. Mulan draws rows evenly, those of weight 0 too, and they keep their weights.
+        Shuffle those folds, with the copies of a row together. Mulan's fail on a sorted file.
 
     Attributes
     ----------
@@ -175,7 +174,7 @@ class EnsembleOfRegressorChains(MultiTargetRegressor):
             yield sample, order
 
     def _sample(self, data: MultiLabelInstances, random: JavaRandom) -> MultiLabelInstances:
-        if self.corrected and data.is_weighted:
+        if data.is_weighted:  # Mulan refuses weights.
             rows = bootstrap_rows(np.arange(len(data)), data.weights, random)
             data = replace(data, weights=np.ones(len(data)))
         else:

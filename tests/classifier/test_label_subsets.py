@@ -179,3 +179,9 @@ def test_beats_the_best_constant_labelset(learner, name):
     ours = pm.example_accuracy(test.Y, pm.make_learner(learner).build(train).predict(test))
     constants = (np.broadcast_to(labelset, test.Y.shape) for labelset in np.unique(test.Y, axis=0))
     assert ours > max(pm.example_accuracy(test.Y, constant) for constant in constants)
+
+
+def test_groups_are_joined_on_a_tie_of_the_folds_added_in_order():
+    learner = pm.SubsetLearner(pm.LabelPowerset(), dependence="chi-squared")
+    subsets = pm.as_mulan(learner).build(pm.load("outings", split="train")).subsets_
+    assert subsets == [(0, 1), (2,), (3,), (4,)]

@@ -173,3 +173,55 @@ def test_a_chain_whose_feature_is_named_like_a_label():
     chain = pm.ClassifierChain(pm.WekaClassifier("weka.classifiers.bayes.NaiveBayes"))
     expected = chain.build(data).predict_proba(data.X)
     np.testing.assert_array_equal(chain.build(alike).predict_proba(data.X), expected)
+
+
+@pytest.mark.parametrize(
+    ("learner", "in_mulan"),
+    [
+        (
+            "LabelPowerset(WekaClassifier('RandomTree'))",
+            "11010 00100 11100 00000 11010 00000 00000 00000 11010 11110 00010 00001",
+        ),
+        (
+            "ClassifierChain(WekaClassifier('REPTree'))",
+            "10000 00100 01100 00000 11010 00100 00000 00100 10100 10010 10010 00100",
+        ),
+    ],
+)
+def test_seeded_schemes_decide_as_in_mulan(learner, in_mulan):
+    model = pm.as_mulan(pm.make_learner(learner)).build(pm.load("outings", split="train"))
+    rows = model.predict(pm.load("outings", split="test"))[:12]
+    assert " ".join("".join(map(str, row)) for row in rows) == in_mulan
+
+
+def test_a_seed_among_the_options_counts_in_a_chain_except_as_in_mulan():
+    train, test = (pm.load("outings", split=split) for split in ("train", "test"))
+    chains = [pm.ClassifierChain(pm.WekaClassifier("RandomTree", f"-S {s}")) for s in (1, 2)]
+    first, other, ignored = (
+        c.build(train).predict(test) for c in (*chains, pm.as_mulan(chains[1]))
+    )
+    assert (first != other).any()
+    np.testing.assert_array_equal(ignored, first)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["IBk"], ["MultiClassClassifier", "-W weka.classifiers.lazy.IBk"]]
+)
+def test_an_earlier_call_changes_neither_the_next_nor_a_copy(arguments):
+    model = pm.WekaClassifier(*arguments).fit([[0.0, 0.0], [1.0, 1.0]], [0, 1])
+    model.predict([[100.0, 0.0]])
+    assert (
+        model.predict([[0.9, 0.3]]) == pickle.loads(pickle.dumps(model)).predict([[0.9, 0.3]]) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["Bagging", "-num-slots 2 -W weka.classifiers.trees.J48 -- -R"],
+        ["Vote", ["-B", "weka.classifiers.meta.Bagging -num-slots 0 -W .J48 -- -R"]],
+    ],
+)
+def test_a_member_that_fails_is_noticed_whatever_the_slots(arguments):
+    with pytest.raises(pm.WekaError, match="failed to train"):
+        pm.WekaClassifier(*arguments).fit(X, y)

@@ -146,6 +146,19 @@ def test_a_full_heap_is_an_error_from_which_java_recovers():
     assert run(program, quiet=False, PYMULAN_JAVA_HEAP="40m") == ["True", "True", "fitted"]
 
 
+@pytest.mark.java
+def test_a_forest_that_fills_the_heap_is_an_error_whatever_its_slots():
+    program = """
+        import numpy as np, pymulan as pm
+        X, y = np.random.default_rng(0).random((400, 1)), np.arange(400)
+        try:
+            pm.WekaClassifier("RandomForest", "-num-slots 2").fit(X, y)
+        except pm.WekaError as error:
+            print("PYMULAN_JAVA_HEAP" in str(error))
+    """
+    assert run(program, quiet=False, PYMULAN_JAVA_HEAP="32m") == ["True"]
+
+
 def test_without_the_extra(before_the_start, monkeypatch):
     monkeypatch.setitem(sys.modules, "weka.core", None)
     with pytest.raises(ImportError, match=r"pip install 'pymulan\[java\]'"):

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.neighbors import KNeighborsRegressor
 
 import pymulan as pm
 from pymulan.data import inner_folds
@@ -89,10 +90,24 @@ def test_each_beats_the_mean_on_real_data(regressor):
 
 def test_mulans_inner_folds_are_not_shuffled():
     stack = pm.as_mulan(pm.MultiTargetStacking(Ridge(9), Ridge(1), "out-of-fold")).fit(X, Y)
-    second = Ridge(1).fit(np.c_[X, cross_val_predict(Ridge(9), X, Y, cv=KFold(3))], Y)
-    np.testing.assert_allclose(
-        stack.predict(X), second.predict(np.c_[X, estimates(X, Y, "in-sample")])
-    )
+    others, held_out = Y[:, 1:], cross_val_predict(Ridge(9), X, Y[:, 1:], cv=KFold(3))
+    second = Ridge(1).fit(np.c_[X, held_out], Y[:, 0])
+    expected = second.predict(np.c_[X, estimates(X, others, "in-sample")])
+    np.testing.assert_allclose(stack.predict(X)[:, 0], expected)
+
+
+def test_mulans_second_stage_lacks_the_targets_own_estimate():
+    inputs = np.c_[X, estimates(X, Y[:, [0, 2]], "in-sample")]
+    stack = pm.as_mulan(pm.MultiTargetStacking(Ridge(9), Ridge(1))).fit(X, Y)
+    expected = Ridge(1).fit(inputs, Y[:, 1]).predict(inputs)
+    np.testing.assert_allclose(stack.predict(X)[:, 1], expected)
+
+
+def test_the_ensemble_draws_no_row_of_weight_zero():
+    weights, spoilt = np.arange(len(Y)) % 2, Y.copy()
+    spoilt[::2] = 1e6
+    ensemble = pm.EnsembleOfRegressorChains(KNeighborsRegressor(1)).fit(X, spoilt, weights)
+    assert ensemble.predict(X).max() <= Y.max() + 1e-9
 
 
 @pytest.mark.parametrize("kind", REGRESSORS)
