@@ -14,6 +14,9 @@ EPSILON = 1e-6
 LEAST_GAP = 1e-5
 """No cut falls between two values of a numeric column that are this close."""
 
+SLACK_PER_CLASS = 1e-4
+"""More than the information that is lost by taking x log x as 0 for a tiny x."""
+
 
 @hot_subroutine
 def exceeds(a: float, b: float) -> bool:

@@ -12,7 +12,8 @@ from ._columns import columns_of
 from ._growing import grow, make_growth
 from ._prediction import TALLY
 from ._pruning import Pessimism, collapse, make_raising, prune
-from ._resumming import make_resumming, resum
+from ._resumming import Copy, resum
+from ._row_order import make_sorter
 from ._scoring import Rules
 from ._tree import ENTRIES, MEMBERS, NODE, NODES, TALLIES, Record, Tree, make_tree, pass_down, plant
 
@@ -35,8 +36,7 @@ class TreeFitter:
         self._has_missing = features.has_missing
         self._weights, self._rules, self._trimming = weights, rules, trimming
         self._class_places = np.empty(rules.n_classes, np.int64)
-        has_fractions = features.has_missing or (weights % 1).any()
-        self._resumming = make_resumming(features, weights, rules) if has_fractions else None
+        self._has_fractions = features.has_missing or (weights % 1).any()
         # Enough for most trees. Pages that are never written take no memory.
         self._room = np.ones(4, np.int64)
         self._room[[NODES, MEMBERS, TALLIES]] += len(features) * np.array([2, 64, 2])
@@ -57,6 +57,8 @@ class TreeFitter:
         self._raising = make_raising(
             self._trimming.subtree_raising, self._has_missing, n_rows, room[NODES]
         )
+        self._sorter = make_sorter(self._columns, self._growth.lists, self._growth.fates)
+        self._by_class = np.zeros(self._rules.n_classes)
         self._tallies = np.empty(room[TALLIES], TALLY)
 
     def _fit_if_room(self, labels: Ints) -> tuple[Array, Array] | None:
@@ -69,15 +71,24 @@ class TreeFitter:
             collapse(tree.nodes[:n_nodes], tree.notes)
         if pessimism is not None and not prune(tree, cells, pessimism, self._raising):
             return None
-        nodes, places = np.zeros(n_nodes, NODE), np.empty(n_nodes, np.int64)
-        n_nodes, n_tallies = _finish(tree, cells, places, nodes, self._tallies)
+        copy = Copy(np.zeros(n_nodes, NODE), self._tallies, np.empty(n_nodes, np.int64))
+        n_nodes, n_tallies = _finish(tree, cells, copy.places, copy.nodes, copy.tallies)
         if n_nodes == 0:
             return None
-        if self._resumming is not None and not resum(
-            tree, cells, labels, self._resumming, places, nodes, self._tallies
-        ):
+        if self._has_fractions and not self._resum(labels, copy):
             return None
-        return nodes[:n_nodes], self._tallies[:n_tallies].copy()
+        return copy.nodes[:n_nodes], copy.tallies[:n_tallies].copy()
+
+    def _resum(self, labels: Ints, copy: Copy) -> bool:
+        rows = np.flatnonzero(labels >= 0)
+        members = self._tree.members[: len(rows)]
+        members["row"], members["label"], members["weight"] = (
+            rows,
+            labels[rows],
+            self._weights[rows],
+        )
+        binary_splits = self._rules.binary_splits
+        return resum(self._tree, self._cells, self._sorter, binary_splits, self._by_class, copy)
 
 
 @uncounted

@@ -16,10 +16,11 @@ from ._counted_scores import (
     score_binary,
     score_multiway,
 )
+from ._node_lists import enqueue, list_root, share_lists
 from ._scoring import CANDIDATE, Classes, Rules, make_classes, summarise
-from ._sorted_lists import KEEP, MOVE, divide_lists, filter_lists, row_of
+from ._sorted_lists import row_of
 from ._sorted_scores import Sweep, make_sweep, score_sorted
-from ._tree import ENTRIES, NODES, Record, Tree, make_new_leaf, pass_down
+from ._tree import NODES, Record, Tree, make_new_leaf, pass_down
 
 _AVERAGE_GAIN_SLACK = 1e-3
 _NONE = -1
@@ -71,7 +72,7 @@ def grow(tree: Tree, cells: Cells, columns: Columns, rules: Rules, growth: Growt
     """
     if not _may_split(tree.nodes[0], tree.notes[0], rules):
         return 1
-    _list_root(tree, columns.lists, growth.fates, growth.lists)
+    list_root(tree, columns.lists, growth.fates, growth.lists)
     tree.pending[0] = 0
     n_nodes, n_pending, counted_node = 1, 1, _NONE
     cells_per_row = 1 + len(cells.rows.values) // len(tree.branches)
@@ -101,7 +102,7 @@ def grow(tree: Tree, cells: Cells, columns: Columns, rules: Rules, growth: Growt
             continue
         waiting = tree.pending[n_pending : n_pending + n_waiting]
         n_pending += n_waiting
-        if not _share_lists(tree, index, waiting, growth.fates, growth.lists):
+        if not share_lists(tree, index, waiting, growth.fates, growth.lists):
             return 0
         heir = tree.nodes[waiting[-1]]
         if columns.counted.n_bins and 2 * (heir["stop"] - heir["start"]) > len(members):
@@ -114,16 +115,6 @@ def grow(tree: Tree, cells: Cells, columns: Columns, rules: Rules, growth: Growt
 @subroutine
 def _may_split(node: Record, notes: Record, rules: Rules) -> bool:
     return not exceeds(2 * rules.min_weight, node["weight"]) and notes["errors"] >= EPSILON
-
-
-@subroutine
-def _list_root(tree: Tree, all_lists: Ints, fates: Ints, lists: Ints) -> None:
-    fates[:] = 0
-    fates[-1] = KEEP
-    _set_fates(fates, tree.members, tree.nodes[0], np.uint8(KEEP))
-    notes = tree.notes[0]
-    notes["lists_start"] = 0
-    notes["lists_stop"] = notes["free_entry"] = filter_lists(all_lists, fates, lists)
 
 
 @subroutine
@@ -224,49 +215,5 @@ def _queue_children(tree: Tree, node: Record, rules: Rules, queue: Ints) -> int:
     for child in range(node["first_child"], node["first_child"] + node["n_branches"]):
         make_new_leaf(tree.nodes[child], tree.notes[child])
         if _may_split(tree.nodes[child], tree.notes[child], rules):
-            queue[size] = child
-            if size and tree.nodes[queue[size - 1]]["weight"] > tree.nodes[child]["weight"]:
-                queue[size - 1], queue[size] = child, queue[size - 1]
-            size += 1
+            size = enqueue(tree.nodes, child, queue, size)
     return size
-
-
-@subroutine
-def _share_lists(tree: Tree, parent: int, children: Ints, fates: Ints, lists: Ints) -> bool:
-    """Give some children their lists: the last in the parent's place, the others on the stack."""
-    notes, heir = tree.notes[parent], tree.nodes[children[-1]]
-    start, stop, free = notes["lists_start"], notes["lists_stop"], notes["free_entry"]
-    _set_fates(fates, tree.members, tree.nodes[parent], np.uint8(0))
-    for child in children:
-        _set_fates(fates, tree.members, tree.nodes[child], np.uint8(KEEP))
-    if len(children) == 1:
-        fates[-1] = KEEP
-        stop = start + filter_lists(lists[start:stop], fates, lists[start:])
-    fates[-1] = KEEP | MOVE
-    for child in children[:-1]:
-        if free + stop - start >= len(lists):
-            tree.is_short[ENTRIES] = True
-            return False
-        n_kept = n_moved = 0
-        if stop > start:
-            _set_fates(fates, tree.members, tree.nodes[child], np.uint8(MOVE))
-            # Rows that miss the tested value are in the heir too.
-            for member in tree.members[heir["start"] : heir["stop"]]:
-                fates[member["row"]] |= KEEP
-            n_kept, n_moved = divide_lists(lists[start:stop], fates, lists[free:])
-            _set_fates(fates, tree.members, tree.nodes[child], np.uint8(KEEP))
-        _note_lists(tree.notes[child], free, free + n_moved, free + n_moved)
-        stop, free = start + n_kept, free + n_moved
-    _note_lists(tree.notes[children[-1]], start, stop, free)
-    return True
-
-
-@subroutine
-def _set_fates(fates: Ints, members: Array, node: Record, fate: np.uint8) -> None:
-    for member in members[node["start"] : node["stop"]]:
-        fates[member["row"]] = fate
-
-
-@subroutine
-def _note_lists(notes: Record, start: int, stop: int, free: int) -> None:
-    notes["lists_start"], notes["lists_stop"], notes["free_entry"] = start, stop, free

@@ -2,7 +2,8 @@
 
 The lists of a node lie end to end in an int64 array. Each is a *header* (column and length)
 followed by *entries*. An entry packs a row, its rank in the whole column, and its *reach*: the
-first rank whose value is far enough above for a cut. So scoring never has to look at a value.
+first rank whose value is far enough above for a cut. Equal values share the lowest of their ranks.
+So scoring never has to look at a value.
 
 Missing values come last, with the rank `MISSING_RANK`. In a column that is mostly 0, one entry
 stands for all the zeros; its row is one past the last. That choice goes by the content and not by
@@ -87,13 +88,16 @@ def _write_lists(columns: Ints, starts: Ints, rows: Ints, values: Floats, lists:
         start, length = starts[index], starts[index + 1] - starts[index]
         lists[start + index] = columns[index] << _BITS | length
         entries, ascending = lists[start + index + 1 :], values[start : start + length]
-        reach = 0
+        reach = stored_rank = 0
         for rank in range(length):
             value = ascending[rank]
             reach = max(reach, rank + 1)
             while reach < length and ascending[reach] <= value + LEAST_GAP:
                 reach += 1
-            stored_rank = MISSING_RANK if np.isnan(value) else rank
+            if np.isnan(value):
+                stored_rank = MISSING_RANK
+            elif value > ascending[stored_rank]:
+                stored_rank = rank
             entries[rank] = (stored_rank << _BITS | reach) << _BITS | rows[start + rank]
 
 

@@ -16,6 +16,7 @@ from ._scoring import Classes, Rules, Summary, least_side_weight
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, read_header, row_of
 from ._steps import NO_CUT, SIDES, STEP, lay_out_steps, search_steps, weigh_known
 from ._tree import Record
+from ._weighted_pairs import Cuts, lay_out_cuts, make_cuts, search_cuts
 
 _BLOCK = 8
 
@@ -27,6 +28,7 @@ class Sweep(NamedTuple):
     increments: Floats
     sides: Array
     steps: Array
+    cuts: Cuts
 
 
 def make_sweep(n_rows: int, n_classes: int) -> Sweep:
@@ -35,6 +37,7 @@ def make_sweep(n_rows: int, n_classes: int) -> Sweep:
         np.empty(n_rows + n_classes),
         np.empty(n_classes, SIDES),
         np.empty(n_rows + n_classes, STEP),
+        make_cuts(n_rows),
     )
 
 
@@ -193,7 +196,7 @@ def _search_classes(
     return best, best_information
 
 
-@subroutine
+@hot_subroutine
 def _score_general(
     entries: Ints,
     has_zeros: bool,
@@ -208,17 +211,24 @@ def _score_general(
     sides, steps = sweep.sides[: node.n_classes], sweep.steps
     n_missing, known = weigh_known(entries, has_zeros, node, classes, sides)
     least = least_side_weight(rules, known, node.n_rows - n_missing)
-    n_zeros = node.n_rows - len(entries) + has_zeros
-    n_steps, n_cuts = lay_out_steps(
-        entries[: len(entries) - n_missing], n_zeros, least, known, classes, sides, steps
-    )
+    n_zeros, entries = node.n_rows - len(entries) + has_zeros, entries[: len(entries) - n_missing]
+    is_pair = node.n_classes == 2 and not has_zeros
+    if is_pair:
+        n_steps, n_cuts = len(entries) - 1, lay_out_cuts(entries, least, known, classes, sweep.cuts)
+    else:
+        n_steps, n_cuts = lay_out_steps(entries, n_zeros, least, known, classes, sides, steps)
     if n_cuts == 0:
         return False
     penalty, bar = _penalty_and_bar(n_cuts, node.weight, rules, x_log_x)
     bar = max(bar, EPSILON * node.weight / known)
-    last, below, information = search_steps(
-        steps[:n_steps], sides, bar, known, node.weight, x_log_x
-    )
+    if is_pair:
+        last, below, information = search_cuts(
+            sweep.cuts, n_steps, bar, known, sides[1]["known"], EPSILON * node.weight
+        )
+    else:
+        last, below, information = search_steps(
+            steps[:n_steps], sides, bar, known, node.weight, x_log_x
+        )
     if last == NO_CUT:
         return False
     candidate["information"] = information - penalty
@@ -228,5 +238,6 @@ def _score_general(
         - tabled_x_log_x(x_log_x, below)
         - tabled_x_log_x(x_log_x, known - below)
     )
-    candidate["rank_below"], candidate["rank_above"] = steps[last]["rank"], steps[last + 1]["rank"]
+    candidate["rank_below"] = rank_of(entries[last]) if is_pair else steps[last]["rank"]
+    candidate["rank_above"] = rank_of(entries[last + 1]) if is_pair else steps[last + 1]["rank"]
     return information - penalty >= EPSILON * node.weight

@@ -5,13 +5,12 @@ import math
 import numpy as np
 
 from ..._util import Array, Floats, Ints, Whole, hot_subroutine, subroutine
-from ._arithmetic import EPSILON, ZERO, tabled_x_log_x
+from ._arithmetic import EPSILON, SLACK_PER_CLASS, ZERO, tabled_x_log_x
 from ._scoring import Classes, Summary
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, row_of
 from ._tree import Record
 
 _BITS_PER_NAT = 1 / math.log(2)
-_SLACK_PER_CLASS = 1e-4  # more than is lost by taking x log x as 0 for a tiny x
 NO_CUT = -1
 
 # A row, or one class of a column's zeros, as the general search moves it across the cut.
@@ -21,7 +20,7 @@ STEP = np.dtype(
 SIDES = np.dtype([(name, "f8") for name in ("known", "zeros", "below", "scored_below", "term")])
 
 
-@subroutine
+@hot_subroutine
 def weigh_known(
     entries: Ints, has_zeros: bool, node: Summary, classes: Classes, sides: Array
 ) -> tuple[int, float]:
@@ -100,7 +99,7 @@ def search_steps(
         side["below"] = side["scored_below"] = 0.0
         side["term"] = tabled_x_log_x(x_log_x, side["known"])
     whole = tabled_x_log_x(x_log_x, known)
-    slack = _SLACK_PER_CLASS * len(sides)
+    slack = SLACK_PER_CLASS * len(sides)
     best, best_below, best_information = NO_CUT, 0.0, 0.0
     below, bound, n_scored = 0.0, slack, 0
     for place, step in enumerate(steps):

@@ -35,11 +35,13 @@ NOTES = np.dtype(
         ("n_pruned_with", np.int64),  # its number of members when it was last pruned
         ("raised_at", np.int64),  # the number of the last raise into its place, or 0
         ("cut_at", np.int64),  # the number of raises before it lost its test
+        ("meets_missing", np.bool_),  # whether a member misses the value of its test
         ("free_member", np.int64),  # where the children's members may be written
         ("lists_start", np.int64),
         ("lists_stop", np.int64),
         ("free_entry", np.int64),  # where the children's lists may be written
-    ]
+    ],
+    align=True,
 )
 
 MEMBER = np.dtype([("row", np.uint32), ("label", np.uint32), ("weight", np.float64)])
@@ -152,9 +154,8 @@ def pass_down(tree: Tree, cells: Cells, index: int) -> bool:
         n_missing += branch == MISSING_BRANCH
         n_first += branch == 0
 
-    start = tree.notes[index]["free_member"]
-    if start + len(own) + n_missing * (len(children) - 1) > len(members):
-        tree.is_short[MEMBERS] = True
+    start, tree.notes[index]["meets_missing"] = tree.notes[index]["free_member"], n_missing > 0
+    if not has_room(tree, index, n_missing):
         return False
     if n_missing == 0 and len(children) == 2:
         _deal_to_two(own, branches, n_first, children, members, start)
@@ -170,6 +171,15 @@ def pass_down(tree: Tree, cells: Cells, index: int) -> bool:
         if n_missing == 0:
             child["share"] = share_of(child["weight"], node["weight"], len(children))
     return True
+
+
+@hot_subroutine
+def has_room(tree: Tree, index: int, n_missing: int) -> bool:
+    """Whether the members of a node's children fit."""
+    node = tree.nodes[index]
+    size = node["stop"] - node["start"] + n_missing * (node["n_branches"] - 1)
+    tree.is_short[MEMBERS] = tree.notes[index]["free_member"] + size > len(tree.members)
+    return not tree.is_short[MEMBERS]
 
 
 @hot_subroutine
