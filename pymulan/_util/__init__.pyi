@@ -21,6 +21,8 @@ from ._java_random import next_real as next_real
 from ._java_random import seeded_state as seeded_state
 from ._java_random import shuffle as shuffle
 from ._java_text import as_java_prints as as_java_prints
+from ._lane_logs import ROUGH_LOG_ERROR as ROUGH_LOG_ERROR
+from ._lane_logs import rough_log2 as rough_log2
 from ._lanes import LANES as LANES
 from ._lanes import add as add
 from ._lanes import greater as greater
@@ -85,3 +87,4 @@ from ._typing import Ints as Ints
 from ._typing import Matrix as Matrix
 from ._visible import visible as visible
 from ._weka_sort import sort_as_weka as sort_as_weka
+from ._weka_sort import sort_ties_as_weka as sort_ties_as_weka
