@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from pymulan._util import Floats
+from pymulan._util import Floats, Ints
 from pymulan.data import DataError, Features
-from pymulan.singlelabel import ClassColumn
+from pymulan.singlelabel import MISSING_CLASS, ClassColumn
 
 from ._bulk import call, each, method
 from ._errors import java_errors
@@ -33,6 +33,10 @@ class WekaModels:
     def values(self, features: Features) -> Floats:
         shape = (len(features), len(self.members))
         return self._predict("classifyInstance", features, np.empty(shape))
+
+    def choices(self, features: Features) -> Ints:
+        """Rows x targets: the classes that the models choose, or -1 where one chooses none."""
+        return np.nan_to_num(self.values(features), nan=MISSING_CLASS).astype(np.intp)
 
     def __str__(self) -> str:
         texts = []

@@ -34,7 +34,6 @@ from ._seeds import is_reseeded as is_reseeded
 from ._seeds import numbered as numbered
 from ._seeds import reseeded as reseeded
 from ._stacking import MultiLabelStacking as MultiLabelStacking
-from ._stumps import Split as Split
 from ._two_stage import TwoStageClassifierChainArchitecture as TwoStageClassifierChainArchitecture
 from ._two_stage import (
     TwoStagePrunedClassifierChainArchitecture as TwoStagePrunedClassifierChainArchitecture,
