@@ -9,8 +9,8 @@ from functools import cache
 
 import numpy as np
 
-from .._util import Array, Bools, Ints, JavaRandom, compiled
-from ..data import Attribute, Features, written_dates
+from .._util import Array, Bools, Ints, compiled, next_below, seeded_state
+from ..data import Attribute, DataError, Features, written_dates
 from ._base import MISSING_CLASS, ClassColumn
 
 _ESCAPES = str.maketrans(
@@ -23,7 +23,7 @@ _COARSE = 2.0**33
 
 def table_seed(table: Features, seed: int) -> int:
     """The seed of the generator that Weka derives from `seed` and a table's rows."""
-    row = JavaRandom(seed).below(len(table))
+    row = _first_draw(seed, len(table))
     places, texts = _RowWriter(table, table.is_sparse).write(row)
     return seed + _hash_row(places, texts, table.is_sparse)
 
@@ -54,7 +54,7 @@ class RowSeeds:
         """The seed that a table of just these rows gives."""
         if not len(rows):
             return seed
-        row = rows.item(JavaRandom(seed).below(len(rows)))
+        row = rows.item(_first_draw(seed, len(rows)))
         key = row, target.item(row)
         if key not in self._hashes:
             self._hashes[key] = self._hash(*key)
@@ -93,6 +93,12 @@ class _RowWriter:
         cells, stored = np.zeros(matrix.shape[1]), slice(*matrix.indptr[row : row + 2])
         cells[matrix.indices[stored]] = matrix.data[stored]
         return cells
+
+
+def _first_draw(seed: int, n_rows: int) -> int:
+    if n_rows < 1:
+        raise DataError("a seed cannot be drawn from a table without rows")
+    return next_below(seeded_state(seed), n_rows)
 
 
 def _writer_for(attribute: Attribute) -> Callable[[float], str]:

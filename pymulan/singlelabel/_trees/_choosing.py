@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._util import Floats, Ints, hot_subroutine, inlined, next_below, paced, subroutine
 from ._columns import NO_SLOT, Columns, cells_of, is_list_quicker
-from ._counting import Counts, estimate_cuts, lump_usual_rows
+from ._counting import Counts, count_classes, estimate_cuts, lump_rows
 from ._ordering import Sorter, sort_by_cell, sorted_by_rank
 from ._sums import (
     EPSILON,
@@ -15,6 +15,7 @@ from ._sums import (
     add_row,
     add_up,
     copy,
+    copy_table,
     impurity,
     impurity_left,
     move_row,
@@ -120,9 +121,12 @@ def choose_test(
         if gain > best_gain or (gain == best_gain and column < best_column):
             best_gain, best_column, best_threshold = gain, column, threshold
             copy(trial.sums, best.sums)
-            for branch in range(count_branches(columns, column)):
-                copy(trial.table[branch], best.table[branch])
-                best.shares[branch] = trial.shares[branch]
+            count = count_branches(columns, column)
+            copy_table(trial.table[:count], best.table)
+            copy(trial.shares[:count], best.shares)
+    if best_column != NO_COLUMN and not rules.has_missing:
+        table = best.table[: count_branches(columns, best_column)]
+        _set_shares(table, target.n_classes, best.shares)
     return int(best_column), best_threshold
 
 
@@ -153,7 +157,7 @@ def _score(
     is_lumped = rules.is_counted and is_list_quicker(columns, column, len(rows))
     if is_lumped:
         cells = chooser.cells
-        rows = lump_usual_rows(columns.lists, column, target, chooser.counts, cells)
+        rows = lump_rows(columns.lists, column, target, chooser.counts, cells)
         if not len(rows):
             return 0.0, np.nan
     else:
@@ -167,12 +171,16 @@ def _score(
     else:
         slot = NO_SLOT if is_lumped else columns.slots[column]
         rows = _in_order(column, slot, rows, root_rows, cells, columns, rules, chooser)
-        threshold = _cut(rows, cells, to_beat, target, rules, chooser)
-        if np.isnan(threshold):
+        if rules.is_counted:
+            n_below = _counted_cut(rows, cells, to_beat, target, chooser)
+        else:
+            n_below = _cut(rows, cells, target, chooser.running, trial)
+        if not n_below:
             return 0.0, np.nan
+        threshold = _between(cells[rows[n_below - 1]], cells[rows[n_below]])
 
-    _set_shares(table, target.n_classes, trial.shares)
     if rules.has_missing:
+        _set_shares(table, target.n_classes, trial.shares)
         _share_out(rows, cells, target, rules.shares_known_rows, table, trial)
     if target.n_classes and not rules.is_counted:
         add_branches(table, trial.sums)
@@ -232,41 +240,51 @@ def _rank_as_weka(rows: Ints, cells: Floats, sorter: Sorter, ranks: Ints) -> Non
 
 
 @hot_subroutine
-def _cut(
-    rows: Ints, cells: Floats, to_beat: float, target: Target, rules: Rules, chooser: Chooser
-) -> float:
-    """The best threshold for sorted rows, or NaN. The known rows' sums go to `chooser.trial`."""
-    trial, estimates, running = chooser.trial, chooser.estimates, chooser.running
-    stop, least = len(rows), 0.0
-    if rules.is_counted:
-        least = estimate_cuts(rows, cells, target, chooser.counts, to_beat, estimates)
-        if least == np.inf:
-            return np.nan
-        while estimates[stop - 1] < least:
-            stop -= 1
-        for label in range(target.n_classes):
-            trial.sums[label] = np.int64(chooser.counts.by_class[label])
-    else:
-        while stop and np.isnan(cells[rows[stop - 1]]):
-            stop -= 1
-        for place in range(stop):
-            estimates[place] = 0.0 if cells[rows[place]] > cells[rows[max(place - 1, 0)]] else -1.0
-        add_up(rows[:stop], target, trial.sums)
-
+def _cut(rows: Ints, cells: Floats, target: Target, running: Floats, trial: Split) -> int:
+    """How many of the sorted rows lie below the best cut, whose table goes to `trial`; or 0."""
+    stop = len(rows)
+    while stop and np.isnan(cells[rows[stop - 1]]):
+        stop -= 1
+    add_up(rows[:stop], target, trial.sums)
     running[0] = 0.0
     copy(trial.sums, running[1])
     # For numbers, subtracting from the whole would round away differences that Weka sees.
     before = impurity(trial.sums, target) if target.n_classes else 0.0
     best_gain, best_place = -np.inf, 0
-    for place in range(stop):
-        if estimates[place] >= least:
+    for place in range(1, stop):
+        move_row(running, target, rows[place - 1])
+        if cells[rows[place]] > cells[rows[place - 1]]:
             gain = before - impurity_left(running, target)
             if gain > best_gain:
                 best_gain, best_place = gain, place
-                copy(running[0], trial.table[0])
-                copy(running[1], trial.table[1])
-        move_row(running, target, rows[place])
-    return _between(cells[rows[best_place - 1]], cells[rows[best_place]]) if best_place else np.nan
+                copy_table(running, trial.table)
+    return best_place
+
+
+@hot_subroutine
+def _counted_cut(
+    rows: Ints, cells: Floats, to_beat: float, target: Target, chooser: Chooser
+) -> int:
+    """As `_cut`, scoring only the cuts that may be the best, and none that falls short."""
+    counts, estimates = chooser.counts, chooser.estimates
+    running, trial = chooser.running, chooser.trial
+    least = estimate_cuts(rows, cells, target, counts, to_beat, estimates)
+    if least == np.inf:
+        return 0
+    for label in range(target.n_classes):
+        running[0, label], trial.sums[label] = 0.0, np.int64(counts.by_class[label])
+    before, best_gain, best_place, n_passed = impurity(trial.sums, target), -np.inf, 0, 0
+    for place in range(1, len(rows)):
+        if estimates[place] >= least and cells[rows[place]] > cells[rows[place - 1]]:
+            count_classes(rows[n_passed:place], target.labels, counts)
+            for label in range(target.n_classes):
+                running[0, label] += np.int64(counts.passed[label])
+                running[1, label] = trial.sums[label] - running[0, label]
+            gain, n_passed = before - impurity_left(running, target), place
+            if gain > best_gain:
+                best_gain, best_place = gain, place
+                copy_table(running, trial.table)
+    return best_place
 
 
 @hot_subroutine

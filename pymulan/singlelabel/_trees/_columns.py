@@ -11,13 +11,17 @@ NO_SLOT = -1
 
 _ROWS_THAT_SHOW_THE_USUAL_VALUE = 15
 # Looking a row up in a list takes as long as reading this many of its entries.
-_ENTRIES_PER_SEARCH = 16
+_ENTRIES_PER_SEARCH = 48
 
 
 class Lists(NamedTuple):
-    """The cells that differ from their column's `usual` value, in compressed columns."""
+    """The cells that differ from their column's `usual` value, in compressed columns.
+
+    A column `is_binary` if those cells are all equal.
+    """
 
     is_listed: Bools
+    is_binary: Bools
     usual: Floats
     starts: Ints
     rows: Ints
@@ -48,25 +52,33 @@ def _from_dense(features: Features) -> Columns:
     is_listed = 2 * np.count_nonzero(is_unusual, axis=1) <= n_rows
     is_unusual[~is_listed] = False
     places = np.flatnonzero(is_unusual)
-    starts = np.searchsorted(places, n_rows * np.arange(n_columns + 1)).astype(np.uint64)
-    rows = (places % max(n_rows, 1)).astype(np.uint32)
-    lists = Lists(is_listed, usual, starts, rows, cells.ravel()[places])
+    starts = np.searchsorted(places, n_rows * np.arange(n_columns + 1))
+    rows = places % max(n_rows, 1)
+    lists = _make_lists(is_listed, usual, starts, rows, cells.ravel()[places])
     return Columns(features.n_values.astype(np.int64), np.arange(n_columns), cells, lists)
 
 
 def _from_sparse(features: Features) -> Columns:
     matrix, (n_rows, n_columns) = features.csc(), features.matrix.shape
     is_full = 4 * np.diff(matrix.indptr).astype(np.int64) > n_rows
-    lists = Lists(
+    lists = _make_lists(
         np.ones(n_columns, np.bool_),
         np.zeros(n_columns),
-        matrix.indptr.astype(np.uint64),
-        matrix.indices.astype(np.uint32),
+        matrix.indptr,
+        matrix.indices,
         np.array(matrix.data),
     )
     slots = np.where(is_full, np.cumsum(is_full) - 1, NO_SLOT)
     cells = matrix[:, is_full].T.toarray(order="C") if is_full.any() else np.empty((0, n_rows))
     return Columns(features.n_values.astype(np.int64), slots, cells, lists)
+
+
+def _make_lists(is_listed: Bools, usual: Floats, starts: Ints, rows: Ints, values: Floats) -> Lists:
+    changes = np.flatnonzero(values[1:] != values[:-1]) + 1
+    is_binary = changes.searchsorted(starts[:-1], "right") >= changes.searchsorted(starts[1:])
+    return Lists(
+        is_listed, is_binary, usual, starts.astype(np.uint64), rows.astype(np.uint32), values
+    )
 
 
 def ranks_of(features: Features) -> Ints:

@@ -12,7 +12,7 @@ from .._base import ClassColumn, Traits
 from .._weka_learner import WekaDualLearner
 from ._choosing import NO_COLUMN, Chooser, Ranking, Rules, Split
 from ._columns import columns_of, ranks_of
-from ._counting import make_counts
+from ._counting import MOST_COUNT, make_counts, stand_in_labels
 from ._growing import ENOUGH_ROOM, NODES, TALLIES, VISIT, Growth, Samples, grow_trees
 from ._members import Members
 from ._ordering import make_sorter
@@ -21,7 +21,8 @@ from ._sums import Target
 
 UNLIMITED = np.iinfo(np.int64).max
 
-_MOST_COUNTED_WEIGHT_PER_ROW = 64
+# Counting needs tables as long as the total weight.
+_MOST_COUNT_PER_ROW = 64
 _MOST_NOTED_RANKS = 1 << 26
 
 
@@ -67,11 +68,11 @@ class TreeLearner(WekaDualLearner):
     ) -> Groves:
         # An ensemble's rows weigh what it draws, whatever their own weights.
         own_weights = np.ones(len(features)) if self._is_ensemble else weights
-        rules = self._rules(len(features.n_values), n_classes)._replace(
-            has_missing=features.has_missing,
-            is_counted=n_classes > 0 and not features.has_missing and _are_counts(own_weights),
-        )
-        fitter = _Fitter(features, n_classes, rules)
+        is_counted = n_classes > 0 and not features.has_missing and _are_counts(own_weights)
+        rules = self._rules(len(features.n_values), n_classes)
+        rules = rules._replace(has_missing=features.has_missing, is_counted=is_counted)
+        most_count = int(own_weights.sum()) if is_counted else len(features)
+        fitter = _Fitter(features, n_classes, rules, most_count)
         samples = self._samples(features, targets, np.array(weights, np.float64), column)
         groves = list(map(fitter.fit, targets, samples))
         return Groves(groves, features.n_values, n_classes, self._is_ensemble)
@@ -79,27 +80,28 @@ class TreeLearner(WekaDualLearner):
 
 def _are_counts(weights: Floats) -> bool:
     are_whole = ((weights >= 1) & (np.floor(weights) == weights)).all()
-    return bool(are_whole and weights.sum() <= _MOST_COUNTED_WEIGHT_PER_ROW * len(weights))
+    return bool(are_whole and weights.sum() <= min(_MOST_COUNT_PER_ROW * len(weights), MOST_COUNT))
 
 
 class _Fitter:
     """Fits trees on one set of features. Not for use by several threads."""
 
-    def __init__(self, features: Features, n_classes: int, rules: Rules) -> None:
+    def __init__(self, features: Features, n_classes: int, rules: Rules, most_count: int) -> None:
         self._columns, self._rules = columns_of(features), rules
         self._n_rows, self._n_sums = len(features), n_classes or 3
         self._most_branches = int(features.n_values.max(initial=2))
-        n_places = self._n_rows + n_classes
-        labels = np.concatenate([np.zeros(self._n_rows), np.arange(n_classes)]).astype(np.uint32)
+        labels = np.append(np.zeros(self._n_rows), stand_in_labels(n_classes)).astype(np.uint32)
+        n_places = len(labels)
+        whole = np.arange(most_count + 1.0)
         self._target = Target(
-            n_classes, labels, np.empty(self._n_rows), np.empty(n_places), np.zeros(1)
+            n_classes, labels, np.empty(self._n_rows), np.empty(n_places), xlogy(whole, whole)
         )
         self._chooser = Chooser(
             best=self._make_split(),
             trial=self._make_split(),
             ranking=self._make_ranking(features),
             sorter=make_sorter(n_places),
-            counts=make_counts(self._n_rows, n_classes),
+            counts=make_counts(n_places, n_classes, most_count),
             pool=np.empty(len(features.n_values), np.int64),
             random=np.empty(1, np.int64),
             work=np.zeros(1, np.int64),
@@ -110,7 +112,10 @@ class _Fitter:
         self._room = np.zeros(4, np.int64)
 
     def fit(self, target: Array, samples: Samples) -> Grove:
-        self._aim_at(target, samples)
+        if self._target.n_classes:
+            self._target.labels[: self._n_rows] = target
+        else:
+            self._target.values[:] = target
         # Enough for most trees. Pages that are never written take no memory.
         size, branches = len(samples.rows), self._most_branches
         self._make_room(
@@ -122,18 +127,6 @@ class _Fitter:
             self._make_room(np.where(np.arange(4) == short, 4 * self._room, 0))
         nodes, tallies, sizes = self._growth.nodes, self._growth.tallies, self._growth.sizes
         return Grove(_first(nodes, sizes[NODES]), _first(tallies, sizes[TALLIES]), roots)
-
-    def _aim_at(self, target: Array, samples: Samples) -> None:
-        if not self._target.n_classes:
-            self._target.values[:] = target
-            return
-        self._target.labels[: self._n_rows] = target
-        if self._rules.is_counted:
-            passed = np.concatenate([[0], np.cumsum(samples.weights)])
-            heaviest = np.diff(passed[samples.starts]).max()
-            if heaviest >= len(self._target.x_ln_x):
-                counts = np.arange(heaviest + 1)
-                self._target = self._target._replace(x_ln_x=xlogy(counts, counts))
 
     def _make_split(self) -> Split:
         n_branches, n_sums = self._most_branches, self._n_sums

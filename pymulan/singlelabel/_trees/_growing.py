@@ -11,7 +11,8 @@ import numpy as np
 from ..._util import Array, Bools, Floats, Ints, hot_subroutine, inlined, uncounted
 from ._choosing import NO_COLUMN, Chooser, Rules, Split, choose_test, count_branches
 from ._columns import Columns, cells_of
-from ._members import Members, deal
+from ._counting import enter_node, leave_node
+from ._members import Members, deal, deal_to_two
 from ._prediction import Record
 from ._sums import EPSILON, SUM, WEIGHT, Target, add_up, copy, squared_error, weight_of
 
@@ -181,36 +182,46 @@ def _visit(
     if _is_leaf(visit, sums, growing, least_variance, target, rules, growth.sums):
         return ENOUGH_ROOM
 
-    counts = chooser.counts
     if rules.is_counted:
-        for label in range(n_classes):
-            counts.by_class[label] = np.int64(sums[label])
-        for row in growing:
-            counts.by_row[row] = np.int64(target.weights[row])
+        enter_node(growing, sums, target, chooser.counts)
     column, threshold = choose_test(growing, root_rows, columns, target, rules, chooser)
     if rules.is_counted:
-        for row in growing:
-            counts.by_row[row] = 0
+        leave_node(growing, chooser.counts)
     if column == NO_COLUMN:
         return ENOUGH_ROOM
-    split, count = chooser.best, count_branches(columns, column)
-    if not rules.n_drawn and not _has_two_heavy_branches(split.table[:count], n_classes, rules):
-        return ENOUGH_ROOM
+    return _branch_out(rows, column, threshold, columns, target, rules, chooser, growth)
 
+
+@hot_subroutine
+def _branch_out(
+    rows: Ints,
+    column: int,
+    threshold: float,
+    columns: Columns,
+    target: Target,
+    rules: Rules,
+    chooser: Chooser,
+    growth: Growth,
+) -> int:
+    """Give the top node the chosen test, unless a REPTree finds its branches too light."""
+    sizes, split, count = growth.sizes, chooser.best, count_branches(columns, column)
+    if not (rules.n_drawn or _has_two_heavy_branches(split.table[:count], target.n_classes, rules)):
+        return ENOUGH_ROOM
     if sizes[NODES] + count > len(growth.nodes):
         return NODES
     if sizes[VISITS] + count > len(growth.visits):
         return VISITS
-    cells, start = cells_of(columns, column, rows, chooser.cells), visit["start"]
-    shares = split.shares[:count]
-    if not deal(
-        rows, target.weights, cells, threshold, shares, growth.members, start, growth.stops
-    ):
+
+    place, members, stops = sizes[VISITS] - 1, growth.members, growth.stops
+    visit, cells = growth.visits[place], cells_of(columns, column, rows, chooser.cells)
+    node, start, shares = growth.nodes[visit["node"]], visit["start"], split.shares[:count]
+    if count == 2 and not rules.has_missing:
+        deal_to_two(rows, target.weights, cells, threshold, members, start, stops)
+    elif not deal(rows, target.weights, cells, threshold, shares, members, start, stops):
         return MEMBERS
-    node = growth.nodes[visit["node"]]
     node["column"], node["threshold"] = column, threshold
     node["start"], node["n_branches"], node["n_tallies"] = sizes[NODES], count, 0
-    _add_children(place, visit["depth"] + 1, start, count, split, n_classes, growth)
+    _add_children(place, visit["depth"] + 1, start, count, split, target.n_classes, growth)
     return ENOUGH_ROOM
 
 

@@ -55,6 +55,29 @@ def deal(
 
 
 @hot_subroutine
+def deal_to_two(
+    rows: Ints,
+    weights: Floats,
+    cells: Floats,
+    threshold: float,
+    members: Members,
+    start: int,
+    stops: Ints,
+) -> None:
+    """`deal` for two branches and no missing values, with no counter in memory."""
+    least = 1.0 if np.isnan(threshold) else threshold
+    first = second = np.uint64(start)
+    for row in rows:
+        first += np.uint64(cells[row] >= least)
+    for row in rows:
+        is_second = np.uint64(cells[row] >= least)
+        place = first + is_second * (second - first)
+        members.rows[place], members.weights[place] = row, weights[row]
+        first, second = first + np.uint64(1) - is_second, second + is_second
+    stops[0], stops[1] = first, second
+
+
+@hot_subroutine
 def _push(members: Members, stops: Ints, branch: Whole, row: Whole, weight: float) -> None:
     place = np.uint64(stops[branch])
     members.rows[place], members.weights[place] = row, weight

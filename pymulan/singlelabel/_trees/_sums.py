@@ -43,6 +43,12 @@ def copy(source: Floats, into: Floats) -> None:
 
 
 @hot_subroutine
+def copy_table(source: Floats, into: Floats) -> None:
+    for branch in range(len(source)):
+        copy(source[branch], into[branch])
+
+
+@hot_subroutine
 def add_row(sums: Floats, target: Target, row: Whole, share: float) -> None:
     weight = target.weights[row]
     if target.n_classes:
