@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy.special import xlogy
 
-from ..._util import Array, Floats, Ints
-from ...data import Features
+from ..._util import ANYTHING, FLAG, Array, Floats, Ints, parameter, with_parameters
+from ...data import DataError, Features
 from .._base import ClassColumn, Traits
 from .._weka_learner import WekaDualLearner
 from ._choosing import NO_COLUMN, Chooser, Ranking, Rules, Split
@@ -24,10 +25,16 @@ UNLIMITED = np.iinfo(np.int64).max
 # Counting needs tables as long as the total weight.
 _MOST_COUNT_PER_ROW = 64
 _MOST_NOTED_RANKS = 1 << 26
+# A gain must exceed 1e-6 in the target's units, and is a difference between sums of squares.
+_LEAST_RANGE, _LEAST_RELATIVE_RANGE = 0.1, 1e-4
 
 
+@with_parameters
 class TreeLearner(WekaDualLearner):
     """A subclass says how its trees grow, and on which rows."""
+
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
+    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
 
     traits = Traits(is_reseeded=True)
     _is_ensemble = False
@@ -56,6 +63,9 @@ class TreeLearner(WekaDualLearner):
         self, features: Features, targets: Floats, weights: Floats, column: ClassColumn
     ) -> Groves:
         self._check_training(features, 1, weights)
+        for index, target in enumerate(targets):
+            if not weights[~np.isnan(target)].any():
+                raise DataError(f"target {index} is missing in every training row")
         return self._fit_groves(features, targets, 0, weights, column)
 
     def _fit_groves(
@@ -74,8 +84,9 @@ class TreeLearner(WekaDualLearner):
         most_count = int(own_weights.sum()) if is_counted else len(features)
         fitter = _Fitter(features, n_classes, rules, most_count)
         samples = self._samples(features, targets, np.array(weights, np.float64), column)
-        groves = list(map(fitter.fit, targets, samples))
-        return Groves(groves, features.n_values, n_classes, self._is_ensemble)
+        fit = fitter.fit_in_any_units if self.corrected and not n_classes else fitter.fit
+        groves = list(map(fit, targets, samples))
+        return Groves(groves, features.n_values, n_classes, self._is_ensemble, bool(self.corrected))
 
 
 def _are_counts(weights: Floats) -> bool:
@@ -113,7 +124,8 @@ class _Fitter:
 
     def fit(self, target: Array, samples: Samples) -> Grove:
         if self._target.n_classes:
-            self._target.labels[: self._n_rows] = target
+            # A row without a class is in no sample, but lists count it, with a weight of 0.
+            self._target.labels[: self._n_rows] = np.maximum(target, 0)
         else:
             self._target.values[:] = target
         # Enough for most trees. Pages that are never written take no memory.
@@ -127,6 +139,17 @@ class _Fitter:
             self._make_room(np.where(np.arange(4) == short, 4 * self._room, 0))
         nodes, tallies, sizes = self._growth.nodes, self._growth.tallies, self._growth.sizes
         return Grove(_first(nodes, sizes[NODES]), _first(tallies, sizes[TALLIES]), roots)
+
+    def fit_in_any_units(self, target: Floats, samples: Samples) -> Grove:
+        """As `fit`, in other units if these would defeat Weka's arithmetic."""
+        known = target[samples.rows]
+        spread = np.ptp(known) if len(known) else 0.0
+        if spread == 0 or spread >= max(_LEAST_RANGE, _LEAST_RELATIVE_RANGE * abs(known[0])):
+            return self.fit(target, samples)
+        origin, unit = known.min(), spread / 16
+        grove = self.fit((target - origin) / unit, samples)
+        grove.tallies["output"] = origin + unit * grove.tallies["output"]
+        return grove
 
     def _make_split(self) -> Split:
         n_branches, n_sums = self._most_branches, self._n_sums

@@ -20,6 +20,7 @@ from ..._util import (
     uncounted,
 )
 from ...data import Features
+from .._rounding import sum_in_order
 
 Record: TypeAlias = Any
 """One element of a structured array. It is a view: writing to a field changes the array."""
@@ -80,12 +81,17 @@ class Grove:
 
 @dataclass(frozen=True)
 class Groves:
-    """The trees of each target. `n_classes` is 0 if the targets are numbers."""
+    """The trees of each target. `n_classes` is 0 if the targets are numbers.
+
+    Fractional weights leave rounding errors, so probabilities stay within 0 and 1 only if
+    `is_clipped`.
+    """
 
     groves: list[Grove]
     n_values: Ints
     n_classes: int
     is_ensemble: bool
+    is_clipped: bool
 
     def _check_state(self) -> None:
         for grove in self.groves:
@@ -93,7 +99,9 @@ class Groves:
 
     def distributions(self, features: Features) -> Floats:
         sums = self._summed_outputs(features)
-        return sums / np.cumsum(sums, axis=2)[..., -1:] if self.is_ensemble else sums
+        if self.is_ensemble:
+            sums /= sum_in_order(sums, axis=2)[..., None]
+        return sums.clip(0, 1, out=sums) if self.is_clipped else sums
 
     def values(self, features: Features) -> Floats:
         return self._summed_outputs(features)[..., 0] / [len(each.roots) for each in self.groves]

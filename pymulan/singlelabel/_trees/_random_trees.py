@@ -3,13 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from ..._util import (
-    ANYTHING,
-    FLAG,
     SEED,
     Array,
     Bools,
@@ -23,12 +20,13 @@ from ..._util import (
 from ...data import Features
 from .._base import ClassColumn
 from .._bootstrap import bootstrap_samples, member_seeds
+from .._default_options import only_value
 from .._row_text import RowSeeds, is_known
 from .._weka_learner import Nested, Options, Setting
 from ._choosing import Rules
 from ._fitting import UNLIMITED, TreeLearner
 from ._growing import Samples
-from ._options import only_zero, optional_count
+from ._options import optional_count
 
 _TREE_OPTIONS: Options = {
     "-K": optional_count("max_features", least=1),
@@ -36,21 +34,19 @@ _TREE_OPTIONS: Options = {
     "-V": Setting("min_variance", float),
     "-S": Setting("random_state", int),
     "-depth": optional_count("max_depth", least=1),
-    "-N": only_zero("backfitting"),
+    "-N": only_value(0),
 }
 
 
 @with_parameters
 class _RandomTrees(TreeLearner):
-    """A subclass says what each row weighs in each tree, and with which seed."""
+    """The parameters that a random tree and a forest share."""
 
     max_depth: int | None = parameter(integer(1), default=None, kw_only=True)
     max_features: int | None = parameter(integer(1), default=None, kw_only=True)
     min_branch_weight: float = parameter(number(0), default=1.0, kw_only=True)
     min_variance: float = parameter(number(0), default=1e-3, kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)
-    corrected: bool = parameter(FLAG, default=True, kw_only=True)
-    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
 
     def _rules(self, n_columns: int, n_classes: int) -> Rules:
         usual = int(math.log(max(n_columns, 1)) / math.log(2)) + 1
@@ -104,8 +100,9 @@ class RandomTree(_RandomTrees):
     random_state : int or None, default=1
         The seed (-S). As in Weka, the text of one training row is mixed into it.
     corrected : bool, default=True
-        Whether each row counts once when numbers are learnt. In a nominal column, Weka shares
-        every row after the first missing value among the branches, besides counting it in its own.
+        Whether to mend Weka's rounding, as in `REPTree`, and to count each row once when numbers
+        are learnt. In a nominal column, Weka shares every row after the first missing value among
+        the branches, besides counting it in its own.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
     task : {"classification", "regression"} or None, default=None
@@ -160,7 +157,7 @@ class RandomForest(_RandomTrees):
     random_state : int or None, default=1
         The seed of the samples and the trees (-S).
     corrected : bool, default=True
-        Whether each row counts once when numbers are learnt, as in `RandomTree`.
+        Whether to mend Weka's faults, as in `RandomTree`.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
     task : {"classification", "regression"} or None, default=None

@@ -1,12 +1,10 @@
 """The tree with reduced-error pruning."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from ..._util import (
-    ANYTHING,
     FLAG,
     SEED,
     Array,
@@ -19,12 +17,13 @@ from ..._util import (
 )
 from ...data import Features, stratified_order
 from .._base import ClassColumn
+from .._default_options import only_value
 from .._row_text import is_known
 from .._weka_learner import Setting, Switch
 from ._choosing import Rules
 from ._fitting import UNLIMITED, TreeLearner
 from ._growing import Samples
-from ._options import only_zero, optional_count
+from ._options import optional_count
 
 
 @with_parameters
@@ -50,6 +49,9 @@ class REPTree(TreeLearner):
         One row in this many is held out (-N).
     random_state : int or None, default=1
         The seed that chooses them (-S).
+    corrected : bool, default=True
+        Whether to mend Weka's rounding, which can give a probability just below 0, and loses a
+        numeric target whose spread is tiny, or tiny beside its mean.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
     task : {"classification", "regression"} or None, default=None
@@ -78,7 +80,6 @@ class REPTree(TreeLearner):
     min_variance: float = parameter(number(0), default=1e-3, kw_only=True)
     folds: int = parameter(integer(2), default=3, kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)
-    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
 
     weka_classname = "weka.classifiers.trees.REPTree"
     _options = {
@@ -88,7 +89,7 @@ class REPTree(TreeLearner):
         "-S": Setting("random_state", int),
         "-L": optional_count("max_depth", least=0),
         "-P": Switch("pruned", False),
-        "-I": only_zero("an initial class count"),
+        "-I": only_value(0.0),
     }
 
     def _rules(self, n_columns: int, n_classes: int) -> Rules:
