@@ -182,6 +182,7 @@ _DATES = [
     Change(lambda _, data: data.has_dates, mend="dates"),
     Change(lambda own, data: data.has_dates and not own.corrected, revision="dates"),
 ]
+_TARGET_UNITS = Change(lambda _, data: data.is_regression, mend="a target's units")
 _BRIDGE = Change(revision="seeds")
 _WEIGHED_PARTS = Change(
     lambda own, data: data.is_weighted and _weighs_more(own), revision="weights"
@@ -317,10 +318,11 @@ CHANGES: dict[str, list[Change]] = {
     "AdditiveRegression": [Change(mend="the end in small units, the median")],
     "Bagging": [Change(lambda _, data: data.has_missing_inputs, mend="members without a target")],
     "DecisionStump": [Change(mend="constant columns, targets far from 0")],
-    "RandomForest": [_SHARED_OUT],
-    "RandomTree": [_SHARED_OUT],
+    "RandomForest": [_TARGET_UNITS, _SHARED_OUT],
+    "RandomTree": [_TARGET_UNITS, _SHARED_OUT],
     "J48": [Change(added={"binary_splits": False}), Change(_adds_fractions, revision="last bits")],
     "NaiveBayes": [Change(added={"kernel_density": False, "discretize": False})],
+    "REPTree": [_TARGET_UNITS],
     "pymulan_interop.WekaClassifier": [_BRIDGE],
     "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's

@@ -262,7 +262,7 @@ class SchemaRegressor(RegressorMixin, SchemaEstimator, ABC):
             raise DataError(f"X has {len(features)} rows but y has {len(target)}")
         if np.isinf(target).any():
             raise DataError("y holds infinity")
-        weights = make_weights(sample_weight, len(features))
+        weights = as_row_counts(make_weights(sample_weight, len(features)))
         self.model_ = self._fit_values(features, target[None, :], weights, LAST_COLUMN)
         return self
 
