@@ -204,6 +204,7 @@ _AUTO_SCALING = Change(default_was={"preprocess": None})
 CHANGES: dict[str, list[Change]] = {
     "Evaluator": [
         _gains_corrected("rows with a missing label", lambda _, data: data.has_gaps),
+        Change(lambda own, data: data.has_gaps and not own.corrected, revision="skipped rows"),
         _gains_corrected("geometric means", lambda _, data: data.can_underflow),
     ],
     "Learner": [
@@ -323,6 +324,7 @@ CHANGES: dict[str, list[Change]] = {
     "J48": [Change(added={"binary_splits": False}), Change(_adds_fractions, revision="last bits")],
     "NaiveBayes": [Change(added={"kernel_density": False, "discretize": False})],
     "REPTree": [_TARGET_UNITS],
+    "SMO": [Change(lambda smo, _: smo.calibrate, revision="steep curves")],
     "pymulan_interop.WekaClassifier": [_BRIDGE],
     "pymulan_interop.WekaRegressor": [_BRIDGE],
     # scikit-learn's

@@ -264,12 +264,15 @@ class Evaluator:
             raise TypeError("the test data must be MultiLabelInstances; see its from_arrays")
         if len(test) == 0:
             raise DataError("the test data has no rows")
-        features = test.features.take(np.r_[0, 0 : len(test)])
+        # Mulan skips the rows with a missing label, so they must not affect the others.
+        is_skipped = ~test.is_complete & (not self.corrected)
+        order = np.argsort(is_skipped, kind="stable")
+        features = test.features.take(np.r_[0, order])
         if isinstance(learner, Learner):
             output = learner.make_prediction(features)
         else:
             output = output_of(learner, plain_inputs(learner, features))
-        return replace(output.take(slice(1, None)), row_names=test.row_names)
+        return replace(output.take(1 + np.argsort(order)), row_names=test.row_names)
 
     def measure(
         self,

@@ -15,6 +15,11 @@ from tests import reference
 FOLDER = reference.FOLDER.with_name("reference-2")
 # These go through `exp` and `erf`, or a solver, whose last bits differ between libraries.
 ROUNDING = re.compile(r"NaiveBayes\(|calibrate|BPMLL|\bLinearRegression\(\)")
+CLOSER_THAN_RECORDED = {
+    "LabelPowerset(SMO(calibrate=True))": 1e-6,
+    "LabelPowerset(Logistic(ridge=1.0))": 1e-3,
+    "CalibratedLabelRanking(NaiveBayes(), soft=True)": 1e-8,
+}
 LOOSE_MEASURES = ("Hamming Loss", "Average Precision")
 
 
@@ -54,8 +59,8 @@ def test_holdout(name, run):
     if run["exact"]:
         assert_same_output(output, run)
         assert not reference.differing_measures(measures, run["measures"])
-    elif "tolerance" in run:
-        np.testing.assert_allclose(output.confidences, run["confidences"], 0, run["tolerance"])
+    elif tolerance := run.get("tolerance", CLOSER_THAN_RECORDED.get(run["learner"])):
+        np.testing.assert_allclose(output.confidences, run["confidences"], 0, tolerance)
     else:
         for measure in LOOSE_MEASURES:
             assert measures[measure] == pytest.approx(run["measures"][measure], abs=0.03)

@@ -11,7 +11,20 @@ Y = (X[:, :2].toarray() > 0).astype(int)
 NUMERIC = [pm.Attribute(f"x{j}") for j in range(5)]
 MIXED = [pm.Attribute("size"), pm.Attribute("colour", "nominal", ("red", "green", "blue"))]
 
-each_base = pytest.mark.parametrize("base", [pm.J48(), pm.NaiveBayes(), pm.SMO()], ids=repr)
+each_base = pytest.mark.parametrize(
+    "base",
+    [
+        pm.J48(),
+        pm.NaiveBayes(),
+        pm.SMO(),
+        pm.REPTree(),
+        pm.RandomForest(n_estimators=2),
+        pm.IBk(),
+        pm.Logistic(),
+        pm.DecisionStump(),
+    ],
+    ids=repr,
+)
 
 
 def counted_from_one(matrix):
