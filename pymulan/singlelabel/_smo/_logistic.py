@@ -4,7 +4,8 @@ A machine often separates its own rows. The loss is then almost flat, and the cu
 where the search stops, not by the optimum. The line search is algorithm A6.3.1mod of Dennis and
 Schnabel, "Numerical Methods for Unconstrained Optimization and Nonlinear Equations" (1983), with
 the constants and stopping rules of Weka's `weka.core.Optimization` (GPL-3.0-or-later, University
-of Waikato), which docs/smo.md states.
+of Waikato), which docs/smo.md states. The Hessian's factors are updated by methods C1 and C2 of
+Gill, Golub, Murray and Saunders, "Methods for modifying matrix factorizations" (1974).
 
 A point of the plane is a complex number: the intercept, plus the slope times i.
 """
@@ -22,7 +23,8 @@ _ENOUGH_DECREASE = 1e-4
 _ENOUGH_FLATTENING = 0.9
 _SHORTEST_MOVE = 1e-6
 _LONGEST_MOVE = 100.0
-_MOST_STEPS = 200
+_STEPS_TO_RESTART = 200
+_MOST_STEPS = 10_000
 
 
 class Sample(NamedTuple):
@@ -43,30 +45,69 @@ class _Probe(NamedTuple):
     descent: float
 
 
+class _Hessian(NamedTuple):
+    """An estimate, whose quadratic form is `first` (x + `shear` y)² + `second` y²."""
+
+    first: float
+    second: float
+    shear: float
+
+
 @subroutine
 def fit_curve(sample: Sample, n_unknowns: int) -> complex:
     """The line that gives the log odds of the first class."""
     n_second = len(sample.values) - sample.n_first
     prior = complex(math.log(sample.n_first + 1) - math.log(n_second + 1), 0.0)
     here = _probe(sample, prior, 0j, 0.0)
-    longest = _LONGEST_MOVE * max(abs(here.gradient), n_unknowns)
-    a, b, c = 1.0, 0.0, 1.0  # the estimate [[a, b], [b, c]] of the Hessian
-    for _ in range(_MOST_STEPS):
-        g = here.gradient
-        direction = complex(b * g.imag - c * g.real, b * g.real - a * g.imag) / (a * c - b * b)
+    longest, hessian = 0.0, _Hessian(1.0, 1.0, 0.0)
+    for step in range(_MOST_STEPS):
+        if step % _STEPS_TO_RESTART == 0:
+            longest = _LONGEST_MOVE * max(abs(here.gradient), n_unknowns)
+            hessian = _Hessian(1.0, 1.0, 0.0)
+        direction = -_solve(hessian, here.gradient)
         reach = longest / abs(direction)
         direction *= min(reach, 1.0)
         start = _probe(sample, here.point, direction, 0.0)
         here = _search_line(sample, start, direction, max(reach, 1.0))
-        move, turn = here.point - start.point, here.gradient - g
+        move, turn = here.point - start.point, here.gradient - start.gradient
         bend = _inner(move, turn)
         if _has_stopped(here, move, direction) or not abs(bend) >= _NEGLIGIBLE:
             break
         if bend >= _NEGLIGIBLE * max(abs(move) * abs(turn), 1.0):
-            a += turn.real * turn.real / bend + g.real * g.real / start.descent
-            b += turn.real * turn.imag / bend + g.real * g.imag / start.descent
-            c += turn.imag * turn.imag / bend + g.imag * g.imag / start.descent
+            hessian = _plus_square(hessian, turn, bend)
+            hessian = _minus_square(hessian, start.gradient, -start.descent)
     return here.point
+
+
+@subroutine
+def _solve(hessian: _Hessian, vector: complex) -> complex:
+    y = (vector.imag - hessian.shear * vector.real) / hessian.second
+    return complex(vector.real / hessian.first - hessian.shear * y, y)
+
+
+@subroutine
+def _plus_square(hessian: _Hessian, vector: complex, divisor: float) -> _Hessian:
+    """Add a vector's outer product with itself, over a positive number."""
+    x, y = vector.real, vector.imag - hessian.shear * vector.real
+    first = hessian.first + x * x / divisor
+    second = hessian.second + y * y / divisor * hessian.first / first
+    return _Hessian(first, second, hessian.shear + x * y / (divisor * first))
+
+
+@subroutine
+def _minus_square(hessian: _Hessian, vector: complex, divisor: float) -> _Hessian:
+    """As `_plus_square`, but subtracting, in a way that leaves both weights positive.
+
+    After a move that was cut to `_LONGEST_MOVE`, the plain difference is no longer definite.
+    """
+    x, y = vector.real, vector.imag - hessian.shear * vector.real
+    share_x, share_y = x * x / (hessian.first * divisor), y * y / (hessian.second * divisor)
+    pull = 1 / (1 + math.sqrt(max(1 - share_x - share_y, 0.0)))
+    left_x = 1 - pull * share_x
+    root = math.sqrt(left_x**2 + max(pull**2 * share_x * share_y, _NEGLIGIBLE))
+    left_y = 1 - pull * share_y * (1 + root) / (root * (left_x + root))
+    first = hessian.first * root**2
+    return _Hessian(first, hessian.second * left_y**2, hessian.shear - x * y / (divisor * first))
 
 
 @subroutine
@@ -121,16 +162,16 @@ def _search_line(sample: Sample, start: _Probe, direction: complex, longest: flo
     if not (start.descent < -_NEGLIGIBLE and size > _NEGLIGIBLE):
         return start
     shortest = _SHORTEST_MOVE / size
-    near = far = _probe(sample, start.point, direction, 1.0)
+    near = far = whole = _probe(sample, start.point, direction, 1.0)
     while not _has_fallen(near, start):
         if not near.length >= shortest:
-            return start
+            return whole if whole.loss < start.loss else start
         near, far = _probe(sample, start.point, direction, _shorter(start, near, far)), near
     if not _is_steep(near, start):
         return near
     while far.length < longest and _has_fallen(far, start):
         near, far = far, _probe(sample, start.point, direction, min(2 * far.length, longest))
-        if not _is_steep(far, start):
+        if _has_fallen(far, start) and not _is_steep(far, start):
             return far
     while far.length - near.length >= shortest:
         width = far.length - near.length
