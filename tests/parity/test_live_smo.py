@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pymulan as pm
 from tests.parity.live import (
     KINDS,
     PUBLIC_SETS,
+    Problem,
     both_distributions,
     fitted,
     generated,
@@ -63,6 +66,16 @@ def test_without_a_gram_matrix(cache_size):
 @pytest.mark.parametrize("kind", KINDS)
 def test_calibration(kind, n_classes):
     problem = generated(kind, n_classes=n_classes, n_rows=60, n_targets=1)
+    assert_same_probabilities(pm.SMO(calibrate=True), problem)
+
+
+@given(st.integers(0, 999), st.floats(1, 4))
+def test_calibration_where_the_classes_nearly_touch(seed, exponent):
+    """The curve is then so steep that Weka's search cuts its moves short."""
+    x = np.sort(np.random.default_rng(seed).random(10))
+    x[6] = x[5] + 10**-exponent * (x[6] - x[5])
+    features = pm.Features(x[:, None], [pm.Attribute("x")])
+    problem = Problem(features, (x > x[5]).astype(int)[:, None], 2, np.ones(10), features)
     assert_same_probabilities(pm.SMO(calibrate=True), problem)
 
 

@@ -23,7 +23,7 @@ class Logistic(WekaClassLearner):
     van Houwelingen, "Ridge estimators in logistic regression" (1992).
 
     It finds the optimum, of which Weka stops a little short. Probabilities are within 0.001 of
-    Weka's unless the classes are separable and the ridge is slight.
+    Weka's unless the classes are nearly separable and the ridge is slight.
 
     Parameters
     ----------
