@@ -46,7 +46,8 @@ class Scoring:
 
     def key_parts(self, measured: Situation) -> list[Any]:
         """What it adds to a fold's key: nothing where the measures are the release's."""
-        options, _ = as_released(self.evaluator(), {"corrected": not self.as_mulan}, measured)
+        given = {"corrected": not self.as_mulan}
+        options, revisions = as_released(self.evaluator(), given, measured)
         if self.zero_division is not None:
             options["zero_division"] = self.zero_division
-        return [options] if options else []
+        return [part for part in (options, revisions) if part]

@@ -15,7 +15,6 @@ from sklearn.base import clone
 from .._util import Floats
 from ..classifier import Learner, MultiLabelOutput, RandomLabel, confidences_by_size, ensemble_size
 from ..data import MultiLabelInstances
-from ..evaluation import Evaluator
 from ..measures import Measure
 from ._fingerprints import digest
 from ._scoring import Scoring, applies
@@ -64,7 +63,7 @@ def evaluate_family(
         sizes = [1] * len(learners)
         model = clone(first).build(train)
         fitted = clock()
-        outputs = {1: Evaluator().predict(model, test)}
+        outputs = {1: scoring.evaluator().predict(model, test)}
         finished = clock()
 
     def measured(output: MultiLabelOutput, of_decisions: bool) -> dict[str, float]:
