@@ -118,7 +118,9 @@ def _subset_learner(p: Parameters) -> New:
         return _new(f"{_META}.SubsetLearner", groups, _part(p, _powerset(p.base())), p.base())
     search = _new(
         "data.GreedyLabelClustering",
-        *(_part(p), p.base(), _dependence(p)),
+        _part(p),
+        p.base(),
+        _dependence(p),
         setNumFolds=p["folds"],
         setAllowedNonImprovementSteps=p["patience"],
     )
@@ -140,7 +142,9 @@ def _meta_labeler(p: Parameters) -> New:
     regresses = p["estimator"] is not None and is_regressor(p["estimator"])
     return _new(
         f"{_CUTS}.MetaLabeler",
-        *(_member(p), p.base(), p.constant("inputs", f"{_CUTS}.Meta$MetaData", _INPUTS)),
+        _member(p),
+        p.base(),
+        p.constant("inputs", f"{_CUTS}.Meta$MetaData", _INPUTS),
         "Numeric-Class" if regresses else "Nominal-Class",
         setFolds=p["folds"] or 1,
     )
@@ -178,8 +182,8 @@ def _sampling_ensemble(p: Parameters) -> New:
     )
 
 
-def _two_stage(name: str) -> Callable[[Parameters], New]:
-    return lambda p: _new(f"{_PLAIN}.{name}", p.base(), setTreshold=p["threshold"])
+def _two_stage(p: Parameters) -> New:
+    return _new(f"{_PLAIN}.{p.owner}", p.base(), setTreshold=p["threshold"])
 
 
 def _by_ratio(p: Parameters, name: str, **settings: Any) -> New:
@@ -200,7 +204,11 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     "EnsembleOfClassifierChains": _chain_ensemble,
     "EnsembleOfPrunedSets": lambda p: _new(
         f"{_PLAIN}.EnsembleOfPrunedSets",
-        *(p["percentage"], p["n_estimators"], p["threshold"], *_pruning(p), p.base()),
+        p["percentage"],
+        p["n_estimators"],
+        p["threshold"],
+        *_pruning(p),
+        p.base(),
     ),
     "IncludeLabelsClassifier": lambda p: _new(f"{_PLAIN}.IncludeLabelsClassifier", p.base()),
     "LabelPowerset": lambda p: _new(
@@ -214,7 +222,8 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     "MultiClassLearner": lambda p: _new(f"{_PLAIN}.MultiClassLearner", p.base(), _one_class(p)),
     "MultiLabelStacking": lambda p: _new(
         f"{_PLAIN}.MultiLabelStacking",
-        *(p.base(), p.base("final_estimator")),
+        p.base(),
+        p.base("final_estimator"),
         setIncludeAttrs=p["include_features"],
         setMetaPercentage=p["label_share"],
         setNormalize=p["normalize"],
@@ -222,7 +231,8 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     "Pairwise": lambda p: _new(f"{_PLAIN}.Pairwise", p.base(), setSoft=p["soft"]),
     "PPT": lambda p: _new(
         f"{_PLAIN}.PPT",
-        *(p.base(), p["p"]),
+        p.base(),
+        p["p"],
         p.constant(
             "information_loss",
             f"{_PLAIN}.PPT$Strategy",
@@ -231,14 +241,9 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
         setThreshold=p["threshold"],
     ),
     "PrunedSets": lambda p: _new(f"{_PLAIN}.PrunedSets", p.base(), *_pruning(p), setSeed=p.seed()),
-    **{
-        name: _two_stage(name)
-        for name in (
-            "TwoStageClassifierChainArchitecture",
-            "TwoStagePrunedClassifierChainArchitecture",
-            "TwoStageVotingArchitecture",
-        )
-    },
+    "TwoStageClassifierChainArchitecture": _two_stage,
+    "TwoStagePrunedClassifierChainArchitecture": _two_stage,
+    "TwoStageVotingArchitecture": _two_stage,
     # Neighbours and networks
     "BRkNN": lambda p: _new(
         f"{_LAZY}.BRkNN",
@@ -280,7 +285,10 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     ),
     "EnsembleOfSubsetLearners": lambda p: _new(
         f"{_META}.EnsembleOfSubsetLearners",
-        *(_powerset(p.base()), p.base(), _dependence(p), p["n_estimators"]),
+        _powerset(p.base()),
+        p.base(),
+        _dependence(p),
+        p["n_estimators"],
         setSelectDiverseModels=p["diverse"],
         setNumOfRandomPartitions=p["n_candidates"],
         setThreshold=p["threshold"],
@@ -289,7 +297,8 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     "HMC": lambda p: _new(f"{_META}.HMC", _part(p)),
     "HOMER": lambda p: _new(
         f"{_META}.HOMER",
-        *(_part(p), p["k"] or _SUBSET_SIZE),
+        _part(p),
+        p["k"] or _SUBSET_SIZE,
         p.constant(
             "method",
             f"{_META}.HierarchyBuilder$Method",
@@ -311,13 +320,16 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     "SCut": lambda p: _new(f"{_CUTS}.SCut", _member(p), p.measure(), p["folds"]),
     "ThresholdPrediction": lambda p: _new(
         f"{_CUTS}.ThresholdPrediction",
-        *(_member(p), p.regressor(), p.constant("inputs", f"{_CUTS}.Meta$MetaData", _INPUTS)),
+        _member(p),
+        p.regressor(),
+        p.constant("inputs", f"{_CUTS}.Meta$MetaData", _INPUTS),
         p["folds"] or 1,
     ),
     # Regressors
     "EnsembleOfRegressorChains": lambda p: _new(
         f"{_VALUES}.EnsembleOfRegressorChains",
-        *(p.regressor(), p["n_estimators"]),
+        p.regressor(),
+        p["n_estimators"],
         p.constant(
             "bootstrap",
             f"{_VALUES}.EnsembleOfRegressorChains$SamplingMethod",
@@ -328,14 +340,17 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     ),
     "MultiTargetStacking": lambda p: _new(
         f"{_VALUES}.MultiTargetStacking",
-        *(p.regressor(), p.base("final_estimator", p.regressor())),
+        p.regressor(),
+        p.base("final_estimator", p.regressor()),
         setIncludeAttrs=p["include_features"],
         **_stages(p, "MultiTargetStacking"),
     ),
     "RandomLinearCombinations": lambda p: _new(
         f"{_VALUES}.RandomLinearCombinations{'Normalize' if p['normalize'] else ''}",
         p["n_estimators"] or 10 * p.labelled("n_estimators").n_labels,
-        *(p.seed(), p.regressor(), p["k"]),
+        p.seed(),
+        p.regressor(),
+        p["k"],
     ),
     "RegressorChain": _regressor_chain,
     "SingleTargetRegressor": lambda p: _new(f"{_VALUES}.SingleTargetRegressor", p.regressor()),
@@ -351,7 +366,10 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     ),
     "ECCRU23": lambda p: _new(
         f"{_PLAIN}.ECCRU23",
-        *(p.base(), p["n_estimators"], True, True),
+        p.base(),
+        p["n_estimators"],
+        True,
+        True,
         setMeasure=_tuning(p),
         setPlusVersion=p["theta_min"] > 0,
         setTheta_min=p["theta_min"],

@@ -31,7 +31,7 @@ class Parameters:
     """
 
     def __init__(self, estimator: Estimator, data: MultiLabelInstances | None) -> None:
-        self.data = data
+        self.owner, self.data = type(estimator).__name__, data
         self._estimator = estimator
         self._values = estimator.get_params(deep=False)
         self._unread = [name for name in self._values if name not in _INERT]
@@ -52,8 +52,9 @@ class Parameters:
                 self.refuse(name, f"it offers only the default, {defaults[name]!r}")
 
     def refuse(self, name: str, reason: str) -> NoReturn:
-        owner = type(self._estimator).__name__
-        raise ValueError(f"Mulan cannot run {owner} with {name}={self._values[name]!r}: {reason}")
+        raise ValueError(
+            f"Mulan cannot run {self.owner} with {name}={self._values[name]!r}: {reason}"
+        )
 
     def labelled(self, name: str) -> MultiLabelInstances:
         """The data, for a parameter whose Java form depends on the labels."""
@@ -99,8 +100,7 @@ class Parameters:
     def groups(self, name: str, groups: Sequence[Sequence[int | str]]) -> list[list[int]]:
         """The positions of labels that are given by position or name, each of them once."""
         labels = self.labelled(name).label_names
-        owner = type(self._estimator).__name__
-        positions = iter(chain_order(owner, list(chain(*groups)), labels).tolist())
+        positions = iter(chain_order(self.owner, list(chain(*groups)), labels).tolist())
         return [[next(positions) for _ in group] for group in groups]
 
     def order(self) -> list[int] | None:

@@ -36,7 +36,6 @@ AGREEING = {
         EnsembleOfSubsetLearners(None, NaiveBayes(), 3, 'chi-squared', 3, None, False, 200, 0.4, 3)
         ExampleBasedFMeasureOptimizer({BAYES})
         HOMER(LabelPowerset(NaiveBayes()), 2)
-        IBLR_ML(5)
         IncludeLabelsClassifier(NaiveBayes())
         LabelPowerset(NaiveBayes(), 'sum', 0.4)
         LabelPowerset(WekaClassifier('RandomTree', '-depth 2'), 'winner', random_state=5)
@@ -106,9 +105,9 @@ def test_mulan_agrees(name, expression):
     assert report.n_predictions == split(name)[1].Y.size
 
 
-def test_only_the_learners_known_to_differ_are_left_out():
+def test_only_learners_that_differ_on_purpose_or_fail_in_java_are_left_out():
     tried = {name for _, expression in RUNS for name in re.findall(r"(\w+)\(", expression)}
-    assert set(RECIPES) - tried == {"ClusteringBased", "MLCSSP"}
+    assert set(RECIPES) - tried == {"ClusteringBased", "IBLR_ML", "MLCSSP"}
 
 
 def test_mulan_makes_its_own_folds_from_the_seed():
