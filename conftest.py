@@ -30,10 +30,6 @@ if jar := os.environ.get("MULAN_JAR"):
     os.environ["PYMULAN_JAVA_CLASSPATH"] = os.pathsep.join(filter(None, entries))
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "mulan: needs your own build of Mulan, in $MULAN_JAR")
-
-
 def _lacking(marker):
     if marker == "java" and importlib.util.find_spec("weka") is None:
         return "needs the java extra: pip install '.[java]'"

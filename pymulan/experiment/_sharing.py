@@ -56,7 +56,7 @@ def evaluate_family(
     started = clock()
     if isinstance(first, RandomLabel) and first._has_fixed_threshold:
         sizes = [ensemble_size(learner.n_models, train.n_labels) for learner in learners]
-        outputs = _ensemble_outputs(first, train, test, sizes)
+        outputs = _ensemble_outputs(first, train, test, sizes, scoring)
         # Members predict as soon as they are fitted, so all the time counts as fitting.
         fitted = finished = clock()
     else:
@@ -87,10 +87,13 @@ def evaluate_family(
 
 
 def _ensemble_outputs(
-    learner: RandomLabel, train: MultiLabelInstances, test: MultiLabelInstances, sizes: list[int]
+    learner: RandomLabel,
+    train: MultiLabelInstances,
+    test: MultiLabelInstances,
+    sizes: list[int],
+    scoring: Scoring,
 ) -> dict[int, MultiLabelOutput]:
-    # The batch that Evaluator predicts, with the first row twice: a base learner's last bits may
-    # depend on the batch, and then so would a tie.
-    features = test.features.take(np.r_[0, 0 : len(test)])
+    # The batch that Evaluator predicts: a base learner's answers may depend on it.
+    features, places = scoring.evaluator()._batch(test)
     by_size = confidences_by_size(learner, train, features, sizes)
-    return {size: MultiLabelOutput(confidences=by_size[size][1:]) for size in by_size}
+    return {size: MultiLabelOutput(confidences=by_size[size][places]) for size in by_size}

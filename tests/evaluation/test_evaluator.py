@@ -115,8 +115,5 @@ def test_as_in_mulan_a_row_with_a_missing_label_does_not_widen_the_ranges_for_ot
     test = pm.MultiLabelInstances.from_arrays([[0, 0], [99, 0], [1, 0.3]], [[0], [-1], [1]])
     model = pm.as_mulan(pm.BinaryRelevance(pm.IBk())).build(train)
     assert model.predict(test).ravel().tolist() == [0, 0, 0]
-    assert pm.as_mulan(pm.Evaluator()).predict(model, test).bipartition.ravel().tolist() == [
-        0,
-        0,
-        1,
-    ]
+    output = pm.as_mulan(pm.Evaluator()).predict(model, test)
+    assert output.bipartition.ravel().tolist() == [0, 0, 1]
