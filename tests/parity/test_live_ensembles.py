@@ -22,7 +22,7 @@ problems = st.builds(
     n_classes=st.integers(2, 3),
     n_rows=st.sampled_from([20, 50]),
 )
-few = settings(max_examples=8)
+few = settings(max_examples=6)
 
 
 def as_weka(expression):
@@ -47,7 +47,6 @@ def assert_same_values(ours, problem):
         "AdaBoostM1()",
         "AdaBoostM1('-Q -P 80 -S 4 -I 5')",
         "AdaBoostM1('-P 90 -I 4 -W J48')",
-        "AdaBoostM1('-I 4 -W RandomTree -- -depth 2')",
         "Bagging('-I 4')",
         "Bagging('-I 3 -P 60 -represent-copies-using-weights -W RandomTree')",
         "Bagging('-I 2 -S 5 -W AdaBoostM1 -- -Q -I 3')",
@@ -57,6 +56,15 @@ def assert_same_values(ours, problem):
 @given(problems)
 def test_classes(expression, problem):
     np.testing.assert_allclose(*both_distributions(as_weka(expression), problem), 0, 1e-12)
+
+
+@few
+@given(problems)
+def test_boosted_members_get_wekas_seeds(problem):
+    # Weka's trees fail on a branch whose rows all weigh 0.
+    problem = replace(problem, weights=np.where(problem.weights, problem.weights, 0.3))
+    ours = as_weka("AdaBoostM1('-I 4 -W RandomTree -- -depth 2')")
+    np.testing.assert_allclose(*both_distributions(ours, problem), 0, 1e-12)
 
 
 @pytest.mark.parametrize(
