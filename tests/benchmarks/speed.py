@@ -110,10 +110,13 @@ def verdict(ours, bipartition, confidences):
     return "yes" if not differing and gap <= TOLERANCE else f"NO: {differing} differ, gap {gap:.1g}"
 
 
-def logistic_verdict(ours, java, train, test):
-    """Separable labels aside: those whose confidences hang on the size of a negligible ridge."""
-    other = pm.BinaryRelevance(pm.Logistic(ridge=1e-6)).build(train).predict_proba(test)
-    is_settled = np.abs(ours.confidences - other).max(axis=0) <= LOGISTIC_TOLERANCE / 10
+def logistic_verdict(ours, java, train):
+    """Separable labels aside: those whose coefficients hang on the size of a negligible ridge."""
+    slight, other = (
+        pm.BinaryRelevance(pm.Logistic(ridge)).build(train).models_.coefficients[:, 0]
+        for ridge in (1e-8, 1e-6)
+    )
+    is_settled = np.linalg.norm(slight - other, axis=1) < 0.01 * np.linalg.norm(slight, axis=1)
     gap = np.abs(ours.confidences - java.confidences)[:, is_settled].max(initial=0)
     text = f"gap {gap:.1g} on {is_settled.sum()} of {train.n_labels} labels"
     if not is_settled.any():
@@ -148,7 +151,7 @@ def against_weka(chosen):
         scikit = measure_rival(TimedScikit, method, base, chosen.full, *split)
         java = weka.output
         if base == "Logistic":
-            verdicts.append(logistic_verdict(ours.output, java, *split))
+            verdicts.append(logistic_verdict(ours.output, java, split[0]))
         else:
             verdicts.append(verdict(ours.output, java.bipartition, java.confidences))
         cells.append(Cell(method, name, ours.seconds, weka.seconds, scikit.seconds))
