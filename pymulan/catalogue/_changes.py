@@ -317,7 +317,13 @@ CHANGES: dict[str, list[Change]] = {
     # Base learners
     "IBk": [*_DATES, Change(mend="ranges that queries widen")],
     "AdditiveRegression": [Change(mend="the end in small units, the median")],
-    "Bagging": [Change(lambda _, data: data.has_missing_inputs, mend="members without a target")],
+    "AdaBoostM1": [Change(lambda boost, _: boost.estimator is None, mend="constant columns")],
+    "Bagging": [
+        Change(
+            lambda bag, data: bag.estimator is None and data.is_regression, mend="a target's units"
+        ),
+        Change(lambda _, data: data.has_missing_inputs, mend="members without a target"),
+    ],
     "DecisionStump": [Change(mend="constant columns, targets far from 0")],
     "RandomForest": [_TARGET_UNITS, _SHARED_OUT],
     "RandomTree": [_TARGET_UNITS, _SHARED_OUT],

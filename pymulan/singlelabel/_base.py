@@ -95,6 +95,7 @@ class SchemaEstimator(BaseEstimator):
     """An estimator that takes nominal columns, missing values and sparse rows as they are."""
 
     traits: ClassVar[Traits] = Traits()
+    model_: Any
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
