@@ -61,9 +61,9 @@ class RowSeeds:
         return seed + self._hashes[key]
 
     def _hash(self, row: int, own: float) -> int:
-        places, texts = map(list, self._write(row))
+        places, texts = self._write(row)
         cut = bisect_left(places, self._place)
-        places[cut:] = [place + 1 for place in places[cut:]]
+        places, texts = places[:cut] + [place + 1 for place in places[cut:]], texts.copy()
         if own != 0 or not self._is_sparse:
             is_named = self._class_names and isinstance(own, int)
             places.insert(cut, self._place)

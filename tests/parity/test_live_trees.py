@@ -10,11 +10,13 @@ from scipy import sparse
 
 import pymulan as pm
 from pymulan.singlelabel import fit_values
+from pymulan.singlelabel._trees._logarithm import ln
 from tests.parity.live import (
     DIFFICULTIES,
     PUBLIC_SETS,
     both_distributions,
     generated,
+    java_class,
     public_binary,
     public_multiclass,
 )
@@ -91,3 +93,9 @@ def test_many_rows_of_rare_values(name, store, n_classes):
 def test_public_sets(name, data):
     assert_same_classes(learner_of(name), public_binary(data, n_labels=1, n_rows=200))
     assert_same_classes(learner_of(name), public_multiclass(data, n_rows=200))
+
+
+def test_logarithms_are_rounded_as_javas():
+    numbers = np.append(np.random.default_rng(0).uniform(1.1, 8, 10_000), [9170, 1e-16, 0.3, 1])
+    java = java_class("java.lang.Math").log
+    assert [ln(x) for x in numbers.tolist()] == [java(x) for x in numbers.tolist()]

@@ -106,7 +106,7 @@ def choose_test(
 
     The test is described in `chooser.best`. The rows may be left in another order.
     """
-    best_gain, best_column, best_threshold = EPSILON, np.int64(NO_COLUMN), np.nan
+    best_gain, best_column, best_threshold = EPSILON, NO_COLUMN, np.nan
     pool, best, trial = chooser.pool, chooser.best, chooser.trial
     for n_tried in range(len(pool)):
         column = n_tried
@@ -127,7 +127,7 @@ def choose_test(
     if best_column != NO_COLUMN and not rules.has_missing:
         table = best.table[: count_branches(columns, best_column)]
         _set_shares(table, target.n_classes, best.shares)
-    return int(best_column), best_threshold
+    return best_column, best_threshold
 
 
 @hot_subroutine

@@ -88,7 +88,7 @@ def ranks_of(features: Features) -> Ints:
 
 def _rank(columns: Columns) -> Ints:
     ranks = np.zeros(columns.cells.shape, np.uint32)
-    places = np.arange(ranks.shape[1], dtype=np.uint32)
+    places = np.arange(columns.cells.shape[-1], dtype=np.uint32)
     for slot in columns.slots[(columns.n_values == 0) & (columns.slots != NO_SLOT)].tolist():
         ranks[slot][columns.cells[slot].argsort()] = places
     return ranks
@@ -100,7 +100,7 @@ def is_list_quicker(columns: Columns, column: int, n_rows: int) -> bool:
     lists = columns.lists
     per_row = _ENTRIES_PER_SEARCH if columns.slots[column] == NO_SLOT else 2
     n_entries = np.int64(lists.starts[column + 1] - lists.starts[column])
-    return lists.is_listed[column] and n_entries <= per_row * n_rows
+    return bool(lists.is_listed[column] and n_entries <= per_row * n_rows)
 
 
 @inlined

@@ -163,7 +163,7 @@ def estimate_cuts(
 def _make_terms(x_ln_x: Floats, counts: Counts) -> None:
     start = total = 0
     for label in range(len(counts.by_class) + 1):
-        weight = np.int64(counts.by_class[label]) if label < len(counts.by_class) else total
+        weight: Whole = np.int64(counts.by_class[label]) if label < len(counts.by_class) else total
         terms, known = counts.terms[start:], x_ln_x[: weight + 1]
         for below in range(len(known)):
             terms[below] = known[below] + known[np.uint64(weight - below)] - known[weight]

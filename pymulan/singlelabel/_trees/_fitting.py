@@ -2,12 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from scipy.special import xlogy
 
-from ..._util import ANYTHING, FLAG, Array, Floats, Ints, parameter, with_parameters
+from ..._util import Array, Floats, Ints
 from ...data import DataError, Features
 from .._base import ClassColumn, Traits
 from .._weka_learner import WekaDualLearner
@@ -18,7 +16,7 @@ from ._growing import ENOUGH_ROOM, NODES, TALLIES, VISIT, Growth, Samples, grow_
 from ._members import Members
 from ._ordering import make_sorter
 from ._prediction import NODE, TALLY, Grove, Groves
-from ._sums import Target
+from ._sums import Target, fill_x_ln_x
 
 UNLIMITED = np.iinfo(np.int64).max
 
@@ -29,12 +27,10 @@ _MOST_NOTED_RANKS = 1 << 26
 _LEAST_RANGE, _LEAST_RELATIVE_RANGE = 0.1, 1e-4
 
 
-@with_parameters
 class TreeLearner(WekaDualLearner):
-    """A subclass says how its trees grow, and on which rows."""
+    """A subclass has the parameter `corrected`, and says how its trees grow, and on which rows."""
 
-    corrected: bool = parameter(FLAG, default=True, kw_only=True)
-    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
+    corrected: bool
 
     traits = Traits(is_reseeded=True)
     _is_ensemble = False
@@ -103,10 +99,9 @@ class _Fitter:
         self._most_branches = int(features.n_values.max(initial=2))
         labels = np.append(np.zeros(self._n_rows), stand_in_labels(n_classes)).astype(np.uint32)
         n_places = len(labels)
-        whole = np.arange(most_count + 1.0)
-        self._target = Target(
-            n_classes, labels, np.empty(self._n_rows), np.empty(n_places), xlogy(whole, whole)
-        )
+        x_ln_x = np.empty(most_count + 1)
+        fill_x_ln_x(x_ln_x)
+        self._target = Target(n_classes, labels, np.empty(self._n_rows), np.empty(n_places), x_ln_x)
         self._chooser = Chooser(
             best=self._make_split(),
             trial=self._make_split(),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Array, Bools, Floats, Ints, hot_subroutine, inlined, uncounted
+from ..._util import Array, Bools, Floats, Ints, Whole, hot_subroutine, inlined, uncounted
 from ._choosing import NO_COLUMN, Chooser, Rules, Split, choose_test, count_branches
 from ._columns import Columns, cells_of
 from ._counting import enter_node, leave_node
@@ -128,8 +128,9 @@ def _plant(samples: Samples, tree: int, target: Target, chooser: Chooser, growth
     add_up(rows[:n_growing], target, whole.sums)
     copy(whole.sums, whole.table[0])
     whole.shares[0], growth.stops[0] = 1.0, len(rows)
-    zero = np.int64(0)
-    _add_children(zero, zero, zero, np.int64(1), whole, target.n_classes, growth)
+    # Literal numbers would have `_add_children` compiled a second time.
+    zero: Whole = np.int64(0)
+    _add_children(zero, zero, zero, zero + 1, whole, target.n_classes, growth)
     return rows[:n_growing]
 
 
@@ -287,7 +288,7 @@ def _settle_mean(
 
 
 @hot_subroutine
-def _tally(label: int, output: float, growth: Growth) -> None:
+def _tally(label: Whole, output: float, growth: Growth) -> None:
     tally = growth.tallies[growth.sizes[TALLIES]]
     tally["label"], tally["output"] = label, output
     growth.sizes[TALLIES] += 1

@@ -139,7 +139,7 @@ class _Scratch(NamedTuple):
 
 
 @hot_subroutine
-def branch_for(cell: float, threshold: float) -> np.uint64:
+def branch_for(cell: Any, threshold: Any) -> Whole:
     """The branch of a cell that is not missing."""
     return np.uint64(int(cell) if np.isnan(threshold) else int(cell >= threshold))
 
@@ -182,7 +182,7 @@ def _send_down(nodes: Array, root: int, cells: Floats, places: Ints, moving: Int
         rows, n_moving = moving[:n_moving], np.uint64(0)
         work += 4 * len(rows)
         for row in rows:
-            node = nodes[places[row]]
+            node: Record = nodes[places[row]]
             cell = cells[row, node["column"]]
             if not np.isnan(cell):
                 child = node["start"] + branch_for(cell, node["threshold"])

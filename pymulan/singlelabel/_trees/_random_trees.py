@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ..._util import (
+    ANYTHING,
+    FLAG,
     SEED,
     Array,
     Bools,
@@ -47,6 +50,8 @@ class _RandomTrees(TreeLearner):
     min_branch_weight: float = parameter(number(0), default=1.0, kw_only=True)
     min_variance: float = parameter(number(0), default=1e-3, kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
+    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
 
     def _rules(self, n_columns: int, n_classes: int) -> Rules:
         usual = int(math.log(max(n_columns, 1)) / math.log(2)) + 1
@@ -89,6 +94,8 @@ class RandomTree(_RandomTrees):
 
     Parameters
     ----------
+    task : {"classification", "regression"} or None, default=None
+        What `fit` learns. None means classes, unless `y` has fractions.
     max_depth : int or None, default=None
         The most tests on a path; None means no limit (-depth).
     max_features : int or None, default=None
@@ -105,8 +112,6 @@ class RandomTree(_RandomTrees):
         the branches, besides counting it in its own.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
-    task : {"classification", "regression"} or None, default=None
-        What `fit` learns. None means classes, unless `y` has fractions.
 
     Attributes
     ----------
@@ -142,10 +147,8 @@ class RandomForest(_RandomTrees):
 
     Parameters
     ----------
-    n_estimators : int, default=100
-        The number of trees (-I).
-    bag_percent : int, default=100
-        The size of each sample, as a percentage of the rows (-P).
+    task : {"classification", "regression"} or None, default=None
+        What `fit` learns. None means classes, unless `y` has fractions.
     max_depth : int or None, default=None
         The most tests on a path; None means no limit (-depth).
     max_features : int or None, default=None
@@ -160,8 +163,10 @@ class RandomForest(_RandomTrees):
         Whether to mend Weka's faults, as in `RandomTree`.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
-    task : {"classification", "regression"} or None, default=None
-        What `fit` learns. None means classes, unless `y` has fractions.
+    n_estimators : int, default=100
+        The number of trees (-I).
+    bag_percent : int, default=100
+        The size of each sample, as a percentage of the rows (-P).
 
     Attributes
     ----------

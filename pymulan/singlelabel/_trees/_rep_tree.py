@@ -1,14 +1,17 @@
 """The tree with reduced-error pruning."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ..._util import (
+    ANYTHING,
     FLAG,
     SEED,
     Array,
     Floats,
+    Ints,
     JavaRandom,
     integer,
     number,
@@ -37,6 +40,8 @@ class REPTree(TreeLearner):
 
     Parameters
     ----------
+    task : {"classification", "regression"} or None, default=None
+        What `fit` learns. None means classes, unless `y` has fractions.
     pruned : bool, default=True
         Whether to hold rows out and prune (False is -P).
     max_depth : int or None, default=None
@@ -54,8 +59,6 @@ class REPTree(TreeLearner):
         numeric target whose spread is tiny, or tiny beside its mean.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
-    task : {"classification", "regression"} or None, default=None
-        What `fit` learns. None means classes, unless `y` has fractions.
 
     Attributes
     ----------
@@ -80,6 +83,8 @@ class REPTree(TreeLearner):
     min_variance: float = parameter(number(0), default=1e-3, kw_only=True)
     folds: int = parameter(integer(2), default=3, kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
+    categorical_features: Any = parameter(ANYTHING, default=None, kw_only=True)
 
     weka_classname = "weka.classifiers.trees.REPTree"
     _options = {
@@ -105,8 +110,8 @@ class REPTree(TreeLearner):
         self, features: Features, targets: Array, weights: Floats, column: ClassColumn
     ) -> Iterator[Samples]:
         for target in targets:
-            random, rows = JavaRandom(self._seed), np.flatnonzero(is_known(target))
-            rows = rows[random.permutation(len(rows))]
+            random, known = JavaRandom(self._seed), np.flatnonzero(is_known(target))
+            rows: Ints = known[random.permutation(len(known))]
             folds = min(int(self.folds), len(rows) + 1)
             if target.dtype.kind != "f":
                 rows = stratified_order(rows, target, folds)

@@ -5,11 +5,12 @@ sums of each branch. Gains are compared without tolerance, so every sum here is 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._util import Floats, Ints, Whole, hot_subroutine
+from ..._util import Floats, Ints, Whole, hot_subroutine, uncounted
+from ._logarithm import ln
 
 SUM, SQUARES, WEIGHT = range(3)
 EPSILON = 1e-6
@@ -34,6 +35,12 @@ class Target(NamedTuple):
     values: Floats
     weights: Floats
     x_ln_x: Floats
+
+
+@uncounted
+def fill_x_ln_x(table: Floats) -> None:
+    for whole in range(len(table)):
+        table[whole] = _x_ln_x(float(whole), table[:0])
 
 
 @hot_subroutine
@@ -81,7 +88,7 @@ def move_row(table: Floats, target: Target, row: Whole) -> None:
 
 
 @hot_subroutine
-def _move(table: Floats, place: Whole, amount: float) -> None:
+def _move(table: Floats, place: Whole, amount: Any) -> None:
     table[0, place] += amount
     table[1, place] -= amount
 
@@ -150,4 +157,4 @@ def _in_bits(terms: float, weight: float) -> float:
 def _x_ln_x(x: float, known: Floats) -> float:
     if 0 <= x < len(known) and int(x) == x:
         return known[np.uint64(int(x))]
-    return x * math.log(x) if x > 0 else 0.0
+    return x * ln(x) if x > 0 else 0.0
