@@ -209,6 +209,7 @@ CHANGES: dict[str, list[Change]] = {
     ],
     "Learner": [
         Change(lambda _, data: data.has_shares, revision="shares"),
+        Change(lambda _, data: data.is_regression and data.is_weighted, revision="weighted means"),
         Change(_passes_nan_otherwise, revision="missing values"),
     ],
     "MultiLabelLearner": [

@@ -51,7 +51,7 @@ class MultiLabelInstances:
     cardinality : float
         The mean number of labels of a row, among rows whose labels are all known.
     target_means : ndarray of shape (n_labels,)
-        Each label's or target's mean over the rows where it is known; NaN if there are none.
+        Each label's or target's weighted mean over the rows where it is known; NaN without any.
     hierarchy : dict
         Each child label's parent, by name. Empty when the labels are flat.
     parents : tuple of int
@@ -271,11 +271,15 @@ class MultiLabelInstances:
 
     @property
     def target_means(self) -> Floats:
-        """Each label's or target's mean over the rows where it is known; NaN if there are none."""
-        is_numeric = self.task == "regression"
-        sums = np.nansum(self.Y, axis=0) if is_numeric else self.targets.n_true(0)
+        """Each label's or target's weighted mean where it is known; NaN if it never is."""
+        weights = self.weights
+        if self.task == "regression":
+            sums, totals = np.nansum(self.Y * weights[:, None], axis=0), weights @ self.known
+        else:
+            cells = self.targets.cells
+            sums, totals = weights @ (cells == 1), weights.sum() - weights @ (cells < 0)
         with np.errstate(invalid="ignore"):
-            return sums / self.targets.n_known(0)
+            return np.where(self.targets.n_known(0) > 0, sums / totals, np.nan)
 
     @property
     def hierarchy(self) -> dict[str, str]:

@@ -114,3 +114,10 @@ def test_labelsets_come_in_the_hash_order_of_their_bit_strings(rows):
     texts = list(dict.fromkeys("".join("01"[bit] for bit in row) for row in rows))
     expected = [texts[position] for position in hash_order(texts)]
     assert ["".join("01"[bit] for bit in row) for row in labelsets.tolist()] == expected
+
+
+@pytest.mark.parametrize("Y", [[[1.5, np.nan], [0, 2], [4, 1]], [[1, -1], [0, 1], [1, 0]]])
+def test_a_weight_counts_as_rows_in_the_targets_means(Y):
+    data = pm.MultiLabelInstances.from_arrays(np.eye(3), Y)
+    weighted = pm.MultiLabelInstances.from_arrays(np.eye(3), Y, weights=[3, 2, 1])
+    np.testing.assert_allclose(weighted.target_means, data.take([0, 0, 0, 1, 1, 2]).target_means)
