@@ -42,7 +42,12 @@ def sort_ties_as_weka(keys: Array, rows: Array, size: int, tied_before: Ints | N
         if tied_before is not None:  # noqa: SIM102 (numba drops only a branch that stands alone)
             if tied_before[last + 1] == tied_before[first]:
                 last = first
-        if last - first > 2:
+        if last - first <= 2:
+            if last > first:
+                _order_three(keys, rows, first, (first + last) >> 1, last)
+        elif _are_equal(keys, first, last):
+            _shuffle_equals(rows, first, last)
+        else:
             place = _partition(keys, rows, first, last)
             is_lower_shorter = place - first < last - place
             waiting[2 * n_waiting] = place + 1 if is_lower_shorter else first
@@ -50,8 +55,6 @@ def sort_ties_as_weka(keys: Array, rows: Array, size: int, tied_before: Ints | N
             first, last = (first, place - 1) if is_lower_shorter else (place + 1, last)
             n_waiting += 1
             continue
-        if last > first:
-            _order_three(keys, rows, first, (first + last) >> 1, last)
         if n_waiting == 0:
             return
         n_waiting -= 1
@@ -90,6 +93,35 @@ def _partition(keys: Array, rows: Array, first: int, last: int) -> int:
     place = min(left, swapped)  # The bits may be older than the last swap.
     _swap(keys, rows, place, parked)
     return place
+
+
+@hot_subroutine
+def _are_equal(keys: Array, first: int, last: int) -> bool:
+    place = last
+    while place > first and keys[np.uint64(place)] == keys[np.uint64(first)]:
+        place -= 1
+    return place == first
+
+
+@subroutine
+def _shuffle_equals(rows: Array, first: int, last: int) -> None:
+    """What the sort does to four or more equal keys, where both scans stop at every step."""
+    waiting, n_waiting = _room_for_ranges(), 0
+    while True:
+        middle, parked = (first + last) >> 1, last - 1
+        _swap_one(rows, middle, parked)
+        for offset in range(1, middle - first):
+            _swap_one(rows, first + offset, parked - offset)
+        _swap_one(rows, middle, parked)
+        waiting[2 * n_waiting], waiting[2 * n_waiting + 1] = middle + 1, last
+        n_waiting += last - middle > 3
+        if middle - first > 3:
+            last = middle - 1
+        elif n_waiting:
+            n_waiting -= 1
+            first, last = waiting[2 * n_waiting], waiting[2 * n_waiting + 1]
+        else:
+            return
 
 
 @hot_subroutine
@@ -133,9 +165,14 @@ def _order_two(keys: Array, rows: Array, left: int, right: int) -> None:
 
 @hot_subroutine
 def _swap(keys: Array, rows: Array, left: int, right: int) -> None:
+    _swap_one(keys, left, right)
+    _swap_one(rows, left, right)
+
+
+@hot_subroutine
+def _swap_one(array: Array, left: int, right: int) -> None:
     one, other = np.uint64(left), np.uint64(right)
-    keys[one], keys[other] = keys[other], keys[one]
-    rows[one], rows[other] = rows[other], rows[one]
+    array[one], array[other] = array[other], array[one]
 
 
 def _window_comparison(comparison: str, lanes: range) -> Any:

@@ -9,8 +9,7 @@ from scipy.special import xlogy
 
 from .._util import Floats, Ints, as_dense
 from ..data import Features
-from ..singlelabel import PlainEncoding
-from ..singlelabel._mdl_cuts import CutRule, mdl_cuts
+from ..singlelabel import CutRule, PlainEncoding, mdl_cuts
 
 # What rounding leaves of a class's weight does not make it present.
 _RULE = CutRule(among_values=True, least_share=1e-12)

@@ -57,8 +57,8 @@ class TreeFitter:
         self._raising = make_raising(
             self._trimming.subtree_raising, self._has_missing, n_rows, room[NODES]
         )
-        self._sorter = make_sorter(self._columns, self._growth.lists, self._growth.fates)
-        self._by_class = np.zeros(self._rules.n_classes)
+        if self._has_fractions:
+            self._sorter = make_sorter(self._columns, self._growth.lists, self._growth.fates)
         self._tallies = np.empty(room[TALLIES], TALLY)
 
     def _fit_if_room(self, labels: Ints) -> tuple[Array, Array] | None:
@@ -87,8 +87,8 @@ class TreeFitter:
             labels[rows],
             self._weights[rows],
         )
-        binary_splits = self._rules.binary_splits
-        return resum(self._tree, self._cells, self._sorter, binary_splits, self._by_class, copy)
+        binary_splits, by_class = self._rules.binary_splits, np.zeros(self._rules.n_classes)
+        return resum(self._tree, self._cells, self._sorter, binary_splits, by_class, copy)
 
 
 @uncounted

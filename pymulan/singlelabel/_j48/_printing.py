@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from ..._util import Array
-from ..._util._java_text import as_java_prints
+from ..._util import Array, as_java_prints
 from ...data import Attribute
 from ._arithmetic import EPSILON
 from ._prediction import Trees

@@ -8,8 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Array, Floats, Ints, hot_subroutine, inlined, paced, sort_as_weka, subroutine
-from ..._util._weka_sort import sort_ties_as_weka
+from ..._util import (
+    Array,
+    Floats,
+    Ints,
+    hot_subroutine,
+    inlined,
+    paced,
+    sort_as_weka,
+    sort_ties_as_weka,
+    subroutine,
+)
 from ._cells import Cells, cell
 from ._columns import Columns
 from ._sorted_lists import rank_of, row_of

@@ -22,6 +22,7 @@ _FIELD = (1 << _BITS) - 1
 MISSING_RANK = _FIELD
 MOST_ROWS = _FIELD - 1
 _CELLS_PER_GROUP = 1 << 14
+_LARGEST = np.finfo(np.float64).max
 
 KEEP, MOVE = 1, 2
 """The bits that say where a row's entries go when lists are divided. A row may have both."""
@@ -66,7 +67,9 @@ def _list_full(features: Features, columns: Ints, lists: Ints) -> None:
         group = columns[first : first + group_size]
         values = as_dense(by_column[group])
         values = np.ascontiguousarray(values)
-        starts, rows = np.arange(len(group) + 1) * n_rows, values.argsort(axis=1)
+        # NaN becomes the only infinity, which numpy sorts several times faster.
+        keys = np.fmin(np.minimum(values, _LARGEST), np.inf) if features.has_missing else values
+        starts, rows = np.arange(len(group) + 1) * n_rows, keys.argsort(axis=1)
         ascending = values.take(rows + starts[:-1, None])
         _write_lists(group, starts, rows.ravel(), ascending.ravel(), lists[first * (n_rows + 1) :])
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._util import (
     LANES,
+    ROUGH_LOG_ERROR,
     Floats,
     Ints,
     add,
@@ -18,11 +19,11 @@ from ..._util import (
     greatest,
     hot_subroutine,
     load,
+    rough_log2,
     spread,
     store,
     times,
 )
-from ..._util._lane_logs import ROUGH_LOG_ERROR, rough_log2
 from ._arithmetic import EPSILON, SLACK_PER_CLASS, ZERO, x_log_x
 from ._scoring import Classes
 from ._sorted_lists import can_cut_between, row_of
