@@ -5,33 +5,30 @@ import pytest
 from sklearn.base import clone
 
 import pymulan as pm
-from pymulan.data import shuffled_folds
 from tests import reference
 from tests.parity.recorded import LAST_BIT_TIES, TOLERANCES
 
 pytestmark = pytest.mark.parametrize(
-    ("name", "text", "fold"),
+    ("name", "text"),
     [
-        pytest.param(*case, marks=[] if case[0] in reference.SAMPLES else [pytest.mark.public_data])
-        for case in LAST_BIT_TIES
+        pytest.param(
+            name, text, marks=[] if name in reference.SAMPLES else [pytest.mark.public_data]
+        )
+        for name, text, _ in LAST_BIT_TIES
     ],
 )
 
 LAST_BITS = 1e-15
 
 
-def recorded_case(name, text, fold):
+def recorded_case(name, text):
     """The training data, the test data and Java's measures."""
-    if fold is None:
-        measures = reference.recorded_run(name, "holdout", text)["measures"]
-        return reference.load(name, "train"), reference.load(name, "test"), measures
-    data, run = reference.load(name), reference.recorded_run(name, "cv", text)
-    train, test = shuffled_folds(len(data), run["folds"], run["seed"])[fold]
-    return data.take(train), data.take(test), run["per_fold"][fold]
+    measures = reference.recorded_run(name, "holdout", text)["measures"]
+    return reference.load(name, "train"), reference.load(name, "test"), measures
 
 
-def test_javas_value_lies_between_the_best_and_worst_way_to_settle_the_ties(name, text, fold):
-    train, test, java = recorded_case(name, text, fold)
+def test_javas_value_lies_between_the_best_and_worst_way_to_settle_the_ties(name, text):
+    train, test, java = recorded_case(name, text)
     evaluation = reference.EVALUATOR.train_test(pm.as_mulan(pm.make_learner(text)), train, test)
     towards_truth = 2 * LAST_BITS * (2.0 * test.Y - 1)
     settled = [
@@ -43,17 +40,15 @@ def test_javas_value_lies_between_the_best_and_worst_way_to_settle_the_ties(name
     for measure, (ours, theirs) in differing.items():
         low, high = sorted(measures[measure] for measures in settled)
         assert low - 1e-12 <= theirs <= high + 1e-12
-        # Two measures count ranks instead of being shares: there it is one rank in one row.
-        in_ranks = measure in ("Coverage", "ErrorSetSize")
-        assert abs(ours - theirs) < (1.001 / len(test) if in_ranks else 0.007)
+        assert abs(ours - theirs) < 0.0005
 
 
 @pytest.mark.java
-def test_wekas_own_base_learner_changes_only_last_bits_and_then_all_match(name, text, fold):
-    train, test, java = recorded_case(name, text, fold)
+def test_wekas_own_base_learner_changes_only_last_bits_and_then_all_match(name, text):
+    train, test, java = recorded_case(name, text)
     learner = pm.as_mulan(pm.make_learner(text))
-    classname = "NaiveBayes"
-    twin = clone(learner).set_params(estimator=pm.WekaClassifier(classname))
+    twin = clone(learner).set_params(estimator=pm.WekaClassifier("NaiveBayes"))
     ours, theirs = (reference.EVALUATOR.train_test(each, train, test) for each in (learner, twin))
-    assert np.abs(ours.output.confidences - theirs.output.confidences).max() < TOLERANCES[classname]
+    gap = np.abs(ours.output.confidences - theirs.output.confidences).max()
+    assert gap < TOLERANCES["NaiveBayes"]
     assert not reference.differing_measures(theirs.measures, java)

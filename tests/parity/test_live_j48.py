@@ -1,5 +1,7 @@
 """Our J48 beside Weka's own, running in Java: the same printed trees, and the same bits."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -77,6 +79,22 @@ def test_fractional_weights_to_the_last_bit(
 def test_public_sets(name):
     assert_as_weka("", public_binary(name, n_labels=2, n_rows=250))
     assert_as_weka("", public_multiclass(name, n_rows=250))
+
+
+@pytest.mark.public_data
+@pytest.mark.parametrize("make_problem", [public_binary, public_multiclass])
+@pytest.mark.parametrize("share", [0.005, 0.2])
+def test_public_data_with_missing_values(make_problem, share):
+    problem, random = make_problem("emotions"), np.random.default_rng(0)
+    train, test = (
+        pm.Features(
+            np.where(random.random(part.matrix.shape) < share, np.nan, part.matrix), part.attributes
+        )
+        for part in (problem.features, problem.test)
+    )
+    np.testing.assert_array_equal(
+        *both_distributions(pm.J48(), replace(problem, features=train, test=test))
+    )
 
 
 @pytest.mark.public_data

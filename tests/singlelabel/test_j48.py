@@ -75,6 +75,15 @@ def test_with_missing_values_the_confidences_are_wekas_to_the_last_bit():
     assert list(zip(first, second, strict=True)) == java
 
 
+def test_a_stored_tree_without_sums_by_fork_keeps_its_last_bits():
+    problem = generated("missing_values")
+    trees = fitted(pm.J48(), problem)
+    by_fork = trees.distributions(problem.test)
+    del vars(trees)["adds_by_fork"]
+    flat = trees.distributions(problem.test)
+    assert 0 < np.abs(flat - by_fork).max() < 1e-15
+
+
 def test_an_unfitted_tree_has_no_text():
     assert str(pm.J48(laplace=True)) == "J48(laplace=True)"
     with pytest.raises(NotFittedError):

@@ -1,11 +1,11 @@
 """Weka's tolerant comparisons, the terms of entropies, and a zero for compiled counters."""
 
 import math
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
-from ..._util import Floats, hot_subroutine, subroutine
+from ..._util import Floats, add, hot_subroutine, rough_log2, spread, subroutine, times
 
 ZERO = cast(int, np.int64(0))
 """For a counter that is passed to a subroutine, which a literal 0 would have compiled twice."""
@@ -38,3 +38,22 @@ def tabled_x_log_x(table: Floats, x: float) -> float:
     """`x_log_x`, looked up if x is a whole number that the table holds."""
     whole = int(x)
     return table[whole] if whole == x and 0 <= whole < len(table) else x_log_x(x)
+
+
+@hot_subroutine
+def rough_x_log_x(lanes: Any) -> Any:
+    return times(lanes, rough_log2(lanes))
+
+
+@hot_subroutine
+def less(lanes: Any, others: Any) -> Any:
+    return add(lanes, times(others, spread(-1.0)))
+
+
+@hot_subroutine
+def raised_bar(bar: float, best: float, n_cuts: int, tolerance: float) -> float:
+    """The bar once some cut is known to reach `best`, if at most `n_cuts` pass the old one.
+
+    A chain of near-ties climbs by one tolerance for each cut, so those further down cannot matter.
+    """
+    return max(bar, best - n_cuts * tolerance)

@@ -2,7 +2,7 @@
 
 Going upwards, a cut replaces the best so far only if it is better by Weka's tolerance, so each
 search keeps a *bar* that the next cut must pass. Unit weights and complete lists have searches of
-their own, by table look-ups; the general search takes logarithms only where a bound passes the bar.
+their own, by table look-ups; the others take exact logarithms only where rough ones pass the bar.
 """
 
 import math
@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._util import Array, Bools, Floats, Ints, hot_subroutine, subroutine
-from ._arithmetic import EPSILON, ZERO, tabled_x_log_x
+from ._arithmetic import EPSILON, ZERO, raised_bar, tabled_x_log_x
 from ._scoring import Classes, Rules, Summary, least_side_weight
 from ._sorted_lists import MISSING_RANK, can_cut_between, rank_of, read_header, row_of
-from ._steps import NO_CUT, SIDES, STEP, lay_out_steps, search_steps, weigh_known
+from ._steps import NO_CUT, SIDES, Steps, lay_out_steps, make_steps, search_steps, weigh_known
 from ._tree import Record
 from ._weighted_pairs import Cuts, lay_out_cuts, make_cuts, search_cuts
 
@@ -27,7 +27,7 @@ class Sweep(NamedTuple):
     cursors: Ints
     increments: Floats
     sides: Array
-    steps: Array
+    steps: Steps
     cuts: Cuts
 
 
@@ -36,7 +36,7 @@ def make_sweep(n_rows: int, n_classes: int) -> Sweep:
         np.empty(n_classes, np.uint32),
         np.empty(n_rows + n_classes),
         np.empty(n_classes, SIDES),
-        np.empty(n_rows + n_classes, STEP),
+        make_steps(n_rows, n_classes),
         make_cuts(n_rows),
     )
 
@@ -83,12 +83,11 @@ def _penalty_and_bar(
 ) -> tuple[float, float]:
     """The MDL correction, and the bar to start from.
 
-    A cut below the correction cannot make the column usable. It can still shift a chain of
-    near-ties, but by at most one tolerance for each cut, so those further below are passed over.
+    A column is usable only if some cut reaches the correction.
     """
     penalty = x_log_x[n_cuts] / n_cuts if rules.mdl_correction else 0.0
     tolerance = EPSILON * weight
-    return penalty, max(tolerance, penalty - n_cuts * tolerance)
+    return penalty, raised_bar(tolerance, penalty, n_cuts, tolerance)
 
 
 @hot_subroutine
@@ -227,7 +226,7 @@ def _score_general(
         )
     else:
         last, below, information = search_steps(
-            steps[:n_steps], sides, bar, known, node.weight, x_log_x
+            steps, n_steps, sides, bar, known, node.weight, x_log_x
         )
     if last == NO_CUT:
         return False
@@ -238,6 +237,6 @@ def _score_general(
         - tabled_x_log_x(x_log_x, below)
         - tabled_x_log_x(x_log_x, known - below)
     )
-    candidate["rank_below"] = rank_of(entries[last]) if is_pair else steps[last]["rank"]
-    candidate["rank_above"] = rank_of(entries[last + 1]) if is_pair else steps[last + 1]["rank"]
+    candidate["rank_below"] = rank_of(entries[last]) if is_pair else steps.ranks[last]
+    candidate["rank_above"] = rank_of(entries[last + 1]) if is_pair else steps.ranks[last + 1]
     return information - penalty >= EPSILON * node.weight

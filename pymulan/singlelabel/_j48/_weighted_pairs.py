@@ -19,12 +19,11 @@ from ..._util import (
     greatest,
     hot_subroutine,
     load,
-    rough_log2,
     spread,
     store,
     times,
 )
-from ._arithmetic import EPSILON, SLACK_PER_CLASS, ZERO, x_log_x
+from ._arithmetic import EPSILON, SLACK_PER_CLASS, ZERO, less, raised_bar, rough_x_log_x, x_log_x
 from ._scoring import Classes
 from ._sorted_lists import can_cut_between, row_of
 from ._steps import NO_CUT
@@ -87,8 +86,7 @@ def search_cuts(
     whole = x_log_x(known) - x_log_x(known - known_second) - x_log_x(known_second)
     slack = 2 * (known * ROUGH_LOG_ERROR + SLACK_PER_CLASS)
     highest = _estimate(cuts, n_blocks, known, known_second, whole)
-    # Cuts further below the best than this cannot shift the chain of near-ties that leads to it.
-    bar = max(bar, highest - slack - n_blocks * LANES * tolerance)
+    bar = raised_bar(bar, highest - slack, n_blocks * LANES, tolerance)
     if highest + slack <= bar:
         return best, best_below, best_information
     for start in cuts.blocks[:n_blocks]:
@@ -113,10 +111,10 @@ def _find_blocks(cuts: Cuts, size: int, bar: float, known: float, known_second: 
     n_blocks = ZERO
     for start in range(0, size, LANES):
         below = load(cuts.below, start)
-        surplus = _less(load(cuts.second, start), times(below, spread(share)))
-        balance = times(below, _less(spread(known), below))
+        surplus = less(load(cuts.second, start), times(below, spread(share)))
+        balance = times(below, less(spread(known), below))
         cuts.blocks[np.uint64(n_blocks)] = start
-        n_blocks += greatest(_less(times(surplus, surplus), times(limit, balance))) > 0
+        n_blocks += greatest(less(times(surplus, surplus), times(limit, balance))) > 0
     return n_blocks
 
 
@@ -126,8 +124,8 @@ def _estimate(cuts: Cuts, n_blocks: int, known: float, known_second: float, whol
     highest = spread(0.0)
     for start in cuts.blocks[:n_blocks]:
         below, second = load(cuts.below, start), load(cuts.second, start)
-        above = _rough_impurity(_less(spread(known), below), _less(spread(known_second), second))
-        information = _less(spread(whole), add(_rough_impurity(below, second), above))
+        above = _rough_impurity(less(spread(known), below), less(spread(known_second), second))
+        information = less(spread(whole), add(_rough_impurity(below, second), above))
         store(cuts.rough, start, information)
         highest = greater(information, highest)
     return greatest(highest)
@@ -140,11 +138,5 @@ def _impurity(weight: float, second: float) -> float:
 
 @hot_subroutine
 def _rough_impurity(weight: Any, second: Any) -> Any:
-    first = _less(weight, second)
-    of_classes = add(times(first, rough_log2(first)), times(second, rough_log2(second)))
-    return _less(times(weight, rough_log2(weight)), of_classes)
-
-
-@hot_subroutine
-def _less(lanes: Any, others: Any) -> Any:
-    return add(lanes, times(others, spread(-1.0)))
+    of_classes = add(rough_x_log_x(less(weight, second)), rough_x_log_x(second))
+    return less(rough_x_log_x(weight), of_classes)
