@@ -94,7 +94,8 @@ class LabelPowerset(MultiLabelLearner):
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         predict = partial(self._predict_block, random=JavaRandom(self._seed))
-        if not self.corrected and neighbour_count(self.estimator):
+        parts = self.get_params().values()
+        if not self.corrected and any(map(neighbour_count, parts)):
             return predict(features)  # Weka's IBk widens its ranges over all the rows of a call.
         return in_blocks(predict, features, len(self.labelsets_))
 
