@@ -10,6 +10,7 @@ import pytest
 
 import pymulan as pm
 from pymulan.catalogue._bridged import BRIDGED
+from pymulan.measures import find_measure
 from tests import reference
 
 FOLDER = reference.FOLDER.with_name("reference-2")
@@ -20,6 +21,8 @@ CLOSER_THAN_RECORDED = {
     "LabelPowerset(Logistic(ridge=1.0))": 1e-3,
     "CalibratedLabelRanking(NaiveBayes(), soft=True)": 1e-8,
 }
+# Its sums of probabilities are 1 or a last bit less, and that noise orders the rows.
+LAST_BIT_TIE = ("flags", "PPT(NaiveBayes(), p=2, information_loss=True)")
 LOOSE_MEASURES = ("Hamming Loss", "Average Precision")
 
 
@@ -58,12 +61,30 @@ def test_holdout(name, run):
     assert list(measures) == list(run["measures"])
     if run["exact"]:
         assert_same_output(output, run)
-        assert not reference.differing_measures(measures, run["measures"])
+        differing = reference.differing_measures(measures, run["measures"])
+        if (name, run["learner"]) == LAST_BIT_TIE:
+            differing = [m for m in differing if find_measure(m).needs != "confidences"]
+        assert not differing
     elif tolerance := run.get("tolerance", CLOSER_THAN_RECORDED.get(run["learner"])):
         np.testing.assert_allclose(output.confidences, run["confidences"], 0, tolerance)
     else:
         for measure in LOOSE_MEASURES:
             assert measures[measure] == pytest.approx(run["measures"][measure], abs=0.03)
+
+
+@pytest.mark.java
+@pytest.mark.public_data
+def test_the_run_with_last_bit_ties_has_javas_measures_once_it_has_wekas_last_bits():
+    name, expression = LAST_BIT_TIE
+    run = next(c.values[1] for c in runs("holdout") if c.id == f"{name}-{expression}")
+    twin = learner_of(run).set_params(estimator=pm.WekaClassifier("NaiveBayes"))
+    ours, theirs = (
+        reference.EVALUATOR.train_test(learner, load(name, "train"), load(name, "test"))
+        for learner in (learner_of(run), twin)
+    )
+    assert np.abs(ours.output.confidences - theirs.output.confidences).max() < 1e-13
+    assert reference.differing_measures(ours.measures, run["measures"]), "it is no exception now"
+    assert not reference.differing_measures(theirs.measures, run["measures"])
 
 
 def assert_same_output(output, run):
