@@ -119,7 +119,7 @@ def test_a_known_row_counts_once_in_regression():
 
 
 @each_learner
-@pytest.mark.parametrize(("origin", "unit"), [(0, 1e-7), (1.7e9, 1), (-1e12, 50)])
+@pytest.mark.parametrize(("origin", "unit"), [(0, 1e-7), (1.7e9, 1), (-1e12, 50), (0, 1e200)])
 def test_regression_holds_in_any_units(learner, origin, unit):
     X = np.random.default_rng(0).integers(0, 2, (200, 4))
     steps = X @ [1, 2, 4, 0]
@@ -142,6 +142,12 @@ def test_a_target_that_is_never_known(learner):
     assert (fitted(learner, unknown).distributions(problem.test) == 0.25).all()
     with pytest.raises(pm.DataError, match="missing in every training row"):
         fit_values(learner, problem.features, np.full((120, 1), np.nan), problem.weights)
+
+
+@pytest.mark.parametrize("y", [[0, 1, 1], [0.5, 1.5, 2.5]])
+def test_empty_samples_are_refused(y):
+    with pytest.raises(pm.DataError, match="bag_percent"):
+        pm.RandomForest(bag_percent=10).fit([[1], [2], [3]], y)
 
 
 @each_learner

@@ -114,7 +114,7 @@ def choose_test(
             if n_tried >= rules.n_drawn and best_column != NO_COLUMN:
                 break
             column = _draw(pool, len(pool) - n_tried, chooser.random)
-        chooser.work[0] = paced(chooser.work[0] + 16 * (len(rows) + target.n_classes))
+        chooser.work[0] = paced(chooser.work[0] + 32 * (1 + target.n_classes))
         gain, threshold = _score(
             column, rows, root_rows, best_gain, columns, target, rules, chooser
         )
@@ -163,6 +163,7 @@ def _score(
     else:
         cells = cells_of(columns, column, rows, chooser.cells)
 
+    chooser.work[0] += 16 * len(rows) * (1 if rules.is_counted else 1 + target.n_classes)
     trial, threshold = chooser.trial, np.nan
     table = trial.table[: count_branches(columns, column)]
     if columns.n_values[column]:

@@ -24,7 +24,7 @@ UNLIMITED = np.iinfo(np.int64).max
 _MOST_COUNT_PER_ROW = 64
 _MOST_NOTED_RANKS = 1 << 26
 # A gain must exceed 1e-6 in the target's units, and is a difference between sums of squares.
-_LEAST_RANGE, _LEAST_RELATIVE_RANGE = 0.1, 1e-4
+_LEAST_RANGE, _LEAST_RELATIVE_RANGE, _MOST_RANGE = 0.1, 1e-4, 1e100
 
 
 class TreeLearner(WekaDualLearner):
@@ -125,9 +125,8 @@ class _Fitter:
             self._target.values[:] = target
         # Enough for most trees. Pages that are never written take no memory.
         size, branches = len(samples.rows), self._most_branches
-        self._make_room(
-            [size + branches, 2 * size + self._n_sums, 2 * self._n_rows, 256 + branches]
-        )
+        n_nodes, n_tallies = size + branches, 2 * size + self._n_sums
+        self._make_room([n_nodes, n_tallies, 2 * self._n_rows, 256 + branches])
         roots = np.empty(len(samples.states), np.int64)
         given = samples, self._columns, self._target, self._rules, self._chooser
         while (short := grow_trees(*given, self._growth, roots)) != ENOUGH_ROOM:
@@ -138,10 +137,11 @@ class _Fitter:
     def fit_in_any_units(self, target: Floats, samples: Samples) -> Grove:
         """As `fit`, in other units if these would defeat Weka's arithmetic."""
         known = target[samples.rows]
-        spread = np.ptp(known) if len(known) else 0.0
-        if spread == 0 or spread >= max(_LEAST_RANGE, _LEAST_RELATIVE_RANGE * abs(known[0])):
+        origin, spread = known.min(), np.ptp(known)
+        least = max(_LEAST_RANGE, _LEAST_RELATIVE_RANGE * abs(origin))
+        if spread == 0 or least <= spread <= _MOST_RANGE:
             return self.fit(target, samples)
-        origin, unit = known.min(), spread / 16
+        unit = spread / 16
         grove = self.fit((target - origin) / unit, samples)
         grove.tallies["output"] = origin + unit * grove.tallies["output"]
         return grove

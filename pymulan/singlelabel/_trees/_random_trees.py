@@ -20,7 +20,7 @@ from ..._util import (
     seeded_state,
     with_parameters,
 )
-from ...data import Features
+from ...data import DataError, Features
 from .._base import ClassColumn
 from .._bootstrap import bootstrap_samples, member_seeds
 from .._default_options import only_value
@@ -65,7 +65,7 @@ class _RandomTrees(TreeLearner):
 
 
 def _samples_of(
-    weights: Floats, is_drawn: Bools, seeds: Sequence[int], targets: Array, row_seeds: RowSeeds
+    weights: Array, is_drawn: Bools, seeds: Sequence[int], targets: Array, row_seeds: RowSeeds
 ) -> Iterator[Samples]:
     """Each target's samples, from tables of trees x rows."""
     last_known = None
@@ -73,10 +73,13 @@ def _samples_of(
         known = is_known(target)
         if last_known is None or not np.array_equal(known, last_known):
             last_known, is_member = known, is_drawn & known
+            if not (is_member if target.dtype.kind == "f" else is_drawn).any():
+                raise DataError("no sample holds a row with a target; raise bag_percent")
             # A tree without rows has nothing to say, but a target needs one tree.
             trees = np.flatnonzero(is_member.any(axis=1)).tolist() or [0]
             starts = np.concatenate([[0], np.cumsum(is_member.sum(axis=1)[trees])])
-            rows, own_weights = np.nonzero(is_member)[1].astype(np.uint32), weights[is_member]
+            rows = np.nonzero(is_member)[1].astype(np.uint32)
+            own_weights = weights[is_member].astype(np.float64)
         states = [
             seeded_state(row_seeds.draw(target, rows[start:stop], seeds[tree]))
             for tree, (start, stop) in zip(trees, pairwise(starts.tolist()), strict=True)
@@ -199,6 +202,6 @@ class RandomForest(_RandomTrees):
         self, features: Features, targets: Array, weights: Floats, column: ClassColumn
     ) -> Iterator[Samples]:
         drawn = bootstrap_samples(weights, self._seed, self.n_estimators, self.bag_percent)
-        counts = np.array([np.bincount(rows, minlength=len(weights)) for rows in drawn], np.float64)
+        counts = np.array([np.bincount(rows, minlength=len(weights)) for rows in drawn], np.uint32)
         seeds = member_seeds(self._seed, self.n_estimators)
         return _samples_of(counts, counts > 0, seeds, targets, RowSeeds(features, column))
