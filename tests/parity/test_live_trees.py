@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import sparse
 
@@ -44,7 +44,6 @@ def assert_same_classes(learner, problem):
 
 
 @each_learner
-@settings(max_examples=40)
 @given(difficulties, seeds, st.integers(2, 5), st.booleans())
 @example(DIFFICULTIES, 0, 3, False)
 def test_classes(name, kinds, seed, n_classes, has_whole_weights):
@@ -56,7 +55,6 @@ def test_classes(name, kinds, seed, n_classes, has_whole_weights):
 
 
 @each_learner
-@settings(max_examples=40)
 @given(difficulties, seeds)
 @example(DIFFICULTIES, 0)
 @example(("missing_values", "heavy_ties"), 0)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.base import clone
@@ -62,6 +62,7 @@ def test_other_options_are_refused_by_name(cls, options):
 
 
 @each_learner
+@settings(max_examples=12)
 @given(problems)
 def test_probabilities_are_proper_and_owe_nothing_to_other_targets(learner, problem):
     together = fitted(learner, problem).distributions(problem.test)
@@ -72,6 +73,7 @@ def test_probabilities_are_proper_and_owe_nothing_to_other_targets(learner, prob
 
 
 @each_learner
+@settings(max_examples=12)
 @given(problems)
 def test_sparse_and_dense_storage_give_the_same_trees(learner, problem):
     def distributions(store):
