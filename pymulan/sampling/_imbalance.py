@@ -7,6 +7,7 @@ import numpy as np
 
 from .._util import Floats
 from ..data import DataError, MultiLabelInstances, make_targets, unambiguous
+from ..singlelabel import sum_in_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +37,6 @@ class Imbalance:
     cvir: float
     scumble: float
     row_scumble: Floats = field(repr=False)
-
-
-def sum_in_order(terms: Floats, axis: int) -> Floats:
-    """Added from first to last, as in Mulan: the last bit decides where two such sums are equal."""
-    return terms.cumsum(axis).take(-1, axis)
 
 
 def imbalance(data: MultiLabelInstances | Any) -> Imbalance:

@@ -20,10 +20,9 @@ from .._util import (
     with_parameters,
 )
 from ..data import MISSING_LABEL, MultiLabelInstances
-from ..singlelabel import Scaling, paired_distances
+from ..singlelabel import Scaling, paired_distances, sum_in_order
 from ._base import Resampler
 from ._draws import distinct_by_weight, distinct_draws, draw_seeds_and_steps
-from ._imbalance import sum_in_order
 from ._synthesis import between, blocks, nearest_rows, stored_like, with_rows
 
 # Shares of opposite neighbours from which a minority row is borderline, and then rare.

@@ -23,7 +23,7 @@ from ..._util import (
     with_parameters,
 )
 from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
-from ...singlelabel import SchemaEstimator, base_or_default
+from ...singlelabel import SchemaEstimator, base_or_default, sum_in_order
 from .._base import MultiLabelLearner, with_unknown_labels_absent
 from .._offers import Offers
 from .._output import MultiLabelOutput
@@ -171,7 +171,9 @@ class SubsetLearner(MultiLabelLearner):
         def accuracy(partition: list[Group]) -> float:
             is_right = np.all([hits(group) for group in partition], axis=0)
             # Added in order, as in Mulan: the rounding settles ties.
-            return np.cumsum([is_right[tested].mean() for _, tested in splits])[-1] / len(splits)
+            return sum_in_order(np.array([is_right[rows].mean() for _, rows in splits])) / len(
+                splits
+            )
 
         tried, rejections = {frozenset(groups)}, 0
         for first, second in self._dependent_pairs(data):
