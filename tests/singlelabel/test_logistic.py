@@ -87,6 +87,14 @@ def test_without_a_ridge_it_copes_with_separable_classes_and_equal_columns():
     np.testing.assert_allclose(pm.Logistic(0).fit(X, x > 4).predict_proba(X)[:, 1], x > 4, 0, 1e-8)
 
 
+def test_huge_weights_do_not_overflow():
+    X, y = words(0, (200, 5), 2)
+    heavy = pm.Logistic().fit(X, y, sample_weight=np.full(200, 1e150))
+    np.testing.assert_allclose(
+        heavy.predict_proba(X), pm.Logistic().fit(X, y).predict_proba(X), 1e-5
+    )
+
+
 def test_it_warns_if_it_stops_short(monkeypatch):
     monkeypatch.setattr(_solver, "_MOST_STEPS", 2)
     with pytest.warns(ConvergenceWarning, match="greater ridge"):

@@ -133,7 +133,7 @@ class BRkNN(MultiLabelLearner):
             distances = self.search_.per_column(np.where(distances <= radii, distances, np.inf))
         means += [self._mean_votes(distances, last) for last in block.rows[:, : self.k - 1].T[::-1]]
         chosen = self._output(np.stack(means, axis=1).reshape(-1, means[0].shape[1]), random)
-        return chosen.bipartition.reshape(len(distances), self.k, -1)[:, ::-1]
+        return np.asarray(chosen.bipartition).reshape(len(distances), self.k, -1)[:, ::-1]
 
     def _mean_votes(self, distances: Floats, farthest: Ints) -> Floats:
         """Queries x (the labels' confidences, then the mean number of labels).

@@ -29,7 +29,7 @@ class Logistic(WekaClassLearner):
     ----------
     ridge : float, default=1e-08
         The factor on the sum of the squared coefficients (-R); intercepts are free. Where columns
-        are many, as in text, a value such as 1 predicts much better than the default.
+        are many, a value such as 1 often predicts better than the default.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
 

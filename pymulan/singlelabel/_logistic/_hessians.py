@@ -10,7 +10,7 @@ from typing import ClassVar, TypeAlias
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from ..._util import Bools, Floats, Ints, Matrix, as_dense, stored_cells
+from ..._util import Bools, Floats, Matrix, as_dense, stored_cells
 from ._design import Design
 from ._line import Sample
 
@@ -65,10 +65,10 @@ class Hessian:
 
     def cost(self, curvatures: Floats) -> float:
         """Infinite if the factors would take too much memory."""
-        n_active = self._is_active(curvatures).sum(axis=1)
-        if (np.minimum(n_active, self.design.width) ** 2).sum() > _MOST_CELLS:
+        heights = [int(np.count_nonzero(row)) for row in self._is_active(curvatures)]
+        if sum(min(height, self.design.width) ** 2 for height in heights) > _MOST_CELLS:
             return np.inf
-        return float((_PER_CALL + np.minimum(*self._costs(n_active))).sum())
+        return sum(_PER_CALL + min(self._costs(height)) for height in heights)
 
     def factored(self, curvatures: Floats, residuals: Floats) -> Solve:
         return self._factored_alone(curvatures[0])
@@ -76,9 +76,9 @@ class Hessian:
     def _is_active(self, curvatures: Floats) -> Bools:
         return curvatures * self.design.squares > _NEGLIGIBLE * self.ridge
 
-    def _costs(self, n_active: Ints | int) -> tuple[Floats, Floats]:
-        """Among the rows, and among the columns."""
-        height, width = np.float64(n_active), self.design.width
+    def _costs(self, height: int) -> tuple[float, float]:
+        """Of factoring among this many active rows, and among the columns."""
+        width = self.design.width
         per_gram_cell = _PER_GRAM_CELL + (0 if self.design.keeps_gram else width / 2)
         return height**2 * (height / 6 + per_gram_cell), width**2 * (height / 2 + width / 6)
 
@@ -97,6 +97,7 @@ class Hessian:
 
     def _with_ridge(self, matrix: Floats) -> Solve:
         ridges = np.full(len(matrix), 2 * self.ridge)
+        # The intercepts have no ridge, and without a reference class nothing else fixes their sum.
         ridges[:: self.design.width] *= _NEGLIGIBLE**2
         margin = _MARGIN * matrix.trace()
         while not (solve := _cholesky(matrix.copy(), ridges + margin)):

@@ -39,8 +39,9 @@ def fit_log_odds(
     if np.count_nonzero(totals) > 1:
         free = np.flatnonzero(totals[:-1])
         result[free, 0] = np.log(totals[free] / (totals[-1] or totals.max()))
-        sample = Sample(np.searchsorted(free, classes), np.array(weights), result[-1, 0])
-        result[free] = _Search(design, sample, max(ridge, _LEAST_RIDGE), result[free]).run()
+        unit = totals.sum() / len(weights)
+        sample = Sample(np.searchsorted(free, classes), weights / unit, result[-1, 0])
+        result[free] = _Search(design, sample, max(ridge / unit, _LEAST_RIDGE), result[free]).run()
     return result
 
 
@@ -96,7 +97,7 @@ class _Search:
         line = Line(
             scores=self.scores,
             changes=self.design.scores(step),
-            slope=self.gradient @ direction,
+            slope=np.vdot(self.gradient, direction),
             penalty_slope=np.vdot(pull, self.coefficients),
             penalty_curvature=np.vdot(pull, step),
         )

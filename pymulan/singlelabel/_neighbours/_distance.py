@@ -85,13 +85,13 @@ def _embed(
             value, column = rows.values[cell], column_of(rows, row, cell)
             if value == 0:
                 continue
-            value = lows[column] if math.isnan(value) else value
             if n_axes[column] == 1:
                 low, width = lows[column], widths[column]
+                value = low if math.isnan(value) else value
                 axes[end], values[end] = first_axes[column], (value - low) / width + low / width
                 end += 1
             elif value >= 1:
-                # The first value's axis is set for all the other values instead.
+                # Each value has an axis, but the first one's is set for all the others instead.
                 axes[end], values[end] = first_axes[column], 1.0
                 axes[end + 1], values[end + 1] = first_axes[column] + int(value), 1.0
                 end += 2
@@ -186,8 +186,8 @@ def squared_distance(
 def _difference(a: float, b: float, ranges: Ranges, column: Whole) -> float:
     if ranges.is_nominal[column]:
         return 0.0 if a == b else 1.0
-    a = (a - ranges.lows[column]) / ranges.widths[column]
-    b = (b - ranges.lows[column]) / ranges.widths[column]
+    low, width = float(ranges.lows[column]), float(ranges.widths[column])
+    a, b = (a - low) / width, (b - low) / width
     if not math.isnan(a - b):
         return a - b
     known = b if math.isnan(a) else a

@@ -46,14 +46,14 @@ class IBk(WekaDualLearner):
     weighting : {"inverse", "similarity"} or None, default=None
         Multiply a vote by 1 / (distance + 0.001) (-I), or by 1 - distance (-F). This distance is
         the root of the mean squared difference over the columns.
+    task : {"classification", "regression"} or None, default=None
+        What `fit` takes `y` for; None means numbers if it has fractions.
     corrected : bool, default=True
         False lets each query widen the ranges for the later ones of its call, so that a row's
         answer depends on its batch. It also lets rows of weight 0 take a neighbour's place, and
         ignores dates.
     categorical_features : array-like of int, str or bool, or None, default=None
         The nominal columns of a plain array or frame, as positions, names or a mask.
-    task : {"classification", "regression"} or None, default=None
-        What `fit` takes `y` for; None means numbers if it has fractions.
 
     Attributes
     ----------

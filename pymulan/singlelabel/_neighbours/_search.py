@@ -139,7 +139,8 @@ class NeighbourSearch:
         self.training.check_for_kernels()
         asked.check_for_kernels()
         require(np.array_equal(asked.n_values, self.scaling.n_values), "columns")
-        widens = widens and not asked.n_values.all() and len(asked) > 0
+        is_all_nominal = bool(asked.n_values.all())
+        widens = widens and not is_all_nominal and len(asked) > 0
         if widens:
             ranges = Ranges.to_widen(self.scaling, self.training)
             # Distances only shrink as the ranges grow, so those of the widest are a bound.
@@ -148,7 +149,7 @@ class NeighbourSearch:
             ranges = Ranges.fixed(self.scaling)
             index = self.training.cached("index", lambda: Index.of(self.training, self.scaling))
         # Mismatches of nominal values are counted without rounding: the bound is the distance.
-        is_exact = asked.n_values.all() and not (asked.has_missing or self.training.has_missing)
+        is_exact = is_all_nominal and not (asked.has_missing or self.training.has_missing)
         step = max(_PAIRS_IN_BLOCK // n_rows, 16)
         for start in range(0, len(asked), step):
             check_interrupt()
@@ -157,7 +158,7 @@ class NeighbourSearch:
             rows = np.empty(distances.shape, dtype=np.int32)
             found = Neighbours(rows, np.empty(len(rows), dtype=np.int64), distances)
             own_start = start if queries is None else n_rows
-            task = _Task(int(k), own_start, bool(is_exact), bool(widens), bool(skips_identical))
+            task = _Task(int(k), own_start, is_exact, bool(widens), bool(skips_identical))
             _scan(index.stored_alike(matrix), index.rows, ranges, task, found)
             if (found.counts < k).any():
                 raise DataError(f"k={k} needs {k} training rows that differ from each query")
@@ -167,7 +168,7 @@ class NeighbourSearch:
 def _with_equal_dates(features: Features) -> Features:
     attributes, zeros = features.attributes, np.zeros(len(features))
     dates = np.flatnonzero(attributes.each(lambda attribute: attribute.kind == "date"))
-    return features.with_columns({date: (attributes[date], zeros) for date in dates})
+    return features.with_columns({date: (attributes[date], zeros) for date in dates.tolist()})
 
 
 class _Task(NamedTuple):
