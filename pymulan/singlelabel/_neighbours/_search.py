@@ -60,7 +60,7 @@ class NeighbourSearch:
 
     @classmethod
     def over(cls, training: Features, *, skips_dates: bool = False) -> Self:
-        """Weka's distance skips dates."""
+        """With `skips_dates`, date columns add nothing to a distance, as in Weka."""
         training = _with_equal_dates(training) if skips_dates else training
         return cls(training, Scaling.of(training), skips_dates)
 

@@ -12,6 +12,8 @@ from ._logistic import Sample, fit_curve
 from ._pairs import Pairs
 
 _SETTLED = 1e-3
+# Only the weights of a damaged model keep the coupling from settling long before.
+_MOST_ROUNDS = 10_000
 _WORK_PER_CURVE_ROW = 500
 
 
@@ -102,12 +104,12 @@ def _couple_all(
         for target in range(result.shape[1]):
             wins, p = first_wins[row, target], result[row, target]
             _sum_wins(wins, totals[target], observed)
-            changed = True
-            while changed:
+            for _ in range(_MOST_ROUNDS):
                 work = paced(work + 4 * len(wins))
                 _predict_wins(p, wins)
                 _sum_wins(wins, totals[target], expected)
-                changed = _rescale(p, observed, expected)
+                if not _rescale(p, observed, expected):
+                    break
 
 
 @subroutine
