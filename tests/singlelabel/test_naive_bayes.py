@@ -110,6 +110,16 @@ def test_models_larger_than_their_data_are_not_kept_and_predict_the_same(learner
     np.testing.assert_array_equal(distributions(problem, learner), expected)
 
 
+@pytest.mark.parametrize("options", ["-K", "-D"])
+def test_a_saved_model_predicts_the_same(options, tmp_path):
+    data = pm.load("outings")
+    learner = pm.BinaryRelevance(pm.NaiveBayes.from_options(options)).build(data)
+    pm.save(learner, tmp_path / "model")
+    np.testing.assert_array_equal(
+        pm.load_model(tmp_path / "model").predict_proba(data), learner.predict_proba(data)
+    )
+
+
 def test_options():
     assert pm.NaiveBayes.from_options("-batch-size 100").to_options() == []
     assert pm.NaiveBayes.from_options("-K").kernel_density

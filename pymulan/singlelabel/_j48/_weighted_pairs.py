@@ -51,7 +51,8 @@ class Cuts(NamedTuple):
 
 
 def make_cuts(n_rows: int) -> Cuts:
-    return Cuts(*np.empty((3, n_rows + LANES)), np.empty(n_rows // LANES + 1, np.int64))
+    below, second, rough = np.empty((3, n_rows + LANES))
+    return Cuts(below, second, rough, np.empty(n_rows // LANES + 1, np.int64))
 
 
 @hot_subroutine

@@ -194,9 +194,11 @@ def _fit_tables(
     targets, weights = np.array(targets, np.int32, order="C"), np.array(weights)
     totals = np.array([np.bincount(row + 1, weights, n_classes + 1)[1:] for row in targets], float)
     priors = (totals + 1) / (totals.sum(axis=1, keepdims=True) + n_classes)
-    nominal = priors, value_probabilities(features, targets, weights, totals)
+    probabilities = value_probabilities(features, targets, weights, totals)
     if estimate == "densities":
-        return DensityTables(*nominal, *fit_densities(features, targets, n_classes, weights))
+        densities = fit_densities(features, targets, n_classes, weights)
+        return DensityTables(priors, probabilities, *densities)
     if estimate == "intervals":
-        return IntervalTables(*nominal, *fit_intervals(features, targets, n_classes, weights))
-    return Tables(*nominal, *fit_normals(features, targets, weights, totals))
+        intervals = fit_intervals(features, targets, n_classes, weights)
+        return IntervalTables(priors, probabilities, *intervals)
+    return Tables(priors, probabilities, *fit_normals(features, targets, weights, totals))

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ..._util import Floats, Ints, Matrix, as_dense, compiled, inlined
 from ...data import Features
+from .._grouping import equal_groups
 
 _DEFAULT_PRECISION = 0.01
 _LEAST_DEVIATION = 1e-10
@@ -57,10 +58,10 @@ def fit_normals(features: Features, targets: Ints, weights: Floats, totals: Floa
 
 def labelled_groups(targets: Ints) -> list[tuple[Ints, Ints]]:
     """The targets that have the same labelled rows, and so the same precisions, with those rows."""
-    groups: dict[bytes, list[int]] = {}
-    for target, labelled in enumerate(targets >= 0):
-        groups.setdefault(labelled.tobytes(), []).append(target)
-    return [(np.array(group), np.flatnonzero(targets[group[0]] >= 0)) for group in groups.values()]
+    labelled = targets >= 0
+    return [
+        (np.array(group), np.flatnonzero(labelled[group[0]])) for group in equal_groups(labelled)
+    ]
 
 
 def _moments(
