@@ -155,6 +155,14 @@ def test_a_length_that_the_file_cannot_hold_takes_no_memory(tmp_path):
     assert peak < 1 << 20
 
 
+def test_weights_with_which_calibration_would_never_settle_are_refused(tmp_path):
+    name = "lp-smo-quadratic"
+    total = pm.load_model(FOLDER / f"{name}.model.gz").model_.calibration.totals.max()
+    before, _, after = stream(name).rpartition(struct.pack(">d", total))
+    with pytest.raises(pm.ModelFileError, match=r"damaged.*weights"):
+        opened(before + struct.pack(">d", 1e300) + after, tmp_path)
+
+
 MUTATED = st.sampled_from(
     [
         "cc-j48-binary",

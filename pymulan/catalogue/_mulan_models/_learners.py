@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._util import check_parameters, require, require_indices, seeded_state
+from ..._util import Estimator, check_parameters, require, require_indices, seeded_state
 from ...classifier import (
     BinaryChain,
     BinaryRelevance,
@@ -25,7 +25,7 @@ from ._records import Record, Unsupported
 from ._stream import parse
 from ._tables import INSTANCES, Header, are_reversed, columns_of, split_places
 
-_CONFIDENCES = dict(enumerate(("indicator", "winner", "sum")))
+_CONFIDENCES = {0: "indicator", 1: "winner", 2: "sum"}
 _STATE_BITS = 48
 
 
@@ -60,7 +60,7 @@ def _fitted(saved: Record) -> MultiLabelLearner:
     return learner
 
 
-def _estimator(saved: Record) -> Any:
+def _estimator(saved: Record) -> Estimator:
     return base_estimator(saved.record("baseClassifier", BASE_LEARNERS))
 
 

@@ -18,11 +18,12 @@ class Record:
     """An object of one of the `expected` classes. Another class or layout is `Unsupported`."""
 
     def __init__(self, instance: Any, expected: str | Collection[str]) -> None:
+        expected = [expected] if isinstance(expected, str) else expected
         if not isinstance(instance, JavaInstance):
             raise ValueError(f"there is no object where {_listed(expected)} belongs")
         self.java_class: str = instance.classdesc.name
         self.identity = id(instance)
-        if self.java_class not in ([expected] if isinstance(expected, str) else expected):
+        if self.java_class not in expected:
             raise Unsupported(f"{self.java_class}, where only {_listed(expected)} can be read")
         self._instance = instance
         self._fields: dict[str, Any] = {}
@@ -108,10 +109,8 @@ class Record:
         return np.array([self._checked(name, row, np.ndarray) for row in rows])
 
 
-def _listed(names: str | Collection[str]) -> str:
-    *others, last = [
-        name.rpartition(".")[2] for name in ([names] if isinstance(names, str) else names)
-    ]
+def _listed(names: Collection[str]) -> str:
+    *others, last = [name.rpartition(".")[2] for name in names]
     return f"{', '.join(others)} or {last}" if others else last
 
 

@@ -34,7 +34,7 @@ _POLYNOMIAL = "weka.classifiers.functions.supportVector.PolyKernel"
 _RBF = "weka.classifiers.functions.supportVector.RBFKernel"
 _SUPPORT = "weka.classifiers.functions.supportVector.SMOset"
 _FILTERS = "weka.filters.unsupervised.attribute."
-_SCALINGS = dict(enumerate(("normalize", "standardize", "none")))
+_SCALINGS = {0: "normalize", 1: "standardize", 2: "none"}
 
 
 def smo_estimator(saved: Record) -> SMO:
@@ -77,22 +77,23 @@ def smo_model(saved: Record, header: Header) -> PairwiseModels:
     inputs = np.delete(np.arange(widths.sum() + 1), widths[: header.class_place].sum())
     biases = np.array([machine.number("m_b") for machine in machines])
     require(np.isfinite(biases), "biases")
+    deciders: Hyperplanes | SupportVectors
+    if saved.flag("m_KernelIsLinear"):
+        deciders = _hyperplanes(machines, inputs, biases)
+    else:
+        deciders = _support_vectors(machines, inputs, biases, estimator)
     return PairwiseModels(
         Preparation(_fill(saved, header), *_offset_and_scale(saved, estimator.scaling, inputs)),
-        _hyperplanes(machines, inputs, biases)
-        if saved.flag("m_KernelIsLinear")
-        else _support_vectors(machines, inputs, biases, estimator),
+        deciders,
         _classes_with_rows(machines, len(grid))[None],
-        _calibration(machines) if estimator.calibrate else None,
+        _calibration(machines, len(grid)) if estimator.calibrate else None,
     )
 
 
 def _fill(saved: Record, header: Header) -> Floats:
     filler = saved.record("m_Missing", _FILTERS + "ReplaceMissingValues")
-    fill, n_values = (
-        np.delete(filler.floats("m_ModesAndMeans"), header.class_place),
-        header.features.n_values,
-    )
+    fill = np.delete(filler.floats("m_ModesAndMeans"), header.class_place)
+    n_values = header.features.n_values
     require_shape(fill, len(n_values))
     require(np.isfinite(fill), "means")
     require((n_values == 0) | ((fill >= 0) & (fill < n_values) & (fill % 1 == 0)), "modes")
@@ -143,6 +144,7 @@ def _support_vectors(
     place_of = {cells: place for place, cells in enumerate(rows)}
     terms = [term for support in supports for term in support]
     training = canonical_matrix(matrix_of(list(rows.values()), len(inputs) + 1)[:, inputs])
+    is_radial, constant = estimator.kernel == "rbf", float(estimator.lower_order)
     # These serve only to fit a linear machine again.
     problem = Problem(np.zeros(len(rows)), estimator.tol, estimator.epsilon, 0)
     no_groups = np.zeros((len(machines), 2), np.int32)
@@ -152,12 +154,7 @@ def _support_vectors(
     return SupportVectors(
         training,
         squared_lengths(as_rows(training)),
-        (
-            estimator.kernel == "rbf",
-            estimator.gamma,
-            float(estimator.lower_order),
-            estimator.exponent,
-        ),
+        (is_radial, estimator.gamma, constant, estimator.exponent),
         problem,
         pairs,
         np.cumsum([0, *map(len, supports)]),
@@ -185,7 +182,7 @@ def _support(machine: Record) -> list[tuple[Record, float]]:
     return support
 
 
-def _calibration(machines: list[Record]) -> Calibration:
+def _calibration(machines: list[Record], n_classes: int) -> Calibration:
     lines = np.zeros((3, 1, len(machines)))
     for place, machine in enumerate(machines):
         if _votes(machine):
@@ -193,5 +190,17 @@ def _calibration(machines: list[Record]) -> Calibration:
             line = machine.record("m_calibrator", _LOGISTIC).floats("m_Par")[:, 0]
             lines[: len(line), 0, place] = line
             lines[2, 0, place] = machine.number("m_sumOfWeights")
-    require(np.isfinite(lines) & (lines[2] >= 0), "calibrations")
+    require(np.isfinite(lines), "calibrations")
+    if n_classes > 2:
+        _check_pair_weights(lines[2, 0], n_classes)
     return Calibration(*lines)
+
+
+def _check_pair_weights(totals: Floats, n_classes: int) -> None:
+    """Each is the sum of two classes' weights. With others, coupling the pairs may never settle."""
+    first, second = np.triu_indices(n_classes, 1)
+    whole = totals.sum() / (n_classes - 1)
+    in_pairs = np.bincount(first, totals, n_classes) + np.bincount(second, totals, n_classes)
+    weights, rounding = (in_pairs - whole) / (n_classes - 2), whole * 1e-9
+    require(weights > -rounding, "weights")
+    require(abs(weights[first] + weights[second] - totals) < rounding, "weights")
