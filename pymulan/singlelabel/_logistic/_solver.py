@@ -97,7 +97,7 @@ class _Search:
         line = Line(
             scores=self.scores,
             changes=self.design.scores(step),
-            slope=np.vdot(self.gradient, direction),
+            slope=float(self.gradient @ direction),
             penalty_slope=np.vdot(pull, self.coefficients),
             penalty_curvature=np.vdot(pull, step),
         )
