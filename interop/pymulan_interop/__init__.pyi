@@ -10,4 +10,4 @@ from ._mulan import MulanExperiment as MulanExperiment
 from ._mulan_jars import start_mulan as start_mulan
 from ._recipes import Constant as Constant
 from ._recipes import New as New
-from ._recipes import Scheme as Scheme
+from ._schemes import Scheme as Scheme

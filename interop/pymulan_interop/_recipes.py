@@ -1,12 +1,11 @@
 """Java objects described in plain Python, so that describing one needs no JVM."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ._errors import WekaError, java_errors
 from ._jvm import java_class
-from ._schemes import make_scheme
+from ._schemes import Scheme
 
 
 class New:
@@ -29,18 +28,10 @@ class Constant:
     name: str
 
 
-@dataclass(frozen=True)
-class Scheme:
-    """A Weka classifier with its options."""
-
-    classname: str
-    options: str | Sequence[str] | None
-
-
 def make(recipe: Any) -> Any:
     """The Java object that a recipe describes. Numbers, texts and lists stand for themselves."""
     if isinstance(recipe, Scheme):
-        return make_scheme(recipe.classname, recipe.options)
+        return recipe.make()
     if isinstance(recipe, Constant):
         with java_errors(f"Java cannot read {recipe.classname}.{recipe.name}"):
             return _class(recipe.classname).valueOf(recipe.name)

@@ -204,7 +204,6 @@ _AUTO_SCALING = Change(default_was={"preprocess": None})
 CHANGES: dict[str, list[Change]] = {
     "Evaluator": [
         _gains_corrected("rows with a missing label", lambda _, data: data.has_gaps),
-        Change(lambda own, data: data.has_gaps and not own.corrected, revision="skipped rows"),
         _gains_corrected("geometric means", lambda _, data: data.can_underflow),
     ],
     "Learner": [

@@ -8,7 +8,8 @@ from sklearn.base import is_regressor
 from .._util import Estimator
 from ..data import MultiLabelInstances
 from ..interop import Constant, New
-from ..sampling import MLROS, MLSOL, Resampled
+from ..measures import find_measure
+from ..sampling import MLROS, MLSOL, Resampled, tuned_measure
 from ._mulan_parameters import J48, Parameters
 
 _PLAIN, _LAZY, _NEURAL = "classifier.transformation", "classifier.lazy", "classifier.neural"
@@ -17,9 +18,9 @@ _VALUES = "regressor.transformation"
 
 _TUNINGS = {
     None: "None",
-    "f-measure": "Fmeasure",
-    "g-mean": "Gmean",
-    "balanced-accuracy": "BalancedAcuraccy",
+    "Macro-averaged F-Measure": "Fmeasure",
+    "Macro-averaged G-mean": "Gmean",
+    "Macro-averaged Balanced Accuracy": "BalancedAcuraccy",
 }
 _INPUTS = {"content": "CONTENT", "scores": "SCORES", "ranks": "RANKS"}
 _TRAIN_ON = {"true": "TRUE", "in-sample": "INSAMPLE", "out-of-fold": "CV"}
@@ -167,7 +168,8 @@ def _stages(p: Parameters, owner: str) -> dict[str, Any]:
 
 
 def _tuning(p: Parameters, owner: str = f"{_PLAIN}.ECCRU") -> Constant:
-    return p.constant("tune_for", f"{owner}$thresholdOptimizationMeasures", _TUNINGS)
+    goal = p["tune_for"] and tuned_measure(p["tune_for"]).name
+    return Constant(f"mulan.{owner}$thresholdOptimizationMeasures", _TUNINGS[goal])
 
 
 def _sampling_ensemble(p: Parameters) -> New:
@@ -268,7 +270,7 @@ RECIPES: dict[str, Callable[[Parameters], New]] = {
     ),
     "MMPLearner": lambda p: _new(
         f"{_NEURAL}.MMPLearner",
-        _new(f"evaluation.loss.{p['loss'].replace(' ', '')}"),
+        _new(f"evaluation.loss.{find_measure(p['loss']).name.replace(' ', '')}"),
         p.constant(
             "update",
             f"{_NEURAL}.MMPUpdateRuleType",

@@ -82,3 +82,4 @@ from .transformation import random_order as random_order
 from .transformation import reseeded as reseeded
 from .transformation import reseeded_on as reseeded_on
 from .transformation import reversed_labels as reversed_labels
+from .transformation import widens_ranges as widens_ranges

@@ -14,7 +14,6 @@ from .._util import (
     JOBS,
     Estimator,
     Floats,
-    Ints,
     check_parameters,
     check_value,
     integer,
@@ -22,7 +21,7 @@ from .._util import (
     parallel_map,
 )
 from ..classifier import Learner, MultiLabelOutput, as_learner, output_of, plain_inputs
-from ..data import DataError, Features, MultiLabelInstances, Split, holdout_splits, make_folds
+from ..data import DataError, MultiLabelInstances, Split, holdout_splits, make_folds
 from ..measures import MEASURES, ZERO_DIVISION, Measure, find_measure, ranks_from_confidences
 from ._notes import FLATTERED_BY_ABSENCE, absence_note, why_nan
 from ._results import Evaluation, MultipleEvaluation
@@ -265,19 +264,12 @@ class Evaluator:
             raise TypeError("the test data must be MultiLabelInstances; see its from_arrays")
         if len(test) == 0:
             raise DataError("the test data has no rows")
-        features, places = self._batch(test)
+        features = test.features.take(np.r_[0, 0 : len(test)])
         if isinstance(learner, Learner):
             output = learner.make_prediction(features)
         else:
             output = output_of(learner, plain_inputs(learner, features))
-        return replace(output.take(places), row_names=test.row_names)
-
-    def _batch(self, test: MultiLabelInstances) -> tuple[Features, Ints]:
-        """The rows in the order in which Mulan asks, and each test row's place among them."""
-        # Mulan skips the rows with a missing label, so they must not affect the others.
-        is_skipped = ~test.is_complete & (not self.corrected)
-        order = np.argsort(is_skipped, kind="stable")
-        return test.features.take(np.r_[0, order]), 1 + np.argsort(order)
+        return replace(output.take(slice(1, None)), row_names=test.row_names)
 
     def measure(
         self,

@@ -46,8 +46,7 @@ class Scoring:
 
     def key_parts(self, measured: Situation) -> list[Any]:
         """What it adds to a fold's key: nothing where the measures are the release's."""
-        given = {"corrected": not self.as_mulan}
-        options, revisions = as_released(self.evaluator(), given, measured)
+        options, _ = as_released(self.evaluator(), {"corrected": not self.as_mulan}, measured)
         if self.zero_division is not None:
             options["zero_division"] = self.zero_division
-        return [part for part in (options, revisions) if part]
+        return [options] if options else []

@@ -15,6 +15,7 @@ from sklearn.base import clone
 from .._util import Floats
 from ..classifier import Learner, MultiLabelOutput, RandomLabel, confidences_by_size, ensemble_size
 from ..data import MultiLabelInstances
+from ..evaluation import Evaluator
 from ..measures import Measure
 from ._fingerprints import digest
 from ._scoring import Scoring, applies
@@ -56,14 +57,14 @@ def evaluate_family(
     started = clock()
     if isinstance(first, RandomLabel) and first._has_fixed_threshold:
         sizes = [ensemble_size(learner.n_models, train.n_labels) for learner in learners]
-        outputs = _ensemble_outputs(first, train, test, sizes, scoring)
+        outputs = _ensemble_outputs(first, train, test, sizes)
         # Members predict as soon as they are fitted, so all the time counts as fitting.
         fitted = finished = clock()
     else:
         sizes = [1] * len(learners)
         model = clone(first).build(train)
         fitted = clock()
-        outputs = {1: scoring.evaluator().predict(model, test)}
+        outputs = {1: Evaluator().predict(model, test)}
         finished = clock()
 
     def measured(output: MultiLabelOutput, of_decisions: bool) -> dict[str, float]:
@@ -87,13 +88,10 @@ def evaluate_family(
 
 
 def _ensemble_outputs(
-    learner: RandomLabel,
-    train: MultiLabelInstances,
-    test: MultiLabelInstances,
-    sizes: list[int],
-    scoring: Scoring,
+    learner: RandomLabel, train: MultiLabelInstances, test: MultiLabelInstances, sizes: list[int]
 ) -> dict[int, MultiLabelOutput]:
-    # The batch that Evaluator predicts: a base learner's answers may depend on it.
-    features, places = scoring.evaluator()._batch(test)
+    # The batch that Evaluator predicts, with the first row twice: a base learner's last bits may
+    # depend on the batch, and then so would a tie.
+    features = test.features.take(np.r_[0, 0 : len(test)])
     by_size = confidences_by_size(learner, train, features, sizes)
-    return {size: MultiLabelOutput(confidences=by_size[size][places]) for size in by_size}
+    return {size: MultiLabelOutput(confidences=by_size[size][1:]) for size in by_size}

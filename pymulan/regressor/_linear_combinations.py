@@ -15,7 +15,7 @@ from .._util import (
     parameter,
     with_parameters,
 )
-from ..classifier import MultiLabelOutput, in_blocks
+from ..classifier import MultiLabelOutput, in_blocks, widens_ranges
 from ..data import DataError, Features, MultiLabelInstances
 from ._base import MultiTargetRegressor, fit_reseeded
 
@@ -95,6 +95,8 @@ class RandomLinearCombinations(MultiTargetRegressor):
         self.coefficients_ = coefficients
 
     def _predict(self, features: Features) -> MultiLabelOutput:
+        if widens_ranges(self):
+            return self._predict_block(features)
         return in_blocks(self._predict_block, features, self.coefficients_.shape[1])
 
     def _predict_block(self, features: Features) -> MultiLabelOutput:

@@ -12,3 +12,4 @@ from ._random import MLRUS as MLRUS
 from ._random import REMEDIAL as REMEDIAL
 from ._resampled import EnsembleOfSampling as EnsembleOfSampling
 from ._resampled import Resampled as Resampled
+from ._tuned import tuned_measure as tuned_measure

@@ -7,7 +7,7 @@ import numpy as np
 from .._util import NONE, Floats, one_of
 from ..classifier import MultiLabelLearner, MultiLabelOutput
 from ..data import Features, MultiLabelInstances, unambiguous
-from ..measures import find_measure, measure_among
+from ..measures import Measure, find_measure, measure_among
 
 _TUNED_FOR = {
     "f-measure": "Macro-averaged F-Measure",
@@ -18,6 +18,10 @@ _TUNED_FOR = {
 _CANDIDATES = np.full(19, 0.05).cumsum()
 
 TUNE_FOR = one_of(*_TUNED_FOR) | measure_among(_TUNED_FOR.values(), "its macro average") | NONE
+
+
+def tuned_measure(tune_for: str) -> Measure:
+    return find_measure(_TUNED_FOR.get(tune_for, tune_for))
 
 
 class TunedEnsemble(MultiLabelLearner):
@@ -40,7 +44,7 @@ class TunedEnsemble(MultiLabelLearner):
     def _best_thresholds(self, data: MultiLabelInstances) -> Floats:
         if self.tune_for is None:
             return np.full(data.n_labels, 0.5)
-        measure = find_measure(_TUNED_FOR.get(self.tune_for, self.tune_for)).function
+        measure = tuned_measure(self.tune_for).function
         truth, confidences = unambiguous(data.Y), self._confidences(data.features)
         merits = [measure(truth, confidences >= cut, average=None) for cut in _CANDIDATES]
         best = _CANDIDATES[np.argmax(merits, axis=0)]

@@ -83,3 +83,18 @@ def test_sparse_rows_are_cut_anywhere(learner, size, seed):
     model = pm.make_learner(learner).fit(*arrays("rows"))
     X = sparse.random_array((50, 5), density=0.2, rng=seed)
     assert_same_outputs(blocked(model, X, size), model.make_prediction(X), tolerance=1e-12)
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        *("LabelPowerset(Bagging(IBk(), n_estimators=2))", "RandomLabel(IBk(), threshold=0.2)"),
+        "RandomLinearCombinations(IBk(), n_estimators=4)",
+    ],
+)
+def test_wekas_widened_ranges_run_on_from_block_to_block(learner):
+    learner = pm.as_mulan(pm.make_learner(learner))
+    model = learner.build(data_for(learner))
+    X = arrays("rows", n_rows=40, seed=1)[0].copy()
+    X[0, 0] = 100
+    assert_same_outputs(blocked(model, X, size=8), model.make_prediction(X))

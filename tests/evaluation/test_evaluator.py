@@ -108,12 +108,3 @@ def test_the_hierarchy_reaches_a_scorer_through_the_label_frame():
     learner = bayes().build(data)
     expected = pm.Evaluator().evaluate(learner, data).measures["Hierarchical Loss"]
     assert pm.scorer("Hierarchical Loss")(learner, *data.to_frames()) == -expected < 0
-
-
-def test_as_in_mulan_a_row_with_a_missing_label_does_not_widen_the_ranges_for_others():
-    train = pm.MultiLabelInstances.from_arrays([[0, 0], [1, 1]], [[0], [1]])
-    test = pm.MultiLabelInstances.from_arrays([[0, 0], [99, 0], [1, 0.3]], [[0], [-1], [1]])
-    model = pm.as_mulan(pm.BinaryRelevance(pm.IBk())).build(train)
-    assert model.predict(test).ravel().tolist() == [0, 0, 0]
-    output = pm.as_mulan(pm.Evaluator()).predict(model, test)
-    assert output.bipartition.ravel().tolist() == [0, 0, 1]

@@ -20,6 +20,7 @@ from ._multiclass import TRANSFORMATIONS as TRANSFORMATIONS
 from ._multiclass import MultiClassLearner as MultiClassLearner
 from ._multiclass import multiclass_rows as multiclass_rows
 from ._neighbour_shares import NeighbourShares as NeighbourShares
+from ._neighbour_shares import widens_ranges as widens_ranges
 from ._pairs import PairModels as PairModels
 from ._pairwise import CalibratedLabelRanking as CalibratedLabelRanking
 from ._pairwise import Pairwise as Pairwise

@@ -24,7 +24,7 @@ from .._blocks import in_blocks
 from .._decisions import commonest_first, highest_by_precedence, highest_with_drawn_ties
 from .._output import MultiLabelOutput
 from ._binary_relevance import whole_labelsets
-from ._neighbour_shares import neighbour_count
+from ._neighbour_shares import widens_ranges
 
 
 @with_parameters
@@ -94,9 +94,8 @@ class LabelPowerset(MultiLabelLearner):
 
     def _predict(self, features: Features) -> MultiLabelOutput:
         predict = partial(self._predict_block, random=JavaRandom(self._seed))
-        parts = self.get_params().values()
-        if not self.corrected and any(map(neighbour_count, parts)):
-            return predict(features)  # Weka's IBk widens its ranges over all the rows of a call.
+        if widens_ranges(self):
+            return predict(features)
         return in_blocks(predict, features, len(self.labelsets_))
 
     def _predict_block(self, features: Features, random: JavaRandom) -> MultiLabelOutput:

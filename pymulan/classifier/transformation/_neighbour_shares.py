@@ -16,6 +16,12 @@ def neighbour_count(estimator: Estimator | None) -> int | None:
     return getattr(estimator, "_neighbour_count", None)
 
 
+def widens_ranges(learner: Estimator) -> bool:
+    """Whether it holds an IBk that, as in Weka, has to see all the rows of a call together."""
+    parts = learner.get_params().values()
+    return any(neighbour_count(part) and not getattr(part, "corrected", False) for part in parts)
+
+
 @dataclass(frozen=True)
 class NeighbourShares:
     """Each label's share among the k nearest training rows that differ from the query."""

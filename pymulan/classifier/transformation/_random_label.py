@@ -32,6 +32,7 @@ from .._decisions import cardinality_threshold
 from .._output import MultiLabelOutput
 from ._binary_relevance import whole_labelsets
 from ._multiclass import draw_labels
+from ._neighbour_shares import widens_ranges
 
 _MEMBERS_PER_BATCH = 16
 _THRESHOLD_FOLDS = 3
@@ -106,7 +107,10 @@ class RandomLabel(MultiLabelLearner):
     def _predict(self, features: Features) -> MultiLabelOutput:
         n_labels = len(self.label_names_)
         width = n_labels * min(self.n_models_, _MEMBERS_PER_BATCH)
-        output = in_blocks(self._predict_block, features, width)
+        if widens_ranges(self):
+            output = self._predict_block(features)
+        else:
+            output = in_blocks(self._predict_block, features, width)
         is_fixed = not isinstance(self.threshold, str)
         if is_fixed and len(features) > 1 and not np.asarray(output.bipartition).any():
             warnings.warn(
