@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.utils.estimator_checks import check_estimator
 
 import pymulan as pm
 from pymulan.singlelabel import ClassColumn, fit_values
@@ -186,6 +187,17 @@ def test_arrays_that_would_lead_a_kernel_astray_are_refused(array, field, place,
     getattr(models.groves[0], array)[field][place] = value
     with pytest.raises(ValueError, match="do not fit together"):
         models._check_state()
+
+
+@each_learner
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_scikit_learns_checks(learner, task):
+    reason = "the draws depend on the number of rows"
+    differing = {
+        f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")
+    }
+    learner = clone(learner).set_params(task=task)
+    check_estimator(learner, expected_failed_checks=differing, on_skip=None)
 
 
 def test_other_columns_are_refused():
