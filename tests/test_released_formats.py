@@ -46,10 +46,18 @@ VARIANTS += [
     ("HMC(BinaryRelevance(NaiveBayes()), corrected=True)", "instruments"),
     ("HOMER(LabelPowerset(NaiveBayes()), corrected=True)", "outings"),
     ("BRkNN(extension='b')", "topics"),
+    ("BRkNN(select_k=True, corrected=False)", "outings"),
+    ("BinaryRelevance(J48(binary_splits=True))", "outings"),
+    ("BinaryRelevance(NaiveBayes(kernel_density=True))", "outings"),
+    ("BinaryRelevance(NaiveBayes(discretize=True))", "outings"),
+    ("MultiLabelStacking(IBk(k=3), Logistic(1.0), corrected=False)", "outings"),
+    ("SubsetLearner(subsets=[[0, 1], [2], [3, 4]], estimator=RandomTree())", "outings"),
     ("BinaryRelevance(FixedThresholdClassifier(GaussianNB(), threshold=0.01))", "outings"),
 ]
 PARTS = [
     *("J48", "NaiveBayes", "SMO", "BagSummary"),
+    *("RandomForest", "RandomTree", "REPTree", "IBk", "Logistic", "DecisionStump", "ZeroR"),
+    *("Bagging", "AdaBoostM1", "NaiveBayesMultinomial"),
     *("BinaryRelevanceSelector", "LabelPowersetSelector", "MultiClassSelector"),
 ]
 
@@ -119,7 +127,10 @@ def keep_learners():
         learner = learners.make(name)
         keep(name, learner.build(learners.data_for(learner)), examples(learners.kind_of(learner)))
     for expression, sample in VARIANTS:
-        words = re.findall(r"[A-Z]\w+|calibrate|corrected", expression.replace("True", ""))
+        words = re.findall(
+            r"[A-Z]\w+|calibrate|corrected|binary|kernel|discretize",
+            re.sub("True|False", "", expression),
+        )
         train = pm.load(sample, split="train").take(slice(60))
         keep(
             "-".join([*words, sample]), pm.make_learner(expression).build(train), {"sample": sample}
@@ -135,11 +146,24 @@ def keep_rare_states():
     keep("java/WekaModels", pm.BinaryRelevance(pm.WekaClassifier("J48")).build(train), record)
 
 
+def keep_regressors():
+    X, Y = learners.arrays("regression")
+    for name, expression in {
+        "AdditiveRegression": "SingleTargetRegressor(AdditiveRegression())",
+        "Bagging": "RandomLinearCombinations(Bagging(n_estimators=2), n_estimators=4)",
+        "IBk": "MultiTargetStacking(IBk(k=3), corrected=False)",
+        "RandomForest": "RegressorChain(RandomForest(n_estimators=3))",
+    }.items():
+        model = pm.make_learner(expression).fit(X, Y)
+        keep(f"{type(model).__name__}-{name}", model, examples("regression"))
+
+
 def keep_parts():
     for name in PARTS:
         kind = "bags" if name == "BagSummary" else "rows"
         (X, Y), is_selector = learners.arrays(kind), name.endswith("Selector")
         part = getattr(pm, name)(**{"k": 2} if is_selector else {})
+        X = abs(X) if name == "NaiveBayesMultinomial" else X
         keep(f"parts/{name}", part.fit(X, Y if is_selector else Y[:, 0]), examples(kind))
     X, Y = learners.arrays("rows")
     keep("java/WekaClassifier", pm.WekaClassifier("J48").fit(X, Y[:, 0]), examples("rows"))
@@ -149,4 +173,5 @@ def keep_parts():
 if __name__ == "__main__":
     keep_learners()
     keep_rare_states()
+    keep_regressors()
     keep_parts()

@@ -16,9 +16,12 @@ X, Y = arrays("rows")
 WITH_GAPS = np.where(np.arange(Y.size).reshape(Y.shape) % 7 == 0, -1, Y)
 FEATURES = pm.MultiLabelInstances.from_arrays(X, Y).features
 
-each_base = pytest.mark.parametrize(
-    "base", [pm.J48(), pm.NaiveBayes(), pm.SMO(), LogisticRegression()], ids=repr
-)
+BASES = [
+    *(pm.J48(), pm.NaiveBayes(), pm.SMO(), LogisticRegression()),
+    *(pm.RandomForest(n_estimators=3), pm.REPTree(), pm.IBk(3), pm.Logistic(1.0), pm.ZeroR()),
+    *(pm.Bagging(n_estimators=2), pm.AdaBoostM1(n_estimators=3)),
+]
+each_base = pytest.mark.parametrize("base", BASES, ids=repr)
 
 
 @each_base
