@@ -82,11 +82,8 @@ class TreeFitter:
     def _resum(self, labels: Ints, copy: Copy) -> bool:
         rows = np.flatnonzero(labels >= 0)
         members = self._tree.members[: len(rows)]
-        members["row"], members["label"], members["weight"] = (
-            rows,
-            labels[rows],
-            self._weights[rows],
-        )
+        members["row"], members["label"] = rows, labels[rows]
+        members["weight"] = self._weights[rows]
         binary_splits, by_class = self._rules.binary_splits, np.zeros(self._rules.n_classes)
         return resum(self._tree, self._cells, self._sorter, binary_splits, by_class, copy)
 

@@ -19,7 +19,7 @@ from ._counted_scores import (
 from ._node_lists import enqueue, list_root, share_lists
 from ._scoring import CANDIDATE, Classes, Rules, make_classes, summarise
 from ._sorted_lists import row_of
-from ._sorted_scores import Sweep, make_sweep, score_sorted
+from ._sorted_scores import Sweep, make_sweep, score_other_lists, score_unit_lists
 from ._tree import NODES, Record, Tree, make_new_leaf, pass_down
 
 _AVERAGE_GAIN_SLACK = 1e-3
@@ -125,8 +125,10 @@ def _find_test(
     classes, candidates, x_log_x = growth.classes, growth.candidates, columns.x_log_x
     summary = summarise(members, node["weight"], x_log_x, classes)
     lists = growth.lists[notes["lists_start"] : notes["lists_stop"]]
-    size = score_sorted(
-        lists, columns.is_mostly_zero, growth.sweep, summary, classes, rules, x_log_x, candidates
+    has_zeros, sweep = columns.is_mostly_zero, growth.sweep
+    size = score_unit_lists(lists, has_zeros, sweep, summary, classes, rules, x_log_x, candidates)
+    size += score_other_lists(
+        lists, has_zeros, sweep, summary, classes, rules, x_log_x, candidates[size:]
     )
     size += score_binary(
         columns.counted, growth.counts, summary, classes, rules, x_log_x, candidates[size:]

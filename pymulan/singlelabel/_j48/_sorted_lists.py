@@ -91,16 +91,14 @@ def _write_lists(columns: Ints, starts: Ints, rows: Ints, values: Floats, lists:
         start, length = starts[index], starts[index + 1] - starts[index]
         lists[start + index] = columns[index] << _BITS | length
         entries, ascending = lists[start + index + 1 :], values[start : start + length]
-        reach = stored_rank = 0
+        reach, stored_rank, previous = 0, 0, -np.inf
         for rank in range(length):
             value = ascending[rank]
             reach = max(reach, rank + 1)
             while reach < length and ascending[reach] <= value + LEAST_GAP:
                 reach += 1
-            if np.isnan(value):
-                stored_rank = MISSING_RANK
-            elif value > ascending[stored_rank]:
-                stored_rank = rank
+            stored_rank = rank if value > previous else stored_rank
+            stored_rank, previous = MISSING_RANK if np.isnan(value) else stored_rank, value
             entries[rank] = (stored_rank << _BITS | reach) << _BITS | rows[start + rank]
 
 

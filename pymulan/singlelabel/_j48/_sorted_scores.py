@@ -42,7 +42,7 @@ def make_sweep(n_rows: int, n_classes: int) -> Sweep:
 
 
 @subroutine
-def score_sorted(
+def score_unit_lists(
     lists: Ints,
     is_mostly_zero: Bools,
     sweep: Sweep,
@@ -52,10 +52,11 @@ def score_sorted(
     x_log_x: Floats,
     candidates: Array,
 ) -> int:
-    """Write the usable sorted columns to `candidates`, and return their number."""
-    if node.is_unit:
-        for place in range(node.n_rows + node.n_classes - 1):
-            sweep.increments[place] = classes.terms[place + 1] - classes.terms[place]
+    """Write the usable columns among the complete lists of unit weights; return their number."""
+    if not node.is_unit:
+        return 0
+    for place in range(node.n_rows + node.n_classes - 1):
+        sweep.increments[place] = classes.terms[place + 1] - classes.terms[place]
     least = least_side_weight(rules, node.weight, node.n_rows)
     margin = max(math.ceil(min(least, node.n_rows) - EPSILON), 1)
     place = n_candidates = 0
@@ -63,18 +64,44 @@ def score_sorted(
         column, length = read_header(lists[place])
         entries = lists[place + 1 : place + 1 + length]
         place += 1 + length
-        candidate = candidates[n_candidates]
-        candidate["column"] = column
-        has_zeros = is_mostly_zero[column]
-        if node.is_unit and not has_zeros and rank_of(entries[-1]) != MISSING_RANK:
+        if _is_complete(entries, is_mostly_zero[column]):
+            candidate = candidates[n_candidates]
+            candidate["column"] = column
             n_candidates += _score_unit(
                 entries, margin, sweep, node, classes, rules, x_log_x, candidate
             )
-        else:
+    return n_candidates
+
+
+@subroutine
+def score_other_lists(
+    lists: Ints,
+    is_mostly_zero: Bools,
+    sweep: Sweep,
+    node: Summary,
+    classes: Classes,
+    rules: Rules,
+    x_log_x: Floats,
+    candidates: Array,
+) -> int:
+    """The same for all other lists. In one loop, the two searches would slow each other."""
+    place = n_candidates = 0
+    while place < len(lists):
+        column, length = read_header(lists[place])
+        entries, has_zeros = lists[place + 1 : place + 1 + length], is_mostly_zero[column]
+        place += 1 + length
+        if not (node.is_unit and _is_complete(entries, has_zeros)):
+            candidate = candidates[n_candidates]
+            candidate["column"] = column
             n_candidates += _score_general(
                 entries, has_zeros, sweep, node, classes, rules, x_log_x, candidate
             )
     return n_candidates
+
+
+@hot_subroutine
+def _is_complete(entries: Ints, has_zeros: bool) -> bool:
+    return not has_zeros and rank_of(entries[-1]) != MISSING_RANK
 
 
 @hot_subroutine
