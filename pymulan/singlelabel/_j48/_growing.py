@@ -126,10 +126,13 @@ def _find_test(
     summary = summarise(members, node["weight"], x_log_x, classes)
     lists = growth.lists[notes["lists_start"] : notes["lists_stop"]]
     has_zeros, sweep = columns.is_mostly_zero, growth.sweep
-    size = score_unit_lists(lists, has_zeros, sweep, summary, classes, rules, x_log_x, candidates)
-    size += score_other_lists(
-        lists, has_zeros, sweep, summary, classes, rules, x_log_x, candidates[size:]
+    size, has_others = score_unit_lists(
+        lists, has_zeros, sweep, summary, classes, rules, x_log_x, candidates
     )
+    if has_others:
+        size += score_other_lists(
+            lists, has_zeros, sweep, summary, classes, rules, x_log_x, candidates[size:]
+        )
     size += score_binary(
         columns.counted, growth.counts, summary, classes, rules, x_log_x, candidates[size:]
     )

@@ -51,15 +51,18 @@ def score_unit_lists(
     rules: Rules,
     x_log_x: Floats,
     candidates: Array,
-) -> int:
-    """Write the usable columns among the complete lists of unit weights; return their number."""
+) -> tuple[int, bool]:
+    """Write the usable columns among the complete lists of unit weights to `candidates`.
+
+    Returns their number, and whether there are other lists.
+    """
     if not node.is_unit:
-        return 0
+        return 0, True
     for place in range(node.n_rows + node.n_classes - 1):
         sweep.increments[place] = classes.terms[place + 1] - classes.terms[place]
     least = least_side_weight(rules, node.weight, node.n_rows)
     margin = max(math.ceil(min(least, node.n_rows) - EPSILON), 1)
-    place = n_candidates = 0
+    place, n_candidates, has_others = 0, 0, False
     while place < len(lists):
         column, length = read_header(lists[place])
         entries = lists[place + 1 : place + 1 + length]
@@ -70,7 +73,9 @@ def score_unit_lists(
             n_candidates += _score_unit(
                 entries, margin, sweep, node, classes, rules, x_log_x, candidate
             )
-    return n_candidates
+        else:
+            has_others = True
+    return n_candidates, has_others
 
 
 @subroutine
@@ -84,7 +89,7 @@ def score_other_lists(
     x_log_x: Floats,
     candidates: Array,
 ) -> int:
-    """The same for all other lists. In one loop, the two searches would slow each other."""
+    """The same for those other lists. In one loop, the two searches would slow each other."""
     place = n_candidates = 0
     while place < len(lists):
         column, length = read_header(lists[place])
