@@ -44,7 +44,7 @@ def result_of(estimator):
     if isinstance(estimator, pm.MultiLabelLearner | pm.MultiTargetRegressor):
         data = learners.data_for(estimator)
         return learners.parts(estimator.build(data).make_prediction(data))
-    if hasattr(estimator, "resample"):
+    if callable(getattr(estimator, "resample", None)):
         resampled = estimator.resample(pm.load("topics", split="train"))
         return resampled.features.dense(), resampled.Y
     if hasattr(estimator, "calculate_dependence"):

@@ -157,7 +157,7 @@ def _shows_less(stack: Any, data: Situation) -> bool:
 
 
 def _adds_fractions(learner: Any, data: Situation) -> bool:
-    return data.has_missing_inputs or data.is_weighted
+    return data.has_missing_inputs or data.has_fractional_weights
 
 
 def _default_j48_adds_fractions(learner: Any, data: Situation) -> bool:

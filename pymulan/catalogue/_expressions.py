@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils import all_estimators
 
 from .._util import Estimator, check_parameters, is_estimator, nearest, unknown
+from ..sampling import Resampler
 from ..singlelabel import WekaLearner
 from ._bridged import BRIDGED
 from ._classes import own_estimator, own_estimators
@@ -167,7 +168,7 @@ def _pipeline(*steps: Any) -> Estimator:
         raise ValueError("make_pipeline takes one or more estimators")
     if others := [step for step in steps[:-1] if not hasattr(step, "transform")]:
         name = type(others[0]).__name__
-        hint = f"; use Resampled({name}(), learner)" if hasattr(others[0], "resample") else ""
+        hint = f"; use Resampled({name}(), learner)" if isinstance(others[0], Resampler) else ""
         raise ValueError(f"make_pipeline: {name} transforms no features{hint}")
     return make_pipeline(*steps)
 

@@ -42,6 +42,7 @@ class Situation:
     is_regression: bool
     is_weighted: bool
     has_weightless_rows: bool
+    has_fractional_weights: bool
     has_light_rows: bool
     has_shares: bool
     has_dates: bool
@@ -63,6 +64,7 @@ class Situation:
             is_regression=data.task == "regression",
             is_weighted=data.is_weighted,
             has_weightless_rows=has_weightless_rows,
+            has_fractional_weights=bool((weights % 1).any()),
             has_light_rows=bool(((weights > 0) & (weights < 1)).any()),
             has_shares=are_shares(weights),
             has_dates=bool(data.features.attributes.each(lambda a: a.kind == "date").any()),

@@ -88,13 +88,14 @@ def make_folds(
         return [split for splitter in splitters for split in _splits_by(splitter, data, groups)]
     if not isinstance(folds, Integral):
         raise ValueError(f"folds must be a whole number or a splitter, not {folds!r}")
+    n_folds = int(folds)
     if groups is None:
-        return shuffled_folds(len(data), int(folds), seed, repeats)
-    codes = group_codes(groups, len(data), int(folds))
-    of_groups = shuffled_folds(int(codes.max()) + 1, int(folds), seed, repeats)
-    blocks = [np.flatnonzero(np.isin(codes, tested)) for _, tested in of_groups]
-    starts = range(0, len(blocks), folds)
-    return [split for at in starts for split in each_held_out(blocks[at : at + folds])]
+        return shuffled_folds(len(data), n_folds, seed, repeats)
+    codes = group_codes(groups, len(data), n_folds)
+    of_groups = shuffled_folds(int(codes.max()) + 1, n_folds, seed, repeats)
+    blocks: list[Ints] = [np.flatnonzero(np.isin(codes, tested)) for _, tested in of_groups]
+    by_repeat = (blocks[at : at + n_folds] for at in range(0, len(blocks), n_folds))
+    return [split for repeat in by_repeat for split in each_held_out(repeat)]
 
 
 def _each_repeat(splitter: Any, repeats: int) -> list[Any]:

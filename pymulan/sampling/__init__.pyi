@@ -1,3 +1,4 @@
+from ._base import Resampler as Resampler
 from ._cocoa import COCOA as COCOA
 from ._cocoa import BinaryRelevanceUnderSampling as BinaryRelevanceUnderSampling
 from ._eccru import ECCRU as ECCRU

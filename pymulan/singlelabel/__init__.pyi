@@ -65,7 +65,6 @@ from ._nesting import is_search as is_search
 from ._nesting import parts_of as parts_of
 from ._preparation import Preparation as Preparation
 from ._rounding import sum_in_order as sum_in_order
-from ._row_text import row_seed as row_seed
 from ._row_text import table_seed as table_seed
 from ._row_weights import fit_with_weights as fit_with_weights
 from ._row_weights import needs_routing as needs_routing

@@ -4,9 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._util import Array, Floats
+from .._util import Array, Bools, Floats
 from ..data import DataError, Features
-from ._row_text import is_known
+from ._base import MISSING_CLASS
+
+
+def is_known(target: Array) -> Bools:
+    """`target` holds classes, with -1 for a missing one, or floats with NaN."""
+    return ~np.isnan(target) if target.dtype.kind == "f" else target != MISSING_CLASS
 
 
 def known_rows(

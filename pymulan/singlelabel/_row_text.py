@@ -9,9 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from .._util import Array, Bools, Ints, compiled, next_below, seeded_state
+from .._util import Array, Ints, compiled, next_below, seeded_state
 from ..data import Attribute, DataError, Features, written_dates
-from ._base import MISSING_CLASS, ClassColumn
+from ._base import ClassColumn
 
 _ESCAPES = str.maketrans(
     {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\x1e": r"\u001E"} | {c: "\\" + c for c in "\\'\"%"}
@@ -28,20 +28,8 @@ def table_seed(table: Features, seed: int) -> int:
     return seed + _hash_row(places, texts, table.is_sparse)
 
 
-def row_seed(features: Features, target: Array, column: ClassColumn, seed: int) -> int:
-    """As `table_seed`, for the rows that have a target, with the target as one more column.
-
-    `target` holds classes, with -1 for a missing one, or floats with NaN.
-    """
-    return RowSeeds(features, column).draw(target, np.flatnonzero(is_known(target)), seed)
-
-
-def is_known(target: Array) -> Bools:
-    return ~np.isnan(target) if target.dtype.kind == "f" else target != MISSING_CLASS
-
-
 class RowSeeds:
-    """`row_seed` for many targets and samples, which writes no row twice."""
+    """As `table_seed`, with a target as one more column. It writes no row twice."""
 
     def __init__(self, features: Features, column: ClassColumn) -> None:
         self._class_names = column.values

@@ -210,7 +210,8 @@ class WekaDualLearner(WekaClassLearner, WekaValueLearner):
         task = self._fixed_task
         if task == "regression" or (task is None and _has_fractions(y)):
             SchemaRegressor.fit(self, X, y, sample_weight)
-            vars(self).pop("classes_", None)
+            if hasattr(self, "classes_"):
+                del self.classes_
             return self
         return super().fit(X, y, sample_weight)
 

@@ -32,7 +32,7 @@ def is_revised(learner, data):
         (f"MultiOutputClassifier({IMPUTING})", {"missing"}),
         ("BinaryRelevance(GridSearchCV(DecisionTreeClassifier(), {}))", {"missing"}),
         (f"BinaryRelevance({SCALING})", {"weighted"}),
-        ("make_pipeline(BinaryRelevanceSelector(), BinaryRelevance())", {"weighted"}),
+        ("make_pipeline(BinaryRelevanceSelector(), BinaryRelevance(SMO()))", {"weighted"}),
         (f"BinaryRelevance(CalibratedClassifierCV({IMPUTING}))", {"missing", "weighted"}),
         (f"MultiClassLearner({SCALING}, 'copy-weight')", set(DATA)),
         ("LabelPowerset(SVC(decision_function_shape='ovo'))", set(DATA)),
@@ -40,7 +40,9 @@ def is_revised(learner, data):
         ("BinaryRelevance(DecisionTreeClassifier())", set()),
         ("BinaryRelevance(CalibratedClassifierCV(GaussianNB()))", set()),
         ("BinaryRelevance(make_pipeline(MaxAbsScaler(), GaussianNB()))", set()),
-        ("make_pipeline(MaxAbsScaler(), BinaryRelevance())", set()),
+        ("make_pipeline(MaxAbsScaler(), BinaryRelevance(SMO()))", set()),
+        ("BinaryRelevance()", {"missing"}),
+        ("RAkEL(LabelPowerset(J48()))", {"missing"}),
     ],
 )
 def test_the_data_on_which_a_learner_is_revised(expression, touched):

@@ -13,7 +13,7 @@ VECTOR = "its y is a vector, not a table of labels", "Y must have a column for e
 PER_CLASS = "it wants a column for each class, where ours have one for each label", r"^$|mismatch"
 COUNTED = "rows count as well as weights, in Weka's learners and in samples", "Not equal|k=10 needs"
 CERTAIN = "it forbids probabilities of exactly 0 and 1", "not strictly ordered"
-ONE_ROW = "neighbours and inner folds need more than one row", "k=10 needs|at least 2 rows"
+ONE_ROW = "neighbours and inner folds need more than one row", "k=10 needs|at least (2|two) rows"
 ONE_LABEL = "it fits one label, and this learner needs two", "at least two labels|1 targets need"
 NO_DECISIONS = "it wants decisions, and this learner only ranks", "no decisions|attribute 'predict'"
 
@@ -45,6 +45,7 @@ LIMITS = {
     **dict.fromkeys(["RandomLabel", "SelectRandom", "ScikitLearner"], ONE_LABEL),
     **dict.fromkeys(["MMPLearner", "MultiClassLearner", "Pairwise"], NO_DECISIONS),
     "RandomLinearCombinations": ONE_LABEL,
+    "EnsembleOfRegressorChains": (COUNTED[0], "`sample_weight` is not equivalent"),
 }
 
 

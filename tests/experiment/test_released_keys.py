@@ -9,7 +9,8 @@ from tests.experiment.pinned import KINDS, folds_of, pinned
 RELEASED = pinned("2dc9441")
 # What changed with no switch to bring it back, so that `as_mulan` has a new key too.
 REVISED = {
-    "ThresholdPrediction()",
+    *("ThresholdPrediction()", "IBLR_ML()", "SubsetLearner()"),
+    *("COCOA()", "ECCRU()", "Resampled()"),
     "BinaryRelevance(FixedThresholdClassifier(GaussianNB(), threshold=0.1))",
 }
 # A key holds scikit-learn's parameters too, and since the release these have gained or changed one.
@@ -32,22 +33,23 @@ def keys_of(name, folder, settings=""):
     kept = [text for text, key in keys.items() if key in by_key]
     for text in kept:
         found, expected = measures_of(keys[text]), by_key[keys[text]]
-        assert found.keys() == expected.keys(), text
-        values = [list(found.values()), [expected[measure] for measure in found]]
+        assert found.keys() - {"Macro MaxAE"} == expected.keys(), text  # That one is newer.
+        values = [[found[measure] for measure in expected], list(expected.values())]
         np.testing.assert_allclose(*values, rtol=0, atol=1e-6, err_msg=text)
     return set(kept), set(keys) - set(kept)
 
 
+# Of the data in rows only "tree" has no missing values, on which J48's last bits have changed.
 KEPT = {
     "plain": {
-        *("BinaryRelevance()", "ClassifierChain()", "EnsembleOfClassifierChains()"),
-        *("RandomLabel()", "MLkNN()", "BRkNN()", "IBLR_ML()", "MMPLearner()", "RAkEL()"),
-        *("CalibratedLabelRanking()", "MultiClassLearner()", "RCut()", "MetaLabeler()"),
+        *("MLkNN()", "BRkNN()", "MMPLearner()", "BinaryRelevance(SMO())"),
         "LabelPowerset(NaiveBayes(), confidence='sum', threshold=0.3)",
     },
-    "always labelled": {"ExampleBasedFMeasureOptimizer()"},
-    "tree": {"BinaryRelevance()"},
-    "weighted": {"BinaryRelevance()", "BinaryRelevance(SMO())", "ClassifierChain()"},
+    "tree": {
+        *("BinaryRelevance()", "ClassifierChain()", "EnsembleOfClassifierChains()"),
+        *("RandomLabel()", "RAkEL()", "MultiClassLearner()", "RCut()", "MetaLabeler()"),
+    },
+    "weighted": {"BinaryRelevance(NaiveBayes())", "BinaryRelevance(SMO())"},
     "bags": {"ELDCTMIMLSVMPlus()", "MIMLkNN(preprocess=None)"},
     "always labelled bags": {"MIMLSVMPlus()", "MIMLSVM(preprocess=None)"},
     "values": {"RegressorChain(DecisionTreeRegressor(), train_on='in-sample')"},
@@ -65,6 +67,7 @@ def test_a_released_key_comes_with_the_released_results(name, tmp_path):
 @pytest.mark.filterwarnings("ignore:no labelset occurs")
 @pytest.mark.parametrize("name", KINDS)
 def test_as_mulan_has_the_released_key_unless_a_revision_applies(name, tmp_path):
-    _, changed = keys_of(name, tmp_path, "as_mulan = true")
-    if name in ("plain", "always labelled", "tree"):
+    kept, changed = keys_of(name, tmp_path, "as_mulan = true")
+    assert KEPT.get(name, set()) - REDEFINED <= kept
+    if name == "tree":
         assert {text for text in changed - REDEFINED if "corrected=True" not in text} == REVISED

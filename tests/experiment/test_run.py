@@ -42,7 +42,7 @@ def test_measures_are_the_evaluators(tmp_path):
             ),
         ),
     ],
-    ids=["holdout", "iterative", "powerset"],
+    ids=["repeated", "holdout", "iterative", "powerset"],
 )
 def test_protocols(tmp_path, protocol, evaluate):
     results = run(tmp_path, f"datasets = ['outings']\nlearners.BR = '{BR}'\nseed = 4\n{protocol}")

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from pymulan import Attribute, Features
 from pymulan._util import JavaRandom
-from pymulan.singlelabel import ClassColumn, row_seed
-from pymulan.singlelabel._row_text import _number, table_seed
+from pymulan.singlelabel import ClassColumn
+from pymulan.singlelabel._row_text import RowSeeds, _number, table_seed
 from tests.parity.live import java_class
 
 pytestmark = pytest.mark.java
@@ -41,11 +41,14 @@ def test_a_table_seeds_the_same_generator(store):
     features, target = Features(store(cells), declared), random.integers(0, 3, 40)
     rows = with_class(class_header(features.attributes, NAMES[:3]), features, target, np.ones(40))
     for seed in range(-10, 30):
-        ours = JavaRandom(row_seed(features, target, ClassColumn(NAMES[:3]), seed))
+        ours = JavaRandom(
+            RowSeeds(features, ClassColumn(NAMES[:3])).draw(target, np.arange(40), seed)
+        )
         assert ours.signed_int() == rows.getRandomNumberGenerator(seed).nextInt()
 
     class_second = features.extended(target[:, None], [Attribute("y", "nominal", NAMES[:3])])
     class_second = class_second.select([0, 4, 1, 2, 3])
+    seeds = RowSeeds(features, ClassColumn(NAMES[:3], place=1))
     for seed in range(20):
         expected = table_seed(class_second, seed)
-        assert row_seed(features, target, ClassColumn(NAMES[:3], place=1), seed) == expected
+        assert seeds.draw(target, np.arange(40), seed) == expected

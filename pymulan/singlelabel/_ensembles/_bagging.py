@@ -28,8 +28,8 @@ from ...data import DataError, Features
 from .._adapter import fit_targets, fit_values
 from .._base import ClassColumn
 from .._bootstrap import bootstrap_samples, member_seeds
+from .._known import is_known
 from .._rounding import sum_in_order
-from .._row_text import is_known
 from .._weka_learner import Nested, Setting, Switch, WekaDualLearner
 from ._wrapper import WekaEnsemble, reseeded
 

@@ -49,6 +49,7 @@ class Stumps:
     leaves: Floats
 
     def distributions(self, features: Features) -> Floats:
+        features.check_for_kernels()
         stumps = zip(self.splits, self.leaves, strict=True)
         return np.stack([leaves[split.branches(features)] for split, leaves in stumps], axis=1)
 

@@ -24,7 +24,8 @@ from ...data import DataError, Features
 from .._base import ClassColumn
 from .._bootstrap import bootstrap_samples, member_seeds
 from .._default_options import only_value
-from .._row_text import RowSeeds, is_known
+from .._known import is_known
+from .._row_text import RowSeeds
 from .._weka_learner import Nested, Options, Setting
 from ._choosing import Rules
 from ._fitting import UNLIMITED, TreeLearner

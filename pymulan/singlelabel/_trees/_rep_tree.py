@@ -21,7 +21,7 @@ from ..._util import (
 from ...data import Features, stratified_order
 from .._base import ClassColumn
 from .._default_options import only_value
-from .._row_text import is_known
+from .._known import is_known
 from .._weka_learner import Setting, Switch
 from ._choosing import Rules
 from ._fitting import UNLIMITED, TreeLearner
