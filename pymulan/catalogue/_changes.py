@@ -348,7 +348,7 @@ CHANGES: dict[str, list[Change]] = {
     "sklearn.TunedThresholdClassifierCV": [_OWN_THRESHOLD],
     # Imbalance and feature selection
     "BinaryRelevanceUnderSampling": [Change(mend="constant labels")],
-    "COCOA": [_WEIGHTLESS, _MULANS_DRAWS, _stays_corrected("empty classes, thresholds")],
+    "COCOA": [_WEIGHTLESS, _MULANS_DRAWS, _stays_corrected("samples, empty classes, thresholds")],
     "ECCRU": [_WEIGHTLESS, _MULANS_DRAWS, _stays_corrected("constant labels, thresholds")],
     "EnsembleOfSampling": [Change(mend="thresholds, its default sampler")],
     "MLROS": [_MULANS_DRAWS],

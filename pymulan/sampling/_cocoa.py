@@ -22,7 +22,7 @@ from .._util import (
 )
 from ..classifier import MultiLabelLearner, MultiLabelOutput
 from ..data import Features, MultiLabelInstances
-from ..singlelabel import ClassModels, JoinedModels, fit_targets, predict_binary
+from ..singlelabel import ClassModels, JoinedModels, fit_targets, member_seeds, predict_binary
 from ._balancing import balanced_sample
 from ._tuned import TUNE_FOR, TunedEnsemble
 
@@ -75,7 +75,7 @@ class BinaryRelevanceUnderSampling(MultiLabelLearner):
         data = data.without_weightless_rows()
 
         def fit_label(classes: Ints) -> ClassModels:
-            return _fit_balanced(self, data, classes, 2, self.ratio)
+            return _fit_balanced(self, data, classes, 2, self._seed, self.ratio)
 
         self.models_ = JoinedModels(list(parallel_map(fit_label, data.Y.T, self.n_jobs)))
 
@@ -107,7 +107,7 @@ class COCOA(TunedEnsemble):
     corrected : bool, default=True
         False gives Mulan's results, with the faults named under `ECCRU`. A coupling that lacks one
         of its classes is then learnt from no rows, and a confidence must exceed the threshold,
-        though that was tuned for reaching it.
+        though that was tuned for reaching it. Every model's sample starts from the same seed.
 
     Attributes
     ----------
@@ -136,14 +136,17 @@ class COCOA(TunedEnsemble):
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit_members(self, data: MultiLabelInstances) -> None:
+        n_models = 1 + min(self.n_couplings, data.n_labels - 1)
+        seeds = member_seeds(self._seed, n_models) if self.corrected else [self._seed] * n_models
+
         def fit_label(job: tuple[int, Ints]) -> list[ClassModels]:
             """Models in which the last class means that the label applies."""
             label, others = job
             own = data.Y[:, label]
-            models = [_fit_balanced(self, data, own, 2)]
-            for other in others:
+            models = [_fit_balanced(self, data, own, 2, seeds[0])]
+            for other, seed in zip(others, seeds[1:], strict=True):
                 classes = np.select([own == 1, own == 0], [2, data.Y[:, other]], own)
-                models.append(_fit_balanced(self, data, classes, 3))
+                models.append(_fit_balanced(self, data, classes, 3, seed))
             return models
 
         jobs = enumerate(self._couplings(data.n_labels))
@@ -174,10 +177,11 @@ def _fit_balanced(
     data: MultiLabelInstances,
     classes: Ints,
     n_classes: int,
+    seed: int,
     ratio: float = 1.0,
 ) -> ClassModels:
     rows, targets = balanced_sample(
-        classes, n_classes, learner._seed, corrected=learner.corrected, ratio=ratio
+        classes, n_classes, seed, corrected=learner.corrected, ratio=ratio
     )
     features, weights = data.features.take(rows), data.weights[rows]
     return fit_targets(learner.estimator, features, targets[:, None], n_classes, weights)

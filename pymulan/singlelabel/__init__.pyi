@@ -16,6 +16,7 @@ from ._base import Traits as Traits
 from ._base import ValueModels as ValueModels
 from ._base import most_probable as most_probable
 from ._bootstrap import WeightedRows as WeightedRows
+from ._bootstrap import member_seeds as member_seeds
 from ._encoding import PlainEncoding as PlainEncoding
 from ._encoding import one_hot as one_hot
 from ._ensembles import AdaBoostM1 as AdaBoostM1

@@ -98,3 +98,12 @@ def test_cocoa_predicts_a_label_that_reaches_its_threshold(corrected, share):
     data = pm.load("outings")
     cocoa = pm.COCOA(DummyClassifier(), 0, tune_for=None, corrected=corrected)
     assert cocoa.build(data).predict(data).mean() == share
+
+
+@pytest.mark.parametrize(("corrected", "n_samples"), [(True, 2), (False, 1)])
+def test_each_of_cocoas_couplings_gets_a_sample_of_its_own(corrected, n_samples):
+    """The other two labels are equal, so their couplings differ only by their samples."""
+    data = pm.load("outings")
+    data = data.select_labels([0, 1, 2]).with_labels(data.Y[:, [0, 1, 1]])
+    _, *couplings = pm.COCOA(pm.NaiveBayes(), corrected=corrected).build(data).models_[0]
+    assert len({model.distributions(data.features).tobytes() for model in couplings}) == n_samples
