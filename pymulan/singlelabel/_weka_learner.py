@@ -21,6 +21,7 @@ _INERT = {
     "-num-decimal-places": 1,
     "-batch-size": 1,
 }
+_MOST_CLASSES_AS_FLOATS = 20
 
 
 @dataclass(frozen=True)
@@ -198,7 +199,7 @@ class WekaDualLearner(WekaClassLearner, WekaValueLearner):
             The features, with NaN for a missing value.
         y : array-like of shape (n_rows,)
             The class or number of each row. Unless `task` says otherwise, it holds classes if it
-            has no fractions.
+            has no fractions; over 20 different whole floats need `task`.
         sample_weight : array-like of shape (n_rows,) or None, default=None
             The weight of each row; None means 1.
 
@@ -207,8 +208,7 @@ class WekaDualLearner(WekaClassLearner, WekaValueLearner):
         self
             The fitted estimator.
         """
-        task = self._fixed_task
-        if task == "regression" or (task is None and _has_fractions(y)):
+        if (self._fixed_task or _task_of(y)) == "regression":
             SchemaRegressor.fit(self, X, y, sample_weight)
             if hasattr(self, "classes_"):
                 del self.classes_
@@ -253,8 +253,17 @@ class WekaDualLearner(WekaClassLearner, WekaValueLearner):
         return kind.score(self, X, y, sample_weight)
 
 
-def _has_fractions(y: Any) -> bool:
-    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
-        return False
+def _task_of(y: Any) -> str:
+    """Numbers have fractions. Many whole floats could be either, so they are refused."""
     cells = np.asarray(y)
-    return cells.dtype.kind == "f" and bool((cells[np.isfinite(cells)] % 1).any())
+    if cells.dtype.kind != "f" or isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        return "classification"
+    values = np.unique(cells[np.isfinite(cells)])
+    if (values % 1).any():
+        return "regression"
+    if len(values) > _MOST_CLASSES_AS_FLOATS:
+        raise DataError(
+            f"y holds {len(values)} different whole numbers, which could be classes or amounts; "
+            "pass task='classification' or task='regression'"
+        )
+    return "classification"

@@ -204,3 +204,11 @@ def test_other_columns_are_refused():
     models = fitted(pm.RandomTree(), problem := generated("plain"))
     with pytest.raises(ValueError, match="columns do not fit together"):
         models.distributions(problem.test.select([0, 1]))
+
+
+def test_many_whole_floats_are_not_taken_for_classes():
+    X, prices = np.arange(60)[:, None], np.arange(60) // 2 * 10.0
+    with pytest.raises(pm.DataError, match=r"30 different whole numbers.*task='regression'"):
+        pm.REPTree().fit(X, prices)
+    assert pm.REPTree(task="regression").fit(X, prices).score(X, prices) > 0.9
+    assert pm.REPTree().fit(X, prices // 100).classes_.tolist() == [0, 1, 2]
