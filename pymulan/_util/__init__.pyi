@@ -21,6 +21,7 @@ from ._java_random import next_real as next_real
 from ._java_random import seeded_state as seeded_state
 from ._java_random import shuffle as shuffle
 from ._java_text import as_java_prints as as_java_prints
+from ._kernel_folder import kernel_folder as kernel_folder
 from ._lane_logs import ROUGH_LOG_ERROR as ROUGH_LOG_ERROR
 from ._lane_logs import rough_log2 as rough_log2
 from ._lanes import LANES as LANES

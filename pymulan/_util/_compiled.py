@@ -11,7 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
 
-from ._kernel_cache import cache_for
+from ._kernel_cache import KernelCache
 
 _logger = logging.getLogger("pymulan.compiling")
 
@@ -36,7 +36,7 @@ def uncounted(function: _Function) -> _Function:
 
     Where tuples of arrays are passed around, counting them would cost more than the work.
     """
-    return _compile(function, _nrt=False, no_cfunc_wrapper=True)
+    return _compile(function, _nrt=False)
 
 
 def subroutine(function: _Function) -> _Function:
@@ -51,9 +51,9 @@ def hot_subroutine(function: _Function) -> _Function:
 
 
 def _compile(function: _Function, **options: Any) -> _Function:
-    options |= {"nopython": True, "nogil": True, "error_model": "numpy"}
+    options |= {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     kernel = _Kernel(function, targetoptions=options)
-    kernel._cache = cache_for(function)
+    kernel._cache = KernelCache(function)
     return cast(_Function, kernel)
 
 
@@ -94,15 +94,21 @@ def _keeping_interrupts() -> Iterator[None]:
 
 
 class _CompilationNotice(event.Listener):
-    """Logs each of our kernels that is really compiled, as opposed to read from the cache."""
+    """Logs each of our functions that is really compiled, as opposed to read from the cache.
+
+    A callee is compiled within its caller, so the records nest like brackets.
+    """
 
     def on_start(self, started: Any) -> None:
-        function = started.data["dispatcher"].py_func
-        if function.__module__.startswith("pymulan."):
-            _logger.info("compiling %s.%s", function.__module__, function.__name__)
+        self._log(logging.INFO, "compiling %s", started)
 
     def on_end(self, ended: Any) -> None:
-        pass
+        self._log(logging.DEBUG, "finished with %s", ended)
+
+    def _log(self, level: int, message: str, compilation: Any) -> None:
+        function = compilation.data["dispatcher"].py_func
+        if (function.__module__ or "").startswith("pymulan."):
+            _logger.log(level, message, f"{function.__module__}.{function.__name__}")
 
 
 event.register("numba:compile", _CompilationNotice())

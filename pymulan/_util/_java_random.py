@@ -5,7 +5,7 @@ Compiled code uses the functions, on a state from `seeded_state`; other code use
 
 import numpy as np
 
-from ._compiled import compiled
+from ._compiled import compiled, hot_subroutine
 from ._typing import Floats, Ints
 
 _MULTIPLIER = 0x5DEECE66D
@@ -17,7 +17,7 @@ def seeded_state(seed: int) -> Ints:
     return np.array([(int(seed) ^ _MULTIPLIER) & _MASK], dtype=np.int64)
 
 
-@compiled
+@hot_subroutine
 def next_bits(state: Ints, bits: int) -> int:
     state[0] = (state[0] * _MULTIPLIER + 11) & _MASK
     return state[0] >> (48 - bits)
@@ -47,6 +47,11 @@ def shuffle(state: Ints, items: Ints) -> None:
     for last in range(len(items) - 1, 0, -1):
         other = next_below(state, last + 1)
         items[last], items[other] = items[other], items[last]
+
+
+@compiled
+def _next_word(state: Ints) -> int:
+    return next_bits(state, 32)
 
 
 @compiled
@@ -86,7 +91,7 @@ class JavaRandom:
 
     def signed_int(self) -> int:
         """`nextInt()`."""
-        bits = next_bits(self.state, 32)
+        bits = _next_word(self.state)
         return bits - (1 << 32) if bits >= 1 << 31 else bits
 
     def reals(self, count: int) -> Floats:

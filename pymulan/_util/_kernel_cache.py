@@ -1,94 +1,94 @@
 """Compiled code on disk. It only saves time, so no trouble with it stops a run.
 
-numba's own cache writes an index and then the code. If the second write fails, or two processes
-write at once, the index points at other code. Here each file stands alone, and is used only if
-its seal matches both its content and today's sources.
+numba's own cache goes by the path of the source, and writes an index and then the code. If the
+second write fails, or two processes write at once, the index points at other code. Here each file
+stands alone, and is named after all that its code was made from. So installations share what they
+have in common, and never replace each other's files.
 """
 
 import hashlib
 import inspect
-import logging
 import pickle
+import re
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
-from numba.core import caching, serialize
+from numba.core import caching, config, serialize
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+from numba.np.numpy_support import numpy_version
 
-from ._files import atomic_path
+from ._kernel_folder import kernel_folder, say_not_kept
 
-_logger = logging.getLogger("pymulan")
-
-_SEAL_BYTES = hashlib.sha256().digest_size
-
-
-def cache_for(function: Callable[..., Any]) -> Any:
-    """A kernel's cache, in the first of numba's folders that can be written."""
-    try:
-        return _SealedCache(function)
-    except RuntimeError:
-        return _NoFolder()
+_UTIL = Path(__file__).parent
+_DEALS_WITH_COMPILING = re.compile(rb"^(from|import) (numba|llvmlite|\._compiled)\b", re.MULTILINE)
+_SETTINGS_THAT_SHAPE_CODE = (
+    *("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "USING_SVML"),
+    *("BOUNDSCHECK", "DEBUGINFO_DEFAULT", "DEBUG_NRT"),
+)
 
 
-class _SealedCache(caching.FunctionCache):
+class KernelCache(caching.NullCache):
+    """The code of one kernel: a file for each signature, processor, compiler and source."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._sources = _digest(Path(inspect.getfile(function)).parent)
+        self._name = f"{function.__module__}.{function.__name__}"
+        if function.__closure__:
+            raise TypeError(f"{self._name} is a closure, whose values the cache cannot tell apart")
+        self._source = Path(inspect.getfile(function))
+        self._stamp = _stamp_at_import(self._source.parent)
+        self._folder = kernel_folder()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        key = self._index_key(signature, context.codegen())
-        try:
-            content = self._path(key).read_bytes()
-        except OSError:
+        content = self._folder.read(self._file_name(signature, context.codegen()))
+        if content is None:
             return None
-        seal, code = content[:_SEAL_BYTES], content[_SEAL_BYTES:]
-        if seal != self._seal(code):
-            return None
-        stored_key, reduced = pickle.loads(code)
-        return self._impl.rebuild(context, reduced) if stored_key == key else None
+        # All that stored code needs. numba's `context.refresh()` would load the whole compiler.
+        rtsys.initialize(context)
+        stored_signature, reduced = pickle.loads(content)
+        return CompileResult._rebuild(context, *reduced) if stored_signature == signature else None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if not self._impl.check_cachable(result):
-            return
-        key = self._index_key(signature, result.codegen)
-        code = serialize.dumps((key, self._impl.reduce(result)))
-        try:
-            self._impl.locator.ensure_cache_path()
-            with atomic_path(self._path(key)) as temporary:
-                temporary.write_bytes(self._seal(code) + code)
-        except OSError as error:
-            _say_not_kept(error.strerror or str(error))
+        if result.library.has_dynamic_globals:
+            say_not_kept(f"{self._name} holds an address in this process")
+        elif not self._source.is_file() or _stamp(self._source.parent) != self._stamp:
+            # The code may be a mixture of old and new, which must not reach other installations.
+            say_not_kept("its sources are gone, or changed during this run")
+        else:
+            content = serialize.dumps((signature, result._reduce()))
+            self._folder.write(self._file_name(signature, result.codegen), content)
 
-    def _path(self, key: Any) -> Path:
-        """One file for each signature and processor. Changed code takes the old code's place."""
-        signature, processor, _ = key
-        variant = hashlib.sha256(repr((signature, processor)).encode()).hexdigest()[:16]
-        return Path(self.cache_path, f"{self._impl.filename_base}.{variant}.nbc")
-
-    def _seal(self, code: bytes) -> bytes:
-        return hashlib.sha256(self._sources + numba.__version__.encode() + code).digest()
+    def _file_name(self, signature: Any, codegen: Any) -> str:
+        origin = repr((self._stamp, signature, codegen.magic_tuple(), _compiler()))
+        return f"{self._name}.{hashlib.sha256(origin.encode()).hexdigest()[:24]}"
 
 
-class _NoFolder(caching.NullCache):
-    def save_overload(self, signature: Any, result: Any) -> None:
-        _say_not_kept("no cache folder can be written")
+def _compiler() -> tuple[Any, ...]:
+    python = sys.implementation.cache_tag, getattr(sys, "abiflags", "")
+    settings = [getattr(config, name, None) for name in _SETTINGS_THAT_SHAPE_CODE]
+    return python, numba.__version__, llvmlite.__version__, numpy_version, settings
 
 
-@cache
-def _digest(folder: Path) -> bytes:
-    """Of all that a folder's kernels can call: each other, and those of `_util`."""
-    sources = [*sorted(folder.glob("*.py")), *sorted(Path(__file__).parent.glob("*.py"))]
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+def sources_of(folder: Path) -> list[Path]:
+    """All that a folder's kernels can call: each other, and the compiled part of `_util`."""
+    shared = [
+        path for path in _modules_in(_UTIL) if _DEALS_WITH_COMPILING.search(path.read_bytes())
+    ]
+    return shared if folder == _UTIL else shared + _modules_in(folder)
 
 
-@cache
-def _say_not_kept(reason: str) -> None:
-    """Once for each reason, not for each kernel."""
-    _logger.warning(
-        "compiled code cannot be kept (%s), so the next run compiles again; "
-        "set NUMBA_CACHE_DIR to a folder that can be written",
-        reason,
-    )
+def _modules_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.py"))
+
+
+def _stamp(folder: Path) -> str:
+    contents = (path.name.encode() + path.read_bytes() for path in sources_of(folder))
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+
+_stamp_at_import = cache(_stamp)

@@ -124,7 +124,7 @@ class _Messages(logging.Handler):
             say(message)
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.name == "pymulan.compiling":
+        if record.name == "pymulan.compiling" and record.levelno == logging.INFO:
             self.show("compiling the inner loops that this run uses; later runs reuse them")
         else:
             self.show(record.getMessage())

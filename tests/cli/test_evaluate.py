@@ -155,4 +155,4 @@ def test_a_first_run_compiles_what_it_uses_and_says_so_and_a_second_does_not(tmp
         for _ in "12"
     )
     assert (first.stderr.count("compiling"), second.stderr.count("compiling")) == (1, 0)
-    assert {path.name.split(".")[0] for path in tmp_path.rglob("*.nbc")} == {"_java_random"}
+    assert {path.name.split(".")[2] for path in tmp_path.rglob("*.nbc")} == {"_java_random"}
