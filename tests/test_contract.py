@@ -57,6 +57,8 @@ def test_it_offers_exactly_what_it_gives(name):
     assert (learner.offers.decisions, learner.offers.order) == (found.decisions, found.order)
     assert hasattr(learner, "predict_proba") == found.gives("probabilities")
     assert hasattr(learner, "decision_function") == found.gives("ranking")
+    assert hasattr(learner, "predict_top") == found.gives("ranking")
+    assert hasattr(learner, "predict_sparse") == found.decisions
     assert list(output.label_names) == data.label_names
     if not (found.decisions or data.task == "regression"):
         with pytest.raises(AttributeError):

@@ -57,9 +57,10 @@ class Situation:
 
     @classmethod
     def of(cls, data: MultiLabelInstances) -> Self:
-        weights, has_gaps = data.weights, data.task == "classification" and not data.known.all()
+        weights, targets = data.weights, data.targets
+        has_gaps = data.task == "classification" and targets.has_missing
         has_weightless_rows = not weights.all()
-        n_distinct_labels = len({column.tobytes() for column in data.Y.T})
+        n_distinct_labels = targets.n_distinct()
         return cls(
             is_regression=data.task == "regression",
             is_weighted=data.is_weighted,
@@ -69,12 +70,12 @@ class Situation:
             has_shares=are_shares(weights),
             has_dates=bool(data.features.attributes.each(lambda a: a.kind == "date").any()),
             has_gaps=has_gaps,
-            has_missing_inputs=data.features.has_missing or not data.known.all(),
-            has_unknown_labels=has_gaps and not (weights @ data.known).all(),
+            has_missing_inputs=data.features.has_missing or targets.has_missing,
+            has_unknown_labels=has_gaps and _has_unknown_labels(data),
             has_empty_rows=data.has_empty_rows,
             has_empty_pairs=has_gaps or has_weightless_rows or n_distinct_labels < data.n_labels,
             has_reversed_labels=bool(reversed_labels(data).any()),
-            is_sorted=is_sorted_by_a_label(data.Y),
+            is_sorted=is_sorted_by_a_label(targets.cells),
             # No label's average precision is below 1 / rows.
             can_underflow=bool(-data.n_labels * np.log(len(data)) < _LOG_OF_SMALLEST),
         )
@@ -89,3 +90,8 @@ class Situation:
             has_empty_pairs=True,
             is_sorted=True,
         )
+
+
+def _has_unknown_labels(data: MultiLabelInstances) -> bool:
+    with_weight = replace(data.targets, cells=data.targets.cells[data.weights > 0])
+    return not with_weight.n_known(0).all()

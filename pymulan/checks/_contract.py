@@ -16,6 +16,7 @@ _IN_ORDER = (
     lifecycle.predicting_changes_nothing,
     lifecycle.refitting,
     lifecycle.both_faces,
+    lifecycle.top_labels,
     lifecycle.batches,
     lifecycle.inputs_are_left_alone,
     lifecycle.sparse_rows,
@@ -38,6 +39,7 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
     - `predicting_changes_nothing`: the model is the same after predicting.
     - `refitting`: a second fit starts afresh, gives the same model and changes no parameter.
     - `both_faces`: `fit` and `predict` agree with `build` and `make_prediction`.
+    - `top_labels`: so do `predict_top` and `predict_sparse`.
     - `batches`: an example's answer does not depend on the others that are predicted with it.
     - `inputs_are_left_alone`: `fit` neither changes its arrays nor goes on using them.
     - `sparse_rows`: sparse and dense rows give the same answers.

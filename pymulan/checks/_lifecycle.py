@@ -37,6 +37,22 @@ def both_faces(trial: Trial) -> None:
         expect(is_same, "predict_proba differs from make_prediction")
 
 
+def top_labels(trial: Trial) -> None:
+    """`predict_top` and `predict_sparse` agree with `make_prediction`."""
+    output, model = trial.output, trial.model
+    if output.bipartition is not None and hasattr(model, "predict_sparse"):
+        decisions = model.predict_sparse(trial.new_X).toarray()
+        expect(np.array_equal(decisions, output.bipartition), "predict_sparse decides otherwise")
+    if output.ranking is not None and hasattr(model, "predict_top"):
+        scores = model.decision_function(trial.new_X)
+        for k in (1, 3, len(LABELS) + 1):
+            labels, confidences = model.predict_top(trial.new_X, k)
+            is_same = np.array_equal(labels, np.argsort(output.ranking)[:, :k])
+            expect(is_same, f"with k={k}, predict_top does not follow the ranking")
+            error = np.abs(confidences - np.take_along_axis(scores, labels, axis=1))
+            expect(error <= ROUNDING, f"with k={k}, predict_top gives other confidences")
+
+
 def refitting(trial: Trial) -> None:
     """A second fit starts afresh, gives the same model again, and changes no parameter."""
     model = clone(trial.learner)

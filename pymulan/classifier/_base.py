@@ -1,19 +1,21 @@
 """The lifecycle that every learner shares, with Mulan's face and scikit-learn's."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from .._util import Floats, Ints, PathLike, check_parameters
+from .._util import Floats, Ints, PathLike, check_parameters, check_value, integer
 from ..data import (
+    MISSING_LABEL,
     DataError,
     Features,
     MultiLabelInstances,
@@ -24,24 +26,28 @@ from ..data import (
     make_weights,
     with_ancestors,
 )
-from ..measures import label_cells
+from ..measures import count_outcomes, label_tables
 from ..singlelabel import SchemaEstimator
-from ._blocks import predict_rows
+from ._blocks import block_outputs, predict_rows
 from ._offers import Offers, Part
 from ._output import MultiLabelOutput
+
+_POSITIVE = integer(1)
 
 
 def with_unknown_labels_absent(data: MultiLabelInstances) -> MultiLabelInstances:
     """The data with 0 for each label that no row of weight knows, in the rows that know some."""
     if data.task == "regression" or data.is_complete.all():
         return data
-    is_learnable = data.weights @ data.known > 0
+    cells, has_weight = data.targets.cells, data.weights > 0
+    is_missing = cells == MISSING_LABEL
+    is_learnable = has_weight.astype(np.int64) @ is_missing < has_weight.sum()
     if not is_learnable.any():
         raise DataError("every label is missing in every training row that has weight")
-    is_filled = ~data.known & ~is_learnable & (data.targets.n_known(1) > 0)[:, None]
-    if not is_filled.any():
+    is_filled = is_missing * ~is_learnable * (data.targets.n_known(1) > 0)[:, None]
+    if not is_filled.sum():
         return data
-    return data.with_labels(with_ancestors(np.where(is_filled, 0, data.Y), data.parents))
+    return data.with_labels(with_ancestors(cells + is_filled, data.parents))
 
 
 class Learner(SchemaEstimator, ABC):
@@ -138,8 +144,7 @@ class Learner(SchemaEstimator, ABC):
         MultiLabelOutput
             All that the learner gives, with the names of the labels and rows.
         """
-        features = self._conform(data)
-        self._check_examples(features)
+        features = self._examples(data)
         row_names = data.row_names if isinstance(data, MultiLabelInstances) else index_of(data)
         output = predict_rows(self, features)
         return replace(
@@ -203,6 +208,11 @@ class Learner(SchemaEstimator, ABC):
         if not self.offers.text:
             data.features.check_no_text()
 
+    def _examples(self, X: Any) -> Features:
+        features = self._conform(X)
+        self._check_examples(features)
+        return features
+
     def _check_examples(self, features: Features) -> None:
         name = type(self).__name__
         if features.is_bags and not self.offers.bags:
@@ -240,9 +250,10 @@ class MultiLabelLearner(ClassifierMixin, Learner):
     """The base of all multi-label classifiers.
 
     `build` and `make_prediction` are Mulan's face; `fit`, `predict`, `predict_proba` and
-    `decision_function` are scikit-learn's. A method whose output the learner does not give is
-    absent. Both faces, and the checks of their input, come from this class. A new learner stores
-    its parameters unchanged in `__init__`, and supplies:
+    `decision_function` are scikit-learn's. `predict_top` and `predict_sparse` serve many labels.
+    A method whose output the learner does not give is absent. All of them, and the checks of their
+    input, come from this class. A new learner stores its parameters unchanged in `__init__`, and
+    supplies:
 
     `_fit(self, data)`
         Learns from a `MultiLabelInstances`, and keeps what it learns in attributes that end in an
@@ -254,6 +265,9 @@ class MultiLabelLearner(ClassifierMixin, Learner):
     `offers`, optionally
         An `Offers`, as a class attribute or a property. The default is a learner that takes one
         row for each example, without free text, and gives decisions and probabilities.
+    `_predict_top(self, features, k)` and `_predict_decisions(self, features)`, optionally
+        Quicker routes to what `predict_top` and `predict_sparse` give, for all the rows at once.
+        They must agree with `_predict`. Here k is at most the number of labels.
 
     Attributes
     ----------
@@ -334,13 +348,63 @@ class MultiLabelLearner(ClassifierMixin, Learner):
         ndarray of shape (n_rows, n_labels)
             The confidences, or failing those the negated ranks.
         """
-        output = self._output_with("ranking", X)
-        if output.confidences is not None:
-            return output.confidences
-        return -np.asarray(output.ranking, dtype=np.float64)
+        return np.asarray(self._output_with("ranking", X)._scores)
+
+    @available_if(lambda self: self.offers.gives("ranking"))
+    def predict_top(self, X: Any, k: int = 5) -> tuple[Ints, Floats]:
+        """Each row's best ranked labels, best first. Of equal confidences, the later label leads.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix, DataFrame or MultiLabelInstances
+            The examples, as `make_prediction` takes them.
+        k : int, default=5
+            How many labels to give for each row. If there are fewer, all are given.
+
+        Returns
+        -------
+        labels : ndarray of int of shape (n_rows, k)
+            Positions in `label_names_`.
+        confidences : ndarray of shape (n_rows, k)
+            Those labels' cells of `decision_function`: their confidences or, from a learner that
+            only ranks, -1, -2 and so on.
+        """
+        check_value("predict_top", "k", k, _POSITIVE)
+        return self._predict_top(self._examples(X), min(int(k), len(self.label_names_)))
+
+    @available_if(lambda self: self.offers.decisions)
+    def predict_sparse(self, X: Any) -> sparse.csr_array:
+        """The decisions of `predict`, as a sparse table.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix, DataFrame or MultiLabelInstances
+            The examples, as `make_prediction` takes them.
+
+        Returns
+        -------
+        scipy.sparse.csr_array of bool of shape (n_rows, n_labels)
+            True where a label is predicted.
+        """
+        return self._predict_decisions(self._examples(X))
+
+    def _predict_top(self, features: Features, k: int) -> tuple[Ints, Floats]:
+        tops = [block._top(k) for block in self._blocks_with("ranking", features)]
+        labels, confidences = map(np.concatenate, zip(*tops, strict=True))
+        return labels, confidences
+
+    def _predict_decisions(self, features: Features) -> sparse.csr_array:
+        blocks = self._blocks_with("bipartition", features)
+        return sparse.vstack([sparse.csr_array(block.bipartition, dtype=bool) for block in blocks])
+
+    def _blocks_with(self, part: Part, features: Features) -> Iterator[MultiLabelOutput]:
+        return (self._checked_for(part, block) for block in block_outputs(self, features))
 
     def _output_with(self, part: Part, X: Any) -> MultiLabelOutput:
-        output, name = self.make_prediction(X), type(self).__name__
+        return self._checked_for(part, self.make_prediction(X))
+
+    def _checked_for(self, part: Part, output: MultiLabelOutput) -> MultiLabelOutput:
+        name = type(self).__name__
         if Offers.of(output).gives(part):
             return output
         if part == "bipartition":
@@ -365,11 +429,11 @@ class MultiLabelLearner(ClassifierMixin, Learner):
             The share of the rows, by weight, whose known labels are all right. Rows without a known
             label do not count.
         """
-        predicted = self.predict(X)
-        present, known, _ = label_cells(in_label_order(y, self.label_names_), predicted)
-        is_right = (~known | (present == predicted)).all(axis=1)
-        weights = make_weights(sample_weight, len(known)) * known.any(axis=1)
-        return float(np.average(is_right, weights=weights))
+        decisions = self._predict_decisions(self._examples(X))
+        truth, decisions = label_tables(in_label_order(y, self.label_names_), decisions)
+        _, false_alarms, misses, _ = outcomes = count_outcomes(truth, decisions, axis=1)
+        weights = make_weights(sample_weight, truth.shape[0]) * outcomes.any(axis=0)
+        return float(np.average(false_alarms + misses == 0, weights=weights))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

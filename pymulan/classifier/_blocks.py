@@ -1,6 +1,6 @@
 """Predicting a block of rows at a time, so that memory follows the size of the answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -24,19 +24,7 @@ Predict = Callable[[Features], MultiLabelOutput]
 
 def in_blocks(predict: Predict, features: Features, cells_per_row: int) -> MultiLabelOutput:
     """What `predict` gives for consecutive blocks, given the width of what it holds meanwhile."""
-    n_rows, starts = len(features), _starts(len(features), cells_per_row)
-    if len(starts) < 2:
-        return predict(features)
-    whole: dict[str, Any] = {}
-    probabilistic = True
-    for start, stop in pairwise([*starts, n_rows]):
-        block = predict(_block(features, start, stop))
-        probabilistic &= block.probabilistic
-        for name, part in block._arrays().items():
-            if name not in whole:
-                whole[name] = np.empty_like(part, shape=(n_rows, *part.shape[1:]))
-            whole[name][start:stop] = part
-    return replace(block, **whole, probabilistic=probabilistic)
+    return _joined(map(predict, _blocks(features, cells_per_row)), len(features))
 
 
 def predict_rows(learner: Estimator, features: Features) -> MultiLabelOutput:
@@ -44,19 +32,53 @@ def predict_rows(learner: Estimator, features: Features) -> MultiLabelOutput:
 
     A learner that holds much more for a row than its answer cuts these further, with `in_blocks`.
     """
+    return _joined(block_outputs(learner, features), len(features))
+
+
+def block_outputs(learner: Estimator, features: Features) -> Iterator[MultiLabelOutput]:
+    """The pieces of `predict_rows` one by one, so that rows x labels need never be held."""
+    return map(learner._predict, _blocks_for(learner, features))
+
+
+def _blocks_for(learner: Estimator, features: Features) -> Iterable[Features]:
     # Bag learners go by blocks of instances, and other cuts would change their last bits.
     if len(features) <= _ROWS_TOGETHER or features.is_bags:
-        return learner._predict(features)
-    one_hot_width = int(np.maximum(features.n_values, 1).sum())
-    if len(_starts(len(features), one_hot_width)) < 2:
-        return learner._predict(features)
+        return [features]
+    n_labels = len(learner.label_names_)
+    widest = max(int(np.maximum(features.n_values, 1).sum()), n_labels)
+    if len(_starts(len(features), widest)) < 2:
+        return [features]
     nested = [(name.rpartition("__")[2], value) for name, value in learner.get_params().items()]
     # Mulan settles ties with one generator for all the rows of a call.
     if any(name == "corrected" and not value for name, value in nested):
-        return learner._predict(features)
+        return [features]
     bases = (value for name, value in nested if name.endswith("estimator"))
     is_copied = any(_gets_a_dense_copy(base, features) for base in bases)
-    return in_blocks(learner._predict, features, one_hot_width if is_copied else 1)
+    return _blocks(features, widest if is_copied else n_labels)
+
+
+def _blocks(features: Features, cells_per_row: int) -> Iterable[Features]:
+    starts = _starts(len(features), cells_per_row)
+    if len(starts) < 2:
+        return [features]
+    return (_block(features, *ends) for ends in pairwise([*starts, len(features)]))
+
+
+def _joined(blocks: Iterable[MultiLabelOutput], n_rows: int) -> MultiLabelOutput:
+    whole: dict[str, Any] = {}
+    start, probabilistic = 0, True
+    for block in blocks:
+        if len(block) == n_rows or not block._arrays():
+            return block
+        probabilistic &= block.probabilistic
+        for name, part in block._arrays().items():
+            if name not in whole:
+                whole[name] = np.empty_like(part, shape=(n_rows, *part.shape[1:]))
+            whole[name][start : start + len(block)] = part
+        start += len(block)
+    if start != n_rows:
+        raise ValueError(f"the learner answers for {start} rows, but was given {n_rows}")
+    return replace(block, **whole, probabilistic=probabilistic)
 
 
 def _starts(n_rows: int, cells_per_row: int) -> range:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from .._util import Array, Bools, Floats, Ints
 from ..data import DataError
-from ..measures import ranks_from_confidences
+from ..measures import ranks_from_confidences, top_labels
 
 _ARRAYS = ("bipartition", "confidences", "explicit_ranking", "values")
 
@@ -70,6 +70,19 @@ class MultiLabelOutput:
 
     def _arrays(self) -> dict[str, Array]:
         return {name: array for name in _ARRAYS if (array := getattr(self, name)) is not None}
+
+    @property
+    def _scores(self) -> Floats | None:
+        """The confidences or, failing those, the negated ranks."""
+        if self.confidences is not None or self.explicit_ranking is None:
+            return self.confidences
+        return -np.asarray(self.explicit_ranking, dtype=np.float64)
+
+    def _top(self, k: int) -> tuple[Ints, Floats]:
+        """Each row's k best ranked labels, and their `_scores`."""
+        scores = np.asarray(self._scores, dtype=np.float64)
+        labels = top_labels(scores if self.explicit_ranking is None else -self.explicit_ranking, k)
+        return labels, np.take_along_axis(scores, labels, axis=1)
 
     def take(self, rows: Array | slice) -> Self:
         """The predictions for some of the rows.

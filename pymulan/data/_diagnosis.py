@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from .._util import Array, Bools, Floats, Ints, column_ranges
+from .._util import Array, Bools, Floats, Ints, Matrix, column_ranges
 from ._attribute import Attribute
 from ._conform import Conformer
 from ._features import Features
 from ._instances import MultiLabelInstances
 
 _MOST_NAMED = 4
+_ROWS_AT_ONCE = 2048
 _FEWEST_ROWS_TO_TELL = 10
 _DISTINCT_SHARE = 0.9
 _IDENTIFIER_NAME = re.compile(r"(?i:(?:.*[\W_])?(?:id|index|key|row|no|nr))|.*[a-z](?:Id|ID)")
@@ -74,7 +75,8 @@ def _label_faults(data: MultiLabelInstances, folds: int | None) -> Iterator[str]
         if (constant := ~(np.fmin.reduce(data.Y) < np.fmax.reduce(data.Y))).any():
             yield _about(constant, names, "target", "constant")
         return
-    n_true, n_false = (data.Y == 1).sum(axis=0), (data.Y == 0).sum(axis=0)
+    n_true = data.targets.n_true(0)
+    n_false = data.targets.n_known(0) - n_true
     if (never := n_true == 0).any():
         yield _about(never, names, "label", "never true")
     if (always := (n_false == 0) & ~never).any():
@@ -98,11 +100,12 @@ def _count_repeated(train: MultiLabelInstances, test: MultiLabelInstances) -> in
     place = {name: position for position, name in enumerate(test.label_names)}
     if place.keys() != set(train.label_names):
         return 0
-    Y = test.Y[:, [place[name] for name in train.label_names]]
-    return int(np.isin(_fingerprints(features, Y), _fingerprints(train.features, train.Y)).sum())
+    Y = test.targets.cells[:, [place[name] for name in train.label_names]]
+    seen = _fingerprints(train.features, train.targets.cells)
+    return int(np.isin(_fingerprints(features, Y), seen).sum())
 
 
-def _fingerprints(features: Features, Y: Array) -> Array:
+def _fingerprints(features: Features, Y: Matrix) -> Array:
     """64 bits for each example, the same for sparse and dense rows and for a bag in any order."""
     prints = _mixed(_row_sums(_with_texts_hashed(features).matrix))
     if features.offsets is not None:
@@ -112,6 +115,8 @@ def _fingerprints(features: Features, Y: Array) -> Array:
 
 def _with_texts_hashed(features: Features) -> Features:
     """Each data set codes its free text in its own way."""
+    if not features.text_names:
+        return features
     hashed = {}
     for column, attribute in enumerate(features.attributes):
         if attribute.kind == "string":
@@ -120,7 +125,12 @@ def _with_texts_hashed(features: Features) -> Features:
     return features.with_columns(hashed)
 
 
-def _row_sums(matrix: Array) -> Array:
+def _row_sums(matrix: Matrix) -> Array:
+    starts = range(0, matrix.shape[0] or 1, _ROWS_AT_ONCE)
+    return np.concatenate([_block_sums(matrix[at : at + _ROWS_AT_ONCE]) for at in starts])
+
+
+def _block_sums(matrix: Matrix) -> Array:
     rows = sparse.csr_array(matrix, dtype=np.float64)
     bits = np.where(np.isnan(rows.data), np.nan, rows.data).view(np.uint64)
     return _sums_between(_mixed(_mixed(bits) + rows.indices.astype(np.uint64)), rows.indptr)

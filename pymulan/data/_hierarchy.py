@@ -5,8 +5,9 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from .._util import Array, Matrix, unknown
+from .._util import Matrix, unknown
 from ._errors import DataError
 
 NO_PARENT = -1
@@ -39,11 +40,15 @@ def first_orphan(Y: Matrix, parents: Sequence[int]) -> tuple[int, int] | None:
     return (int(rows[0]), int(children[places[0]])) if len(rows) else None
 
 
-def with_ancestors(Y: Array, parents: Sequence[int]) -> Array:
-    """A copy of Y in which no true label has a false parent."""
-    closed = Y.copy()
-    while first_orphan(closed, parents):
+def with_ancestors(Y: Matrix, parents: Sequence[int]) -> Matrix:
+    """Y, dense or sparse, such that no true label has a false parent. Y itself is not changed."""
+    while first_orphan(Y, parents):
+        by_label = sparse.csc_array(Y == 1)
+        true_rows = np.split(by_label.indices, by_label.indptr[1:-1])
         for child, parent in enumerate(parents):
             if parent != NO_PARENT:
-                closed[closed[:, child] == 1, parent] = 1
-    return closed
+                true_rows[parent] = np.union1d(true_rows[parent], true_rows[child])
+        rows, starts = np.concatenate(true_rows), np.cumsum([0, *map(len, true_rows)])
+        is_true = sparse.csc_array((np.ones(len(rows), dtype=bool), rows, starts), Y.shape)
+        Y = Y - Y * is_true + is_true
+    return Y

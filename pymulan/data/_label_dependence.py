@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._util import Array, Floats
+from .._util import Array, Floats, Matrix
 
 _FEWEST_CHANGES_TO_TELL = 20
 
@@ -28,14 +28,14 @@ def chi_squared(Y: Array) -> Floats:
     return statistic
 
 
-def is_sorted_by_a_label(Y: Array) -> bool:
+def is_sorted_by_a_label(Y: Matrix) -> bool:
     """Whether some label changes from row to row less than half as often as chance would have it.
 
     >>> is_sorted_by_a_label(np.repeat([[0], [1]], 30, axis=0))
     True
     """
-    present = Y == 1
+    present, n_rows = Y == 1, Y.shape[0]
     n_true = present.sum(axis=0)
-    expected = 2 * n_true * (len(Y) - n_true) / len(Y)
+    expected = 2 * n_true * (n_rows - n_true) / n_rows
     n_changes = (present[1:] != present[:-1]).sum(axis=0)
     return bool(((expected >= _FEWEST_CHANGES_TO_TELL) & (2 * n_changes < expected)).any())

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from .._util import Array, Matrix, stored_cells
+from .._util import Matrix, as_dense, stored_cells
 from ._errors import DataError
 from ._labels import MISSING_LABEL
 
@@ -21,11 +21,11 @@ def check_not_signed(cells: Matrix, name: str) -> None:
         )
 
 
-def unambiguous(Y: Array) -> Array:
-    """A data set's `Y`, with NaN for -1 if it holds labels that `check_not_signed` would refuse."""
+def unambiguous(Y: Matrix) -> Matrix:
+    """A data set's cells, with NaN for -1 if they are labels that `check_not_signed` refuses."""
     if Y.dtype.kind == "f" or not _look_signed(Y):
         return Y
-    return np.where(Y == MISSING_LABEL, np.nan, Y)
+    return np.where(as_dense(Y) == MISSING_LABEL, np.nan, 1.0)
 
 
 def _look_signed(cells: Matrix) -> bool:

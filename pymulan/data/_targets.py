@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
+from scipy import sparse
 
 from .._util import Array, Bools, Ints, Matrix, as_dense, canonical_matrix, read_only
 from ._attribute import Attribute
@@ -71,6 +73,16 @@ class Targets:
     def n_known(self, axis: int) -> Ints:
         missing = np.isnan(self.cells) if self.task == "regression" else self.cells == MISSING_LABEL
         return self.cells.shape[axis] - missing.sum(axis=axis)
+
+    @property
+    def has_missing(self) -> bool:
+        return bool((self.n_known(0) < len(self)).any())
+
+    def n_distinct(self) -> int:
+        """The number of labels, counting as one those that are alike in every row."""
+        columns = sparse.csc_array(self.cells)
+        spans = (slice(*ends) for ends in pairwise(columns.indptr))
+        return len({(columns.indices[s].tobytes(), columns.data[s].tobytes()) for s in spans})
 
     def with_hierarchy(self, hierarchy: Mapping[Any, Any]) -> Self:
         names = self.names

@@ -5,6 +5,7 @@ Any change to what is hashed here makes every existing study compute afresh.
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any
@@ -12,14 +13,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._util import Array
+from .._util import Matrix, as_dense
 from ..catalogue import Situation, as_released
 from ..data import MultiLabelInstances
 
 _WITHOUT_EFFECT = ("n_jobs", "verbose")
+_CELLS_AT_ONCE = 1 << 20
 
 
-def digest(description: Any, *arrays: Array, situation: Situation | None = None) -> str:
+def digest(description: Any, *arrays: Matrix, situation: Situation | None = None) -> str:
     """The SHA-256 of plain values, estimators and arrays; the same on every platform.
 
     Given the situation that they train in, estimators have the release's digest wherever they give
@@ -29,7 +31,12 @@ def digest(description: Any, *arrays: Array, situation: Situation | None = None)
     plain = _plain(description, situation)
     hashed = hashlib.sha256(json.dumps([plain, shapes], sort_keys=True).encode())
     for array in arrays:
-        hashed.update(array.astype("<f8" if array.dtype.kind == "f" else "<i8").tobytes())
+        # In pieces, because a sparse table counts as the dense one that it stands for.
+        step = 1 + _CELLS_AT_ONCE // max(math.prod(array.shape[1:]), 1)
+        dtype = "<f8" if array.dtype.kind == "f" else "<i8"
+        for start in range(0, array.shape[0], step):
+            piece = as_dense(array[start : start + step].astype(dtype))
+            hashed.update(np.ascontiguousarray(piece).data)
     return hashed.hexdigest()
 
 
@@ -38,7 +45,7 @@ def data_checksum(data: MultiLabelInstances) -> str:
     schema = [(a.name, a.kind, a.values) for a in (*data.features.attributes, *data.labels)]
     cells = sparse.csr_array(data.features.matrix)
     offsets = [] if data.features.offsets is None else [data.features.offsets]
-    arrays = [cells.indptr, cells.indices, cells.data, data.Y, data.weights, *offsets]
+    arrays = [cells.indptr, cells.indices, cells.data, data.targets.cells, data.weights, *offsets]
     return digest([schema, data.column_names, data.parents], *arrays)
 
 

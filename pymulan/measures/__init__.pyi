@@ -17,14 +17,16 @@ from ._confidence import mean_interpolated_precision as mean_interpolated_precis
 from ._confidence import mean_squared_error as mean_squared_error
 from ._confidence import root_mean_squared_error as root_mean_squared_error
 from ._counts import count_outcomes as count_outcomes
-from ._inputs import label_cells as label_cells
+from ._inputs import label_tables as label_tables
 from ._inputs import mean as mean
 from ._objective import MEASURE as MEASURE
 from ._objective import ROW_MEASURE as ROW_MEASURE
 from ._objective import Objective as Objective
 from ._objective import find_objective as find_objective
+from ._order import best_first as best_first
+from ._order import ranks_from_confidences as ranks_from_confidences
+from ._order import top_labels as top_labels
 from ._ranking import average_precision as average_precision
-from ._ranking import best_first as best_first
 from ._ranking import coverage as coverage
 from ._ranking import error_set_size as error_set_size
 from ._ranking import is_error as is_error
@@ -32,7 +34,6 @@ from ._ranking import ndcg_at_k as ndcg_at_k
 from ._ranking import one_error as one_error
 from ._ranking import precision_at_k as precision_at_k
 from ._ranking import ranking_loss as ranking_loss
-from ._ranking import ranks_from_confidences as ranks_from_confidences
 from ._registry import AT_K as AT_K
 from ._registry import MEASURES as MEASURES
 from ._registry import Measure as Measure

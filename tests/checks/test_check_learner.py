@@ -100,6 +100,11 @@ class TwoFaced(Sound):
         return (self.predict_proba(X) > 0.999).astype(int)
 
 
+class WorstFirst(Sound):
+    def _predict_top(self, features, k):
+        return tuple(part[:, ::-1] for part in super()._predict_top(features, k))
+
+
 class ScalesByItsBatch(Sound):
     def confidences(self, features):
         confidences = super().confidences(features)
@@ -152,6 +157,7 @@ WRONG = {
     Counts: "predicting_changes_nothing",
     Remembers: "refitting",
     TwoFaced: "both_faces",
+    WorstFirst: "top_labels",
     ScalesByItsBatch: "batches",
     CentresInPlace: "inputs_are_left_alone",
     DenseOnly: "sparse_rows",

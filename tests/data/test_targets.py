@@ -11,6 +11,10 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 import pymulan as pm
+from pymulan.catalogue import Situation
+from pymulan.classifier._base import with_unknown_labels_absent
+from pymulan.data import diagnose
+from pymulan.experiment._fingerprints import data_checksum
 
 LABELS = arrays(np.int8, (6, 4), elements=st.sampled_from([0, 0, 1, -1]), fill=st.nothing())
 
@@ -34,6 +38,21 @@ def test_sparse_labels_and_their_parts_equal_dense_ones(Y, store, rows, labels):
         assert sparse.issparse(stored.targets.cells)
         for fact in ("Y", "known", "is_complete", "has_empty_rows", "cardinality", "target_means"):
             np.testing.assert_array_equal(getattr(stored, fact), getattr(dense, fact), strict=True)
+
+
+@given(LABELS, st.lists(st.booleans(), min_size=6, max_size=6), st.booleans())
+def test_sparse_labels_reach_the_learner_and_the_store_as_dense_ones_do(Y, has_weight, is_tree):
+    Y[0, :2], Y[:, 2] = [1, 0], -1
+    options = {"weights": [1, *has_weight[1:]], "hierarchy": {0: 2} if is_tree else None}
+    stored, dense = data_of(sparse.csr_array(Y), **options), data_of(Y, **options)
+    assert data_checksum(stored) == data_checksum(dense)
+    assert Situation.of(stored) == Situation.of(dense)
+    assert diagnose(stored, 2, stored) == diagnose(dense, 2, dense)
+    filled = with_unknown_labels_absent(stored)
+    assert sparse.issparse(filled.targets.cells)
+    assert "dense" not in vars(stored.targets)
+    np.testing.assert_array_equal(filled.Y, with_unknown_labels_absent(dense).Y)
+    assert filled.Y[0, 2] == is_tree
 
 
 def test_sparse_labels_are_copied():
