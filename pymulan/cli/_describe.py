@@ -64,7 +64,7 @@ def describe(
 
 
 def _imbalance(data: "datasets.MultiLabelInstances") -> dict[str, float]:
-    if data.task == "regression" or not (data.Y == 1).any():
+    if data.task == "regression" or not data.targets.n_true(0).any():
         return {}
     found = sampling.imbalance(data)
     return {"mean_ir": found.mean_ir, "max_ir": found.max_ir, "scumble": found.scumble}

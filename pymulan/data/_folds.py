@@ -111,10 +111,12 @@ def _each_repeat(splitter: Any, repeats: int) -> list[Any]:
 
 
 def _splits_by(splitter: Any, data: MultiLabelInstances, groups: Any) -> list[Split]:
+    # Few of scikit-learn's splitters take sparse labels.
+    Y = unambiguous(data.targets.cells if getattr(splitter, "_takes_sparse", False) else data.Y)
     if groups is None:
-        return list(splitter.split(data.X, unambiguous(data.Y)))
+        return list(splitter.split(data.X, Y))
     codes = group_codes(groups, len(data), 2)
-    splits = list(splitter.split(data.X, unambiguous(data.Y), groups))
+    splits = list(splitter.split(data.X, Y, groups))
     if any(np.isin(codes[test], codes[train]).any() for train, test in splits):
         raise ValueError(
             f"{type(splitter).__name__} does not keep groups whole; use a number of folds, "

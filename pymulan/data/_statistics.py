@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._util import Bools, Floats, Ints, as_java_prints, stored_cells
+from .._util import Floats, Ints, Matrix, as_dense, as_java_prints, stored_cells
 from ._errors import DataError
 from ._instances import MultiLabelInstances
-from ._labelsets import distinct_labelsets
+from ._labelsets import labelset_places
 
 
 class Statistics:
@@ -50,19 +50,19 @@ class Statistics:
         self.bag_sizes: Ints | None = None if offsets is None else np.diff(offsets)
 
     @cached_property
-    def _present(self) -> Bools:
+    def _present(self) -> Matrix:
         if self._data.task == "regression":
             raise DataError("numeric targets have no label statistics; see per_label()")
-        return self._data.Y == 1
+        return self._data.targets.cells == 1
 
     @cached_property
-    def _complete(self) -> Bools:
+    def _complete(self) -> Matrix:
         return self._present[self._data.is_complete]
 
     @property
     def cardinality(self) -> float:
         """The mean number of labels of an example."""
-        return self._data.cardinality if len(self._complete) else math.nan
+        return self._data.cardinality if self._complete.shape[0] else math.nan
 
     @property
     def density(self) -> float:
@@ -78,7 +78,7 @@ class Statistics:
     def label_frequencies(self) -> Floats:
         """For each label, the share of examples that have it."""
         with np.errstate(invalid="ignore"):
-            return self.label_counts / self._data.known.sum(axis=0)
+            return self.label_counts / self._data.targets.n_known(0)
 
     @property
     def cardinality_counts(self) -> Ints:
@@ -86,12 +86,15 @@ class Statistics:
         return np.bincount(self._complete.sum(axis=1), minlength=self.n_labels + 1)
 
     @cached_property
+    def _labelset_rows(self) -> tuple[Ints, Ints]:
+        none = np.empty(0, dtype=np.intp)
+        return labelset_places(self._complete) if self._complete.shape[0] else (none, none)
+
+    @cached_property
     def labelsets(self) -> dict[str, int]:
         """The number of examples of each labelset, such as "0110", in Mulan's order."""
-        if not len(self._complete):
-            return {}
-        distinct, labelset_of_row = distinct_labelsets(self._complete)
-        digits = distinct.astype(np.uint8) + np.uint8(ord("0"))
+        first_rows, labelset_of_row = self._labelset_rows
+        digits = as_dense(self._complete[first_rows]).astype(np.uint8) + np.uint8(ord("0"))
         counts = np.bincount(labelset_of_row).tolist()
         return {row.tobytes().decode(): count for row, count in zip(digits, counts, strict=True)}
 
@@ -99,7 +102,7 @@ class Statistics:
     def cooccurrence(self) -> Ints:
         """Labels x labels: the examples that have both. Mulan gives the upper triangle."""
         present = self._present.astype(np.float64)
-        return (present.T @ present).astype(np.int64)
+        return as_dense(present.T @ present).astype(np.int64)
 
     @cached_property
     def phi(self) -> Floats:
@@ -127,15 +130,16 @@ class Statistics:
             "numeric_features": self.n_numeric,
             "missing_values": int(np.isnan(stored_cells(matrix)).sum()),
         }
+        n_missing = len(data) * data.n_labels - int(data.targets.n_known(0).sum())
         if data.task == "regression":
-            figures |= {"targets": self.n_labels, "missing_targets": int((~data.known).sum())}
+            figures |= {"targets": self.n_labels, "missing_targets": n_missing}
         else:
             figures |= {
                 "labels": self.n_labels,
-                "missing_labels": int((~data.known).sum()),
+                "missing_labels": n_missing,
                 "cardinality": self.cardinality,
                 "density": self.density,
-                "distinct_labelsets": len(self.labelsets),
+                "distinct_labelsets": len(self._labelset_rows[0]),
             }
         return figures | self._bag_figures()
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +10,6 @@ from sklearn.model_selection import BaseCrossValidator
 
 from .._util import (
     SEED,
-    Array,
     Floats,
     Ints,
     JavaRandom,
@@ -36,7 +35,7 @@ from ._folds import (
 )
 from ._from_arrays import make_targets
 from ._instances import MultiLabelInstances
-from ._labelsets import distinct_labelsets
+from ._labelsets import labelset_places
 from ._signed import unambiguous
 
 
@@ -44,6 +43,7 @@ from ._signed import unambiguous
 class _Stratification(BaseCrossValidator):
     n_splits: int = parameter(integer(2), default=10)
     random_state: int | None = parameter(SEED, default=0)
+    _takes_sparse: ClassVar[bool] = True
 
     def __attrs_post_init__(self) -> None:
         for name, allowed in constraints_of(type(self)).items():
@@ -83,30 +83,36 @@ class _Stratification(BaseCrossValidator):
         """
         if y is None and not isinstance(X, MultiLabelInstances):
             raise DataError(f"{type(self).__name__} needs the labels: call split(X, Y)")
-        Y = make_targets(unambiguous(X.Y) if y is None else y, "classification").dense
+        Y = make_targets(unambiguous(X.targets.cells) if y is None else y, "classification").cells
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        if n_rows != len(Y):
-            raise DataError(f"X has {n_rows} examples but Y has {len(Y)}")
+        if n_rows != Y.shape[0]:
+            raise DataError(f"X has {n_rows} examples but Y has {Y.shape[0]}")
         check_fold_count(n_rows, self.n_splits)
         if groups is None:
             return iter(self._splits(Y))
         return iter(self._grouped_splits(Y, group_codes(groups, n_rows, self.n_splits)))
 
-    def _grouped_splits(self, Y: Array, codes: Ints) -> list[Split]:
+    def _grouped_splits(self, Y: Matrix, codes: Ints) -> list[Split]:
         # Large groups go first, so that small ones can even out the folds.
         places = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes]
-        members = sparse.csr_array((np.ones(len(Y), np.int32), (places, np.arange(len(Y)))))
-        counts = (members @ sparse.csr_array(self._strata(Y))).toarray()
-        sizes, state = np.bincount(places), seeded_state(seed_of(self))
-        _, folds = _deal(counts, sizes, int(self.n_splits), state)
+        members = sparse.csr_array((np.ones(len(codes), np.int32), (places, np.arange(len(codes)))))
+        _, folds = self._dealt(members @ sparse.csr_array(self._strata(Y)), np.bincount(places))
         return each_held_out([np.flatnonzero(folds[places] == f) for f in range(self.n_splits)])
 
+    def _dealt(self, counts: Matrix, sizes: Ints) -> tuple[Ints, Ints]:
+        """The items in the order in which they were dealt, and each item's fold.
+
+        An item is a row or a group. It has `sizes` rows, of which `counts` have each label.
+        """
+        by_item, by_label = _lists(sparse.csr_array(counts)), _lists(sparse.csc_array(counts))
+        return _deal(by_item, by_label, sizes, int(self.n_splits), seeded_state(seed_of(self)))
+
     @abstractmethod
-    def _strata(self, Y: Array) -> Matrix:
+    def _strata(self, Y: Matrix) -> Matrix:
         """Rows x what is to be spread evenly, as booleans."""
 
     @abstractmethod
-    def _splits(self, Y: Array) -> list[Split]: ...
+    def _splits(self, Y: Matrix) -> list[Split]: ...
 
 
 class IterativeStratification(_Stratification):
@@ -130,12 +136,11 @@ class IterativeStratification(_Stratification):
     [[1, 1], [1, 1]]
     """
 
-    def _splits(self, Y: Array) -> list[Split]:
-        sizes, state = np.ones(len(Y), dtype=np.int64), seeded_state(seed_of(self))
-        order, folds = _deal(self._strata(Y), sizes, int(self.n_splits), state)
+    def _splits(self, Y: Matrix) -> list[Split]:
+        order, folds = self._dealt(self._strata(Y), np.ones(Y.shape[0], dtype=np.int64))
         return each_held_out([order[folds[order] == fold] for fold in range(self.n_splits)])
 
-    def _strata(self, Y: Array) -> Matrix:
+    def _strata(self, Y: Matrix) -> Matrix:
         return Y == 1
 
 
@@ -160,26 +165,37 @@ class LabelPowersetStratification(_Stratification):
     [[2, 1], [2, 1]]
     """
 
-    def _splits(self, Y: Array) -> list[Split]:
-        _, classes = distinct_labelsets(Y)
-        shuffled = JavaRandom(seed_of(self)).permutation(len(Y))
+    def _splits(self, Y: Matrix) -> list[Split]:
+        _, classes = labelset_places(Y)
+        shuffled = JavaRandom(seed_of(self)).permutation(len(classes))
         return consecutive_folds(stratified_order(shuffled, classes, self.n_splits), self.n_splits)
 
-    def _strata(self, Y: Array) -> Matrix:
-        _, classes = distinct_labelsets(Y)
-        return sparse.csr_array((np.ones(len(Y), dtype=bool), (np.arange(len(Y)), classes)))
+    def _strata(self, Y: Matrix) -> Matrix:
+        _, classes = labelset_places(Y)
+        return sparse.csr_array((np.ones(len(classes), bool), (np.arange(len(classes)), classes)))
+
+
+class _Lists(NamedTuple):
+    """List i is `members[starts[i]:starts[i + 1]]`, with a count for each member."""
+
+    starts: Ints
+    members: Ints
+    counts: Ints
+
+
+def _lists(compressed: Matrix) -> _Lists:
+    parts = compressed.indptr, compressed.indices, compressed.data
+    return _Lists(*(part.astype(np.int64) for part in parts))
 
 
 @compiled
-def _deal(counts: Array, sizes: Ints, n_folds: int, state: Ints) -> tuple[Ints, Ints]:
-    """The items in the order in which they were dealt, and each item's fold.
-
-    An item is a row or a group. It has `sizes` rows, of which `counts` have each label.
-    """
-    n_items, n_labels = counts.shape
+def _deal(
+    by_item: _Lists, by_label: _Lists, sizes: Ints, n_folds: int, state: Ints
+) -> tuple[Ints, Ints]:
+    n_items, n_labels = len(sizes), len(by_label.starts) - 1
     n_rows, undealt = sizes.sum(), np.zeros(n_labels, np.int64)
-    for item in range(n_items):
-        undealt += counts[item]
+    for cell, label in enumerate(by_item.members):
+        undealt[label] += by_item.counts[cell]
     # A last line of wants counts rows of any kind.
     wants = np.empty((n_labels + 1, n_folds))
     for label in range(n_labels):
@@ -187,18 +203,21 @@ def _deal(counts: Array, sizes: Ints, n_folds: int, state: Ints) -> tuple[Ints, 
     wants[n_labels] = (1 / n_folds) * n_rows
     order, folds, dealt = np.empty(n_items, np.int64), np.full(n_items, -1), 0
     for turn in range(n_labels + 1):
-        leftovers = turn == n_labels
-        label = n_labels if leftovers else _rarest(undealt, n_rows)
-        for item in range(n_items):
-            if folds[item] >= 0 or not (leftovers or counts[item, label] > 0):
+        if turn < n_labels:
+            label = _rarest(undealt, n_rows)
+            items = by_label.members[by_label.starts[label] : by_label.starts[label + 1]]
+        else:
+            label, items = n_labels, np.arange(n_items)
+        for item in items:
+            if folds[item] >= 0:
                 continue
             fold = _neediest(wants[label], wants[n_labels], state)
             order[dealt], folds[item] = item, fold
             dealt += 1
             wants[n_labels, fold] -= sizes[item]
-            for other in np.flatnonzero(counts[item]):
-                wants[other, fold] -= counts[item, other]
-                undealt[other] -= counts[item, other]
+            for cell in range(by_item.starts[item], by_item.starts[item + 1]):
+                wants[by_item.members[cell], fold] -= by_item.counts[cell]
+                undealt[by_item.members[cell]] -= by_item.counts[cell]
     return order, folds
 
 

@@ -1,6 +1,6 @@
 """What is to be predicted: labels, dense or sparse, or numeric targets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -77,6 +77,11 @@ class Targets:
     @property
     def has_missing(self) -> bool:
         return bool((self.n_known(0) < len(self)).any())
+
+    def true_labels(self) -> Iterator[list[int]]:
+        """For each row, the positions of its true labels."""
+        present = sparse.csr_array(self.cells == 1)
+        return (present.indices[start:stop].tolist() for start, stop in pairwise(present.indptr))
 
     def n_distinct(self) -> int:
         """The number of labels, counting as one those that are alike in every row."""

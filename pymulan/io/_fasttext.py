@@ -17,7 +17,7 @@ _CHARACTERS_INSPECTED = 1 << 16
 
 def is_fasttext(request: Request) -> bool:
     """Labels in the first line or in front of another; or bare lines for a model of one text."""
-    start = request.text.content[:_CHARACTERS_INSPECTED]
+    start = request.text.start[:_CHARACTERS_INSPECTED]
     first_line = split_lines(start.lstrip())[0]
     if _LABEL.search(first_line) or _LABEL_FIRST.search(start):
         return True

@@ -70,7 +70,7 @@ FORMATS = (
         "encoding ignore keep sparse",
         read_arff,
         arff_lines,
-        lambda request: _ARFF_START.match(request.text.content),
+        lambda request: _ARFF_START.match(request.text.start),
         holds=("weights", "hierarchy", "categories"),
         label_file="always",
     ),
@@ -97,7 +97,7 @@ FORMATS = (
         (".jsonl", ".ndjson"),
         f"{_OF_SHEETS} encoding",
         lambda request: _sheets.read_json_lines(request),
-        recognises=lambda request: _JSON_START.match(request.text.content),
+        recognises=lambda request: _JSON_START.match(request.text.start),
         label_file="if needed",
     ),
     Format(

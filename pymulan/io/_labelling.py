@@ -1,10 +1,13 @@
 """From a table and the positions of its labels to a data set."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
-from .._util import Array, Bools, Floats, as_dense
+from .._util import Array, Bools, Floats, Matrix, as_dense
 from ..data import (
     MISSING_LABEL,
     Attribute,
@@ -22,6 +25,9 @@ from ..data import (
 from . import _limits
 from ._table import Table
 from ._words import listed, parse_number
+
+_FEWEST_SPARSE_LABELS = 100
+_BYTES_OF_A_STORED_LABEL = 5
 
 
 def is_stray_in_file(cells: Floats) -> Bools:
@@ -52,7 +58,7 @@ def labelled(table: Table, task: Task | None = None) -> MultiLabelInstances:
     features, extras = inputs_of(table)
     return MultiLabelInstances(
         features,
-        targets,
+        _in_best_storage(targets),
         table.weights,
         column_order=tuple(order),
         extras=extras,
@@ -62,13 +68,21 @@ def labelled(table: Table, task: Task | None = None) -> MultiLabelInstances:
     )
 
 
+def _in_best_storage(targets: Targets) -> Targets:
+    """Sparse labels stay so if they are many, and take less room that way."""
+    cells = targets.cells
+    is_thin = _BYTES_OF_A_STORED_LABEL * cells.size < math.prod(cells.shape)
+    is_kept = is_thin and cells.shape[1] >= _FEWEST_SPARSE_LABELS
+    return targets if is_kept else replace(targets, cells=as_dense(cells))
+
+
 def inputs_of(table: Table) -> tuple[Features, dict[Attribute, Array]]:
     """The features, and the columns that only name rows."""
     others = table.input_columns()
     if not others and table.bags is None:
         raise table.error("every column is a label, so none is left to be a feature")
     usable = [j for j in others if j not in table.texts and j not in table.unused]
-    features = Features(table.cells[:, _index(usable)], [table.attributes[j] for j in usable])
+    features = Features(_columns(table, usable), [table.attributes[j] for j in usable])
     extras = {}
     for j in others:
         if j in table.texts:
@@ -88,19 +102,25 @@ def _added_to_bags(table: Table, bags: Features, beside: Features) -> Features:
     return bags.extended(cells, beside.attributes)
 
 
-def _index(columns: Sequence[int]) -> slice | Array:
-    """Ascending columns as a slice if they have no gap, which is quicker to copy."""
+def _columns(table: Table, columns: Sequence[int]) -> Matrix:
+    """Ascending columns. All of them need no copy, and those without a gap a quicker one."""
+    if len(columns) == len(table.attributes):
+        return table.cells
     if columns and columns[-1] - columns[0] < len(columns):
-        return slice(columns[0], columns[-1] + 1)
-    return np.asarray(columns, dtype=np.intp)
+        return table.cells[:, columns[0] : columns[-1] + 1]
+    return table.cells[:, np.asarray(columns, dtype=np.intp)]
 
 
-def _targets(table: Table, task: Task | None) -> tuple[Array, tuple[Attribute, ...]]:
+def _targets(table: Table, task: Task | None) -> tuple[Matrix, tuple[Attribute, ...]]:
     columns = table.label_columns
-    if len(table.weights) * len(columns) > _limits.MAX_LABEL_CELLS:
-        raise table.error(f"its rows times its labels exceed {_limits.MAX_LABEL_CELLS:,}")
     attributes = [table.attributes[column] for column in columns]
     declared = [_label_declaration(table, attribute) for attribute in attributes]
+    if task != "regression" and sparse.issparse(table.cells):
+        cells = _columns(table, columns)
+        if not (is_stray_in_file(cells.data).any() or any(map(_starts_true, attributes))):
+            return as_labels(cells), tuple(declared)
+    if len(table.weights) * len(columns) > _limits.MAX_LABEL_CELLS:
+        raise table.error(f"its rows times its labels exceed {_limits.MAX_LABEL_CELLS:,}")
     if task != "regression" and all(attribute.is_nominal for attribute in attributes):
         return _label_cells(table, columns), tuple(declared)
     cells = table.dense(columns)
@@ -141,7 +161,7 @@ def _unsigned(table: Table, cells: Floats, are_nominal: Sequence[bool]) -> Float
 
 def _label_cells(table: Table, columns: Sequence[int]) -> Array:
     """Nominal labels as int8, never held as dense floats: there may be thousands of them."""
-    Y = as_dense(as_labels(table.cells[:, _index(columns)]))
+    Y = as_dense(as_labels(_columns(table, columns)))
     turned = np.flatnonzero([_starts_true(table.attributes[column]) for column in columns])
     Y[:, turned] = np.where(Y[:, turned] == MISSING_LABEL, MISSING_LABEL, 1 - Y[:, turned])
     return Y

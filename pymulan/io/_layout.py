@@ -28,7 +28,10 @@ def label_features(data: MultiLabelInstances) -> Features:
     if data.task == "regression":
         return Features(data.Y, data.labels)
     turned = np.array([label.values[:1] == ("1",) for label in data.labels])
-    codes = sparse.csr_array(np.where(turned & data.known, 1 - data.Y, data.Y), dtype=np.float64)
+    cells = data.targets.cells
+    if turned.any():
+        cells = np.where(turned & data.known, 1 - data.Y, data.Y)
+    codes = sparse.csr_array(cells).astype(np.float64)
     codes.data[codes.data < 0] = np.nan
     return Features(codes, data.labels)
 

@@ -2,7 +2,7 @@
 
 MAX_ATTRIBUTES = 2_000_000
 MAX_LABEL_CELLS = 4_000_000_000
-# Of what a small file can unfold into: rows x tags, and rows x columns of a packed format.
+# Of what a small file can unfold into: listed labels, and rows x columns of a packed format.
 MAX_CELLS = 1_000_000_000
 MAX_WORKBOOK_ROWS = 1 << 20
 MAX_LABEL_DEPTH = 100

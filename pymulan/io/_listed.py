@@ -3,8 +3,10 @@
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
+from scipy import sparse
 
 from .._util import Ints, unknown
 from ..data import MISSING_LABEL, DataError, DataWarning, Targets, binary_attribute, parents_of
@@ -24,20 +26,28 @@ def listed_targets(
     uses = Counter(tag for tags in lists for tag in tags or ())
     label_of = _labels_of(uses, names, request)
     names = sorted(set(label_of.values())) if names is None else names
-    if len(names) * len(list_of_row) > _limits.MAX_CELLS:
-        cause = f"its {len(list_of_row):,} rows times its {len(names):,} labels exceed"
+    if len(names) > _limits.MAX_ATTRIBUTES:
+        cause = f"its {len(names):,} labels exceed {_limits.MAX_ATTRIBUTES:,}"
         remedy = "check what separates the tags, or name fewer in labels="
-        raise DataError(f"{cause} {_limits.MAX_CELLS:,}; {remedy}", request.path)
+        raise DataError(f"{cause}; {remedy}", request.path)
     place = {name: position for position, name in enumerate(names)}
     if others := sorted(tag for tag in uses if label_of[tag] not in place):
         cause = f"tags that are not labels are left out ({len(others)} in all): "
         notice = DataError(cause + unknown("tag", others[0], place), request.path)
         warnings.warn(str(notice), DataWarning, stacklevel=2)
-    columns = np.array([place.get(label_of[tag], -1) for tags in lists for tag in tags or ()], int)
-    rows = np.repeat(np.arange(len(lists)), [len(tags or ()) for tags in lists])
-    cells = np.zeros((len(lists), len(names)), dtype=np.int8)
-    cells[rows[columns >= 0], columns[columns >= 0]] = 1
-    cells[[tags is None for tags in lists]] = MISSING_LABEL
+    columns = [
+        range(len(names))
+        if tags is None
+        else sorted({place[label_of[tag]] for tag in tags if label_of[tag] in place})
+        for tags in lists
+    ]
+    sizes = np.array([len(listed) for listed in columns], dtype=np.int64)
+    if sizes[list_of_row].sum() > _limits.MAX_CELLS:
+        cause = f"its true and missing labels exceed {_limits.MAX_CELLS:,}"
+        raise DataError(f"{cause}; remove the rows whose tags are missing", request.path)
+    stored = np.repeat([MISSING_LABEL if tags is None else 1 for tags in lists], sizes)
+    entries = stored, np.fromiter(chain.from_iterable(columns), np.int32), np.r_[0, sizes.cumsum()]
+    cells = sparse.csr_array(entries, (len(lists), len(names)), dtype=np.int8)
     hierarchy = hierarchy or (request.labels.hierarchy if request.labels else {})
     labels = tuple(map(binary_attribute, names))
     return Targets(cells[list_of_row], labels, parents_of(names, hierarchy))

@@ -41,7 +41,11 @@ def read_matlab(request: Request) -> Table:
     if not request.is_unlabelled:
         fitted = [_turned(part[2], n, part[0], path) for part, n in zip(parts, counts, strict=True)]
         Y = _stacked(fitted, path)
-        Y[np.isin(Y, numbers_among(request.options.missing))] = np.nan
+        missing = numbers_among(request.options.missing)
+        if 0 in missing or offsets is not None or not sparse.issparse(X):
+            Y = _dense_targets(Y, path)
+        cells = stored_cells(Y)
+        cells[np.isin(cells, missing)] = np.nan
     return _table(X, offsets, Y, request)
 
 
@@ -114,7 +118,7 @@ def _stacked(matrices: Sequence[Matrix], path: Path) -> Matrix:
     return stacked(filled)
 
 
-def _turned(targets: Any, n_rows: int, inputs: str, path: Path) -> Floats:
+def _turned(targets: Any, n_rows: int, inputs: str, path: Path) -> Matrix:
     """The targets as rows x labels. They are labels x rows unless only the other way fits."""
     matrix = _numbers(f"the target of {inputs}", targets, path)
     if n_rows not in matrix.shape:
@@ -122,14 +126,18 @@ def _turned(targets: Any, n_rows: int, inputs: str, path: Path) -> Floats:
             f"{inputs} has {n_rows} rows, but its target is {matrix.shape[0]} x {matrix.shape[1]}"
         )
         raise DataError(f"{cause}; data must be rows x features", path)
-    if math.prod(matrix.shape) > _limits.MAX_CELLS:
+    return matrix.T if matrix.shape[1] == n_rows else matrix
+
+
+def _dense_targets(Y: Matrix, path: Path) -> Floats:
+    if math.prod(Y.shape) > _limits.MAX_CELLS:
         raise DataError(f"its rows times its labels exceed {_limits.MAX_CELLS:,}", path)
-    return as_dense(matrix.T if matrix.shape[1] == n_rows else matrix)
+    return as_dense(Y)
 
 
-def _table(X: Matrix, offsets: Any, Y: Floats, request: Request) -> Table:
+def _table(X: Matrix, offsets: Any, Y: Matrix, request: Request) -> Table:
     """Columns are named as those of arrays are, unless the labels' names are known."""
-    asked, n_labels = request.labels, Y.shape[1]
+    asked, (n_rows, n_labels) = request.labels, Y.shape
     names = [f"y{j}" for j in range(n_labels)]
     if asked and not request.is_unlabelled:
         if (n_asked := len(asked.names or ()) or asked.count) != n_labels:
@@ -144,12 +152,12 @@ def _table(X: Matrix, offsets: Any, Y: Floats, request: Request) -> Table:
         raise DataError(f"{min(clashes)!r} names both a label and a feature", request.path)
     bags = None
     if offsets is not None:
-        bags, X = Features(X, inputs, offsets), np.zeros((len(Y), 1))
+        bags, X = Features(X, inputs, offsets), np.zeros((n_rows, 1))
         inputs = [Attribute(unused_name("bag", names), "string")]
     return Table(
         (*inputs, *map(Attribute, names)),
         side_by_side([X, Y]),
-        np.ones(len(Y)),
+        np.ones(n_rows),
         bags=bags,
         bag_column=None if bags is None else 0,
         relation=request.relation,

@@ -32,6 +32,9 @@ def with_roles(table: Table, ignore: Sequence[str], keep: Sequence[str]) -> Tabl
         inner = table.bags.names
         table = replace(table, bags=_without(table.bags, ignore))
         ignore = [name for name in ignore if name not in inner]
+    listed = set(table.listed.names).difference(table.names) if table.listed else set()
+    if labels := listed.intersection(ignore):
+        raise table.error(f"{min(labels)!r} is a label, so it cannot be ignored")
     ignored = set(find_columns(ignore, table.names, "ignore=", table.path))
     if both := ignored.intersection(table.label_columns):
         raise table.error(f"{table.names[min(both)]!r} is a label, so it cannot be ignored")

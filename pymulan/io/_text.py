@@ -1,10 +1,13 @@
 """A file's text, whatever its compression and encoding."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TextIO
 
 import chardet
 
@@ -18,13 +21,35 @@ _UNICODE = ("utf-8", "utf-8-sig", *(f"utf-{n}{order}" for n in (16, 32) for orde
 _ALPHABETIC = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256")
 _EAST_ASIAN = ("gb18030", "cp932", "cp949", "big5")
 _LEAST_CONFIDENCE = 0.05
+_PIECE = 1 << 20
 
 
-class Text(NamedTuple):
-    """A file's text, with its line ends as they are, and the encoding in which it was read."""
+@dataclass(frozen=True)
+class Text:
+    """A file's text, and the encoding in which it is read. Plain ASCII is not held, but reread."""
 
-    content: str
+    path: Path
     encoding: str
+    decoded: str | None = None
+
+    @property
+    def content(self) -> str:
+        """All of it, with its line ends as they are."""
+        return self.decoded or self.path.read_bytes().decode()
+
+    @cached_property
+    def start(self) -> str:
+        """Enough of it to tell its format."""
+        if self.decoded:
+            return self.decoded[:_PIECE]
+        with self.path.open("rb") as file:
+            return file.read(_PIECE).decode()
+
+    def open(self) -> TextIO:
+        """A stream whose lines end in LF."""
+        if self.decoded:
+            return io.TextIOWrapper(io.BytesIO(self.decoded.encode()), "utf-8")
+        return self.path.open(encoding="utf-8")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -53,6 +78,8 @@ def read_text(path: Path, encoding: str | None = None, declared: str | None = No
     An encoding that was only `declared` is the one candidate beside Unicode, since editors change
     a file's encoding but not its declaration.
     """
+    if encoding in (None, "utf-8") and _is_plain_ascii(path):
+        return Text(path, encoding or _detected(b"", path, declared))
     content = read_bytes(path)
     encoding = encoding or _detected(content, path, declared)
     try:
@@ -70,7 +97,20 @@ def read_text(path: Path, encoding: str | None = None, declared: str | None = No
     if (position := text.find("\0")) >= 0:
         line = text.count("\n", 0, position) + 1
         raise DataError("there is a zero byte: the file is damaged, or is not text", path, line)
-    return Text(text, encoding)
+    return Text(path, encoding, text)
+
+
+def _is_plain_ascii(path: Path) -> bool:
+    """Whether `read_text` would have nothing to decode, remove or refuse. A pipe is read once."""
+    if not path.is_file():
+        return False
+    has_words = False
+    with path.open("rb") as file:
+        while piece := file.read(_PIECE):
+            if not piece.isascii() or b"\0" in piece or b"\x1a" in piece:
+                return False
+            has_words = has_words or not piece.decode().isspace()
+    return has_words
 
 
 def _detected(content: bytes, path: Path, declared: str | None) -> str:

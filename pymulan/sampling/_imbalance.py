@@ -57,8 +57,8 @@ def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     >>> imbalance([[1, 1], [1, 0], [1, 0], [1, 0]]).mean_ir
     2.5
     """
-    Y = unambiguous(data.Y) if isinstance(data, MultiLabelInstances) else data
-    present = make_targets(Y, "classification").dense == 1
+    Y = unambiguous(data.targets.cells) if isinstance(data, MultiLabelInstances) else data
+    present = make_targets(Y, "classification").cells == 1
     counts = present.sum(axis=0)
     if not counts.any():
         raise DataError("no row has a label, so imbalance has no meaning")
@@ -66,9 +66,10 @@ def imbalance(data: MultiLabelInstances | Any) -> Imbalance:
     ratios = counts.max() / counts[occurs]
     irlbl = np.full(len(counts), np.inf)
     irlbl[occurs] = ratios
-    labelled = present.any(axis=1)
-    shares = present[labelled][:, occurs] / present[labelled].sum(axis=1, keepdims=True)
-    row_scumble = np.zeros(len(present))
+    sizes = present.sum(axis=1)
+    labelled = sizes > 0
+    shares = present[labelled][:, occurs] / sizes[labelled, None]
+    row_scumble = np.zeros(len(sizes))
     row_scumble[labelled] = 1 - np.exp(shares @ np.log(ratios)) / (shares @ ratios)
     # Equal means differ by rounding alone, which must not make a row look mixed.
     row_scumble[row_scumble < 1e-12] = 0

@@ -13,7 +13,7 @@ from scipy import sparse
 import pymulan as pm
 from pymulan.catalogue import Situation
 from pymulan.classifier._base import with_unknown_labels_absent
-from pymulan.data import diagnose
+from pymulan.data import diagnose, make_folds
 from pymulan.experiment._fingerprints import data_checksum
 
 LABELS = arrays(np.int8, (6, 4), elements=st.sampled_from([0, 0, 1, -1]), fill=st.nothing())
@@ -53,6 +53,20 @@ def test_sparse_labels_reach_the_learner_and_the_store_as_dense_ones_do(Y, has_w
     assert "dense" not in vars(stored.targets)
     np.testing.assert_array_equal(filled.Y, with_unknown_labels_absent(dense).Y)
     assert filled.Y[0, 2] == is_tree
+
+
+@given(LABELS)
+def test_statistics_and_folds_are_those_of_dense_labels(Y):
+    Y[0] = [1, 0, 0, 1]
+    stored, dense = data_of(sparse.csr_array(Y)), data_of(Y)
+    for kind in (pm.IterativeStratification, pm.LabelPowersetStratification):
+        for groups in (None, [0, 1, 1, 2, 3, 0]):
+            folds = [make_folds(data, kind(2), 1, groups) for data in (stored, dense)]
+            np.testing.assert_equal(*folds)
+    assert str(pm.statistics(stored)) == str(pm.statistics(dense))
+    np.testing.assert_allclose(pm.imbalance(stored).row_scumble, pm.imbalance(dense).row_scumble)
+    assert "dense" not in vars(stored.targets)
+    np.testing.assert_equal(pm.statistics(stored).phi, pm.statistics(dense).phi)
 
 
 def test_sparse_labels_are_copied():

@@ -1,8 +1,13 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 import pymulan as pm
+from pymulan.io import _libsvm_rows as rows
 from tests.io.files import assert_same_cells, write
 
 
@@ -104,3 +109,48 @@ def test_numeric_targets(tmp_path, name, targets):
 def test_every_row_has_every_numeric_target(tmp_path):
     with pytest.raises(pm.DataError, match=r"line 2: .*1 numeric targets, not 2"):
         pm.load(write(tmp_path, "x.svm", "1,2 1:1\n3 1:2\n"), task="regression")
+
+
+_NUMBERS = ["1", "07", "-0", "2.5", ".5", "3.", "+4", "1e-3", "nan", "0.12345678901234567"]
+_STRAYS = [*" ,:\t#?_-é\n", "  ", "inf", "1e999", "1234567890"]
+
+
+@st.composite
+def lines(draw):
+    """Sound rows, into some of which something has strayed."""
+    number = st.sampled_from(_NUMBERS)
+    pairs = draw(st.lists(st.tuples(st.integers(0, 10**9 - 1), number), max_size=3))
+    line = " ".join([",".join(draw(st.lists(number, max_size=3))), *(f"{j}:{v}" for j, v in pairs)])
+    if draw(st.integers(0, 2)) == 0:
+        place = draw(st.integers(0, len(line)))
+        line = line[:place] + draw(st.sampled_from(_STRAYS)) + line[place:]
+    return line + "\n"
+
+
+@settings(max_examples=300)
+@given(st.lists(lines(), min_size=1, max_size=3))
+def test_the_quick_route_reads_what_the_careful_one_does_or_declines(drawn):
+    drawn = "".join(drawn).splitlines(keepends=True)
+    try:
+        quick = rows._plain_rows(drawn, 1)
+    except ValueError:
+        return
+    careful = rows._careful_rows(list(rows._numbered_rows(drawn, 1)), Path("x.svm"))
+    np.testing.assert_equal(tuple(quick), tuple(careful))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", " \n"])
+def test_blocks_of_either_kind_follow_each_other(tmp_path, monkeypatch, end):
+    monkeypatch.setattr(rows, "_BLOCK_CHARACTERS", 20)
+    text = [f"{row % 3} 9:0.5 {row % 9}:{row}{' # é' * (row == 11)}{end}" for row in range(30)]
+    data = pm.load(write(tmp_path, "x.svm", "".join(text)))
+    assert data.X.sum(axis=1).tolist() == [row + 0.5 for row in range(30)]
+    assert data.Y.argmax(axis=1).tolist() == [row % 3 for row in range(30)]
+    text[11] = f"0 1:1 1:2{end}"
+    with pytest.raises(pm.DataError, match="line 12: feature 1 is given twice"):
+        pm.load(write(tmp_path, "x.svm", "".join(text)))
+
+
+def test_a_label_cannot_be_ignored(tmp_path):
+    with pytest.raises(pm.DataError, match="'label0' is a label"):
+        pm.load(write(tmp_path, "x.svm", "0 1:1\n"), ignore=["label0"])

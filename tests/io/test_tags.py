@@ -221,7 +221,14 @@ def test_memory_follows_the_labels(tmp_path):
     assert peak < 3 * data.Y.nbytes
 
 
-def test_too_many_tags_are_refused(tmp_path):
-    count = int(_limits.MAX_CELLS**0.5) + 1
-    with pytest.raises(pm.DataError, match="labels exceed 1,000,000,000"):
-        load(tmp_path, (f"t{n}" for n in range(count)))
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [
+        ("MAX_ATTRIBUTES", "its 4 labels exceed 3"),
+        ("MAX_CELLS", "true and missing labels exceed 3"),
+    ],
+)
+def test_too_many_tags_are_refused(tmp_path, monkeypatch, limit, cause):
+    monkeypatch.setattr(_limits, limit, 3)
+    with pytest.raises(pm.DataError, match=cause):
+        pm.load(write(tmp_path, "x.csv", "x,tags\n1,a|b\n2,c|d\n"), tags="tags")

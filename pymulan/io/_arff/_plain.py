@@ -8,20 +8,13 @@ the errors.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 
-from ..._util import Array, Bools, Floats, Ints, Matrix
+from ..._util import Array, Floats, Ints, Matrix
 from ...data import Attribute
+from .. import _plain_words as plain
 from .._words import MISSING
 from ._syntax import quoted
-
-_LONGEST_WORD = 64
-_LONGEST_INDEX = 9
-# A whole number of this many digits is exact in float64, as is each of these powers. One
-# division of exact numbers is correctly rounded, so it gives what `float` gives.
-_EXACT_DIGITS = 15
-_POWERS_OF_TEN = np.array([float(10**exponent) for exponent in range(_EXACT_DIGITS + 1)])
 
 
 class PlainRows:
@@ -37,7 +30,7 @@ class PlainRows:
             (place, word, code)
             for values, place in value_lists.items()
             for code, value in enumerate(values)
-            if len(word := quoted(value).encode()) <= _LONGEST_WORD
+            if len(word := quoted(value).encode()) <= plain.LONGEST_WORD
         ] + [(place, MISSING.encode(), np.nan) for place in value_lists.values()]
         places, words, codes = zip(*entries, strict=True)
         self._words, word_ids = np.unique(words, return_inverse=True)
@@ -51,34 +44,35 @@ class PlainRows:
     def _dense(self, lines: list[str]) -> Floats:
         text, shape = _as_bytes("\n".join(lines) + "\n"), (len(lines), len(self._is_nominal))
         ends = np.flatnonzero((text == ord(",")) | (text == ord("\n"))).reshape(shape)
-        _require((text[ends[:, -1]] == ord("\n")).all())
+        plain.require((text[ends[:, -1]] == ord("\n")).all())
         columns = np.tile(np.arange(shape[1]), shape[0])
-        return self._cells(text, _starts(ends.ravel()), ends.ravel(), columns).reshape(shape)
+        return self._cells(text, plain.starts_of(ends.ravel()), ends.ravel(), columns).reshape(
+            shape
+        )
 
     def _sparse(self, lines: list[str]) -> Matrix:
-        _require(all(line[0] == "{" and line[-1] == "}" for line in lines))
+        plain.require(all(line[0] == "{" and line[-1] == "}" for line in lines))
         rows = [line[1:-1].strip(" ") for line in lines]
         row_ends = np.cumsum([0, *(row.count(",") + 1 if row else 0 for row in rows)])
         text = _as_bytes(",".join(filter(None, rows)) + ",")
         ends, gaps = np.flatnonzero(text == ord(",")), np.flatnonzero(text == ord(" "))
-        _require(len(gaps) == len(ends))
-        columns = _indices(text, _starts(ends), gaps)
-        _require(columns.max() < len(self._is_nominal))
+        plain.require(len(gaps) == len(ends))
+        columns = plain.indices(text, plain.starts_of(ends), gaps)
+        plain.require(columns.max() < len(self._is_nominal))
         cells = self._cells(text, gaps + 1, ends, columns)
         matrix = sparse.csr_array((cells, columns, row_ends), (len(rows), len(self._is_nominal)))
-        _require(matrix.has_canonical_format)
+        plain.require(matrix.has_canonical_format)
         return matrix
 
     def _cells(self, text: Array, starts: Ints, ends: Ints, columns: Ints) -> Floats:
         lengths = ends - starts
-        _require(lengths.min() > 0 and lengths.max() <= _LONGEST_WORD)
         nominal = self._is_nominal[columns]
         cells = np.empty(len(starts))
         if nominal.any():
-            words = _words(text, starts[nominal], lengths[nominal])
+            words = plain.words(text, starts[nominal], lengths[nominal])
             cells[nominal] = self._coded(words, columns[nominal])
         if (numeric := ~nominal).any():
-            cells[numeric] = _numbers(text, starts[numeric], lengths[numeric])
+            cells[numeric] = plain.numbers(text, starts[numeric], lengths[numeric], MISSING)
         return cells
 
     def _coded(self, words: Array, columns: Ints) -> Floats:
@@ -88,26 +82,8 @@ class PlainRows:
         return self._codes[_positions(self._keys, keys)]
 
 
-def _require(condition: object) -> None:
-    if not condition:
-        raise ValueError("these rows are not plain")
-
-
 def _as_bytes(text: str) -> Array:
-    """Padded, so that a window of any word's length fits at every start."""
-    if " " in text:
-        text = text.replace(", ", ",")
-    return np.frombuffer(text.encode() + bytes(_LONGEST_WORD + 1), np.uint8)
-
-
-def _starts(ends: Ints) -> Ints:
-    return np.concatenate([[0], ends[:-1] + 1])
-
-
-def _words(text: Array, starts: Ints, lengths: Ints) -> Array:
-    width = int(lengths.max())
-    letters = sliding_window_view(text, width)[starts] * (np.arange(width) < lengths[:, None])
-    return letters.view(f"S{width}")[:, 0]
+    return plain.as_bytes(text.replace(", ", ",") if " " in text else text)
 
 
 def _comparable(known: Array, words: Array) -> tuple[Array, Array]:
@@ -120,48 +96,5 @@ def _comparable(known: Array, words: Array) -> tuple[Array, Array]:
 
 def _positions(ascending: Array, items: Array) -> Ints:
     positions = np.searchsorted(ascending[:-1], items)
-    _require((ascending[positions] == items).all())
+    plain.require((ascending[positions] == items).all())
     return positions
-
-
-def _indices(text: Array, starts: Ints, ends: Ints) -> Ints:
-    lengths = ends - starts
-    _require(lengths.min() > 0 and lengths.max() <= _LONGEST_INDEX)
-    numbers = np.zeros(len(starts), dtype=np.int32)
-    for place in range(lengths.max()):
-        digits = (text[ends - (place + 1)] - np.uint8(ord("0"))) * (lengths > place)
-        _require(digits.max() <= 9)
-        numbers += digits * np.int32(10**place)
-    return numbers
-
-
-def _numbers(text: Array, starts: Ints, lengths: Ints) -> Floats:
-    is_negative = text[starts] == ord("-")
-    numbers, is_read = _short_decimals(text, starts + is_negative, lengths - is_negative)
-    numbers *= 1.0 - 2.0 * is_negative
-    if (others := np.flatnonzero(~is_read)).size:
-        words = _words(text, starts[others], lengths[others])
-        _require(b"_" not in words.tobytes())  # Python would read 1_0 as ten.
-        words = np.where(words == MISSING.encode(), np.bytes_("nan"), words)
-        numbers[others] = np.fromiter(map(float, words.tolist()), np.float64)
-        _require(not np.isinf(numbers).any())
-    return numbers
-
-
-def _short_decimals(text: Array, starts: Ints, lengths: Ints) -> tuple[Floats, Bools]:
-    """The values of words such as 12.345, and which of the words are of that kind."""
-    lengths = lengths.astype(np.uint8)
-    whole = np.zeros(len(starts))
-    n_digits, n_points, n_decimals = np.zeros((3, len(starts)), dtype=np.uint8)
-    for place in range(min(lengths.max(), _EXACT_DIGITS + 1)):
-        letters = text[place:].take(starts) * (lengths > place)
-        digits = letters - np.uint8(ord("0"))
-        is_digit = digits <= 9
-        whole *= is_digit * np.uint8(9) + np.uint8(1)
-        whole += is_digit * digits
-        n_digits += is_digit
-        n_decimals += is_digit * n_points
-        n_points += letters == ord(".")
-    is_read = (n_digits + n_points == lengths) & (n_points <= 1)
-    is_read &= (n_digits > 0) & (n_digits <= _EXACT_DIGITS)
-    return whole / _POWERS_OF_TEN.take(n_decimals, mode="clip"), is_read

@@ -1,7 +1,6 @@
 """Writing a data set as CSV: labels as columns or as tags, and bags as a long table."""
 
 from collections.abc import Iterator
-from itertools import compress
 
 import numpy as np
 
@@ -53,17 +52,19 @@ def _with_iso_dates(features: Features) -> Features:
 
 
 def _tags(data: MultiLabelInstances, options: WriteOptions) -> Features:
-    separator, names, known = options.tag_separator or "|", data.label_names, data.known
+    separator, names = options.tag_separator or "|", data.label_names
     if data.task == "regression":
         raise DataError("numeric targets cannot be written as tags")
     if options.tags in {*data.feature_names, *(extra.name for extra in data.extras)}:
         raise DataError(f"a column is already named {options.tags!r}; choose another for tags=")
     if holder := next((name for name in names if separator in name), None):
         raise DataError(f"label {holder!r} holds {separator!r}; choose another tag_separator=")
-    if (partly := np.flatnonzero(known.any(axis=1) & ~known.all(axis=1))).size:
+    n_known = data.targets.n_known(1)
+    if (partly := np.flatnonzero((n_known > 0) & (n_known < len(names)))).size:
         raise DataError(f"row {partly[0]} has some labels missing, which tags cannot show")
-    lists = [None if row[0] < 0 else separator.join(compress(names, row)) for row in data.Y]
-    return text_features({Attribute(str(options.tags), "string"): np.array(lists, object)})[0]
+    texts = [separator.join(names[j] for j in row) for row in data.targets.true_labels()]
+    lists = np.where(n_known > 0, np.array(texts, dtype=object), np.array(None))
+    return text_features({Attribute(str(options.tags), "string"): lists})[0]
 
 
 def _long_table(data: MultiLabelInstances, labels: Features) -> list[Features]:

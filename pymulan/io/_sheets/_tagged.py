@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ..._util import Ints
-from ...data import MISSING_LABEL, Targets, truth_of
+from ...data import Targets, truth_of
 from .._listed import listed_targets
 from .._request import Request
 from .._table import find_columns
@@ -115,6 +116,8 @@ def _merged(
         if j != position and column.name not in options.ignore and differs.any():
             cause = f"column {column.name!r} differs among the lines of one row"
             raise sheet.error(f"{cause}; correct it, or list it in ignore=", int(differs.argmax()))
-    cells = np.full((len(first), len(targets.labels)), MISSING_LABEL, dtype=np.int8)
-    np.maximum.at(cells, groups, targets.cells)
+    members = sparse.csr_array((np.ones(len(groups), dtype=bool), (groups, np.arange(len(groups)))))
+    # A line's labels are all known or all missing, and a row's are missing if all its lines' are.
+    is_unknown = ~(members @ (targets.n_known(1) > 0))
+    cells = members @ (targets.cells == 1) + targets.cells[first] * is_unknown[:, None]
     return sheet.take(first), Targets(cells, targets.labels, targets.parents)

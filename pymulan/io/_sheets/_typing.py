@@ -169,7 +169,7 @@ def _as_bags(table: Table, bag: str) -> Table:
     if not inputs:
         raise table.error("no column is left to be a feature")
     rows = Features(table.dense(inputs), [table.attributes[j] for j in inputs])
-    own = table.dense(table.label_columns) if table.listed is None else table.listed.cells
+    own = table.dense(table.label_columns) if table.listed is None else table.listed.dense
     bags, united = gather_bags(rows, own, bag_of_row)
 
     if (differing := np.flatnonzero((own < united[bag_of_row]).any(axis=1))).size:
