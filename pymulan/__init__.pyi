@@ -110,6 +110,9 @@ from .measures import ndcg_at_k as ndcg_at_k
 from .measures import one_error as one_error
 from .measures import precision as precision
 from .measures import precision_at_k as precision_at_k
+from .measures import propensities as propensities
+from .measures import ps_ndcg_at_k as ps_ndcg_at_k
+from .measures import ps_precision_at_k as ps_precision_at_k
 from .measures import ranking_loss as ranking_loss
 from .measures import ranks_from_confidences as ranks_from_confidences
 from .measures import recall as recall

@@ -10,9 +10,12 @@ from ._output import MultiLabelOutput as MultiLabelOutput
 from ._scikit import ScikitLearner as ScikitLearner
 from ._scikit import as_learner as as_learner
 from ._scikit import first_step as first_step
+from ._scikit import last_step_and_inputs as last_step_and_inputs
 from ._scikit import output_of as output_of
 from ._scikit import plain_inputs as plain_inputs
 from ._scikit import takes_frames as takes_frames
+from ._stream import OutputStream as OutputStream
+from ._stream import is_too_large_to_hold as is_too_large_to_hold
 from ._training_rows import with_gaps_filled as with_gaps_filled
 from .lazy import IBLR_ML as IBLR_ML
 from .lazy import BRkNN as BRkNN

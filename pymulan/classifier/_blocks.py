@@ -40,6 +40,10 @@ def block_outputs(learner: Estimator, features: Features) -> Iterator[MultiLabel
     return map(learner._predict, _blocks_for(learner, features))
 
 
+def is_cut_into_blocks(learner: Estimator, features: Features) -> bool:
+    return len(next(iter(_blocks_for(learner, features)))) < len(features)
+
+
 def _blocks_for(learner: Estimator, features: Features) -> Iterable[Features]:
     # Bag learners go by blocks of instances, and other cuts would change their last bits.
     if len(features) <= _ROWS_TOGETHER or features.is_bags:

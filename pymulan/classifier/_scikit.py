@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
@@ -14,6 +15,7 @@ from .._util import (
     Constraint,
     Estimator,
     Floats,
+    Ints,
     as_dense,
     is_estimator,
     parameter,
@@ -27,11 +29,13 @@ from ..data import (
     decoded_column,
     features_frame,
     labels_frame,
+    unambiguous,
 )
 from ..singlelabel import PlainEncoding, final_learner, fit_with_weights, is_search, seeded_clone
 from ._base import Learner, MultiLabelLearner
 from ._offers import Offers
 from ._output import MultiLabelOutput
+from ._stream import is_too_large_to_hold
 from ._training_rows import with_gaps_filled
 
 
@@ -100,7 +104,7 @@ class ScikitLearner(MultiLabelLearner):
     def _fit(self, data: MultiLabelInstances) -> None:
         first = first_step(self.estimator)
         if isinstance(final_learner(self.estimator), Learner):
-            labels = labels_frame(data.targets, data.column_order)
+            labels = _own_labels(data)
         elif data.n_labels < 2:
             raise DataError("scikit-learn's multi-label estimators need at least two labels")
         else:
@@ -133,6 +137,18 @@ class ScikitLearner(MultiLabelLearner):
     def _predict(self, features: Features) -> MultiLabelOutput:
         return output_of(self.estimator_, self._inputs(features))
 
+    def _predict_top(self, features: Features, k: int) -> tuple[Ints, Floats]:
+        if not isinstance(final_learner(self.estimator), MultiLabelLearner):
+            return super()._predict_top(features, k)
+        last, X = last_step_and_inputs(self.estimator_, self._inputs(features))
+        return last._predict_top(last._examples(X), k)
+
+    def _predict_decisions(self, features: Features) -> sparse.csr_array:
+        if not isinstance(final_learner(self.estimator), MultiLabelLearner):
+            return super()._predict_decisions(features)
+        last, X = last_step_and_inputs(self.estimator_, self._inputs(features))
+        return last._predict_decisions(last._examples(X))
+
     def _inputs(self, features: Features) -> Any:
         if self.encoding_ is not None:
             return self.encoding_.transform(features)
@@ -141,6 +157,14 @@ class ScikitLearner(MultiLabelLearner):
         if features.is_bags and not (features.n_values.any() or features.text_names):
             return features.bags()
         return features_frame(features)
+
+
+def _own_labels(data: MultiLabelInstances) -> Any:
+    """For one of pymulan's learners: a frame, which holds all, unless it would be too large."""
+    cells = data.targets.cells
+    if sparse.issparse(cells) and is_too_large_to_hold(*cells.shape) and not data.parents:
+        return unambiguous(cells)
+    return labels_frame(data.targets, data.column_order)
 
 
 def as_learner(estimator: Estimator) -> Learner:
@@ -153,14 +177,21 @@ def as_learner(estimator: Estimator) -> Learner:
     return ScikitLearner(estimator)
 
 
+def last_step_and_inputs(estimator: Estimator, X: Any) -> tuple[Estimator, Any]:
+    """What predicts in a fitted estimator, pipeline or search, and what X is when it gets there."""
+    if isinstance(estimator, Pipeline):
+        inputs = estimator[:-1].transform(X) if len(estimator) > 1 else X
+        return last_step_and_inputs(estimator[-1], inputs)
+    if not isinstance(estimator, Learner) and is_search(estimator):
+        return last_step_and_inputs(estimator.best_estimator_, X)
+    return estimator, X
+
+
 def output_of(estimator: Estimator, X: Any) -> MultiLabelOutput:
     """All that a fitted estimator, pipeline or search predicts for X."""
+    estimator, X = last_step_and_inputs(estimator, X)
     if isinstance(estimator, Learner):
         return estimator.make_prediction(X)
-    if isinstance(estimator, Pipeline):
-        return output_of(estimator[-1], estimator[:-1].transform(X) if len(estimator) > 1 else X)
-    if is_search(estimator):
-        return output_of(estimator.best_estimator_, X)
     predicted = np.asarray(as_dense(estimator.predict(X)))
     if estimator.__sklearn_tags__().estimator_type == "regressor":
         return MultiLabelOutput(values=predicted)

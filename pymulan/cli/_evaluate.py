@@ -56,6 +56,7 @@ def evaluate(
     evaluator = evaluation.Evaluator(
         seed, jobs, measure, ranking_tolerance, zero_division=zero_division, corrected=not as_mulan
     )
+    evaluator._keeps_outputs = False
     data, held_out = load_parts(source, xml, labels, read, test, given_split, as_mulan)
     if as_mulan:
         model = catalogue.as_mulan(model)

@@ -1,3 +1,4 @@
+from ._comparison import Predictions as Predictions
 from ._evaluator import DEFAULTS as DEFAULTS
 from ._evaluator import Evaluator as Evaluator
 from ._results import Evaluation as Evaluation

@@ -20,9 +20,17 @@ from .._util import (
     number,
     parallel_map,
 )
-from ..classifier import Learner, MultiLabelOutput, as_learner, output_of, plain_inputs
-from ..data import DataError, MultiLabelInstances, Split, holdout_splits, make_folds
-from ..measures import MEASURES, ZERO_DIVISION, Measure, find_measure, ranks_from_confidences
+from ..classifier import (
+    Learner,
+    MultiLabelOutput,
+    OutputStream,
+    as_learner,
+    output_of,
+    plain_inputs,
+)
+from ..data import DataError, MultiLabelInstances, Split, holdout_splits, make_folds, unambiguous
+from ..measures import MEASURES, ZERO_DIVISION, Measure, find_measure, propensities
+from ._comparison import Comparison, Predictions, in_cheapest_order, sample_of
 from ._notes import FLATTERED_BY_ABSENCE, absence_note, why_nan
 from ._results import Evaluation, MultipleEvaluation
 
@@ -65,6 +73,9 @@ class Evaluator:
     (10, True)
     """
 
+    # The commands print no predictions, and those of a stream would keep each fold's model alive.
+    _keeps_outputs = True
+
     def __init__(
         self,
         seed: int = 1,
@@ -105,8 +116,8 @@ class Evaluator:
         test : MultiLabelInstances
             The test rows.
         train : MultiLabelInstances or None, default=None
-            The training rows, which only give relative regression errors their means. None means
-            those that the learner keeps.
+            The training rows, which only give propensities, and relative regression errors their
+            means. None means the means that the learner keeps.
 
         Returns
         -------
@@ -114,10 +125,13 @@ class Evaluator:
             The measures, with the predictions.
         """
         started = perf_counter()
-        output = self.predict(learner, test)
+        predictions = self._predictions(learner, test)
         seconds = perf_counter() - started
-        means = getattr(learner, "target_means_", None) if train is None else train.target_means
-        return replace(self._measure(output, test, means), predict_seconds=seconds)
+        result = self._measure(predictions, test, train, getattr(learner, "target_means_", None))
+        if isinstance(predictions, OutputStream):
+            seconds += predictions.seconds[0]
+        kept = predictions if self._keeps_outputs else sample_of(predictions).take(np.arange(0))
+        return replace(result, _predictions=kept, predict_seconds=seconds)
 
     def train_test(
         self, learner: Estimator, train: MultiLabelInstances, test: MultiLabelInstances
@@ -141,7 +155,7 @@ class Evaluator:
         started = perf_counter()
         fitted = clone(as_learner(learner)).build(train)
         seconds = perf_counter() - started
-        return replace(self.evaluate(fitted, test), fit_seconds=seconds)
+        return replace(self.evaluate(fitted, test, train), fit_seconds=seconds)
 
     def cross_validate(
         self,
@@ -260,10 +274,7 @@ class Evaluator:
         MultiLabelOutput
             The predictions for the test rows.
         """
-        if not isinstance(test, MultiLabelInstances):
-            raise TypeError("the test data must be MultiLabelInstances; see its from_arrays")
-        if len(test) == 0:
-            raise DataError("the test data has no rows")
+        _check_test(test)
         features = test.features.take(np.r_[0, 0 : len(test)])
         if isinstance(learner, Learner):
             output = learner.make_prediction(features)
@@ -286,44 +297,78 @@ class Evaluator:
         test : MultiLabelInstances
             The test rows.
         train : MultiLabelInstances or None, default=None
-            The training rows, which only give relative regression errors their means.
+            The training rows, which only give propensities, and relative regression errors their
+            means.
 
         Returns
         -------
         Evaluation
             The measures, with the predictions.
         """
-        return self._measure(output, test, None if train is None else train.target_means)
+        return self._measure(output, test, train)
+
+    def _predictions(self, learner: Estimator, test: MultiLabelInstances) -> Predictions:
+        """What `predict` gives or, if that is too large to hold, a stream of it."""
+        _check_test(test)
+        stream = OutputStream.if_needed(learner, test, len(test))
+        return stream or self.predict(learner, test)
 
     def _measure(
-        self, output: MultiLabelOutput, test: MultiLabelInstances, means: Floats | None
+        self,
+        predictions: Predictions,
+        test: MultiLabelInstances,
+        train: MultiLabelInstances | None,
+        means: Floats | None = None,
     ) -> Evaluation:
-        test = _with_labels_as_predicted(test, output)
-        if not test.known.any():
+        """`means` stand in for those of `train`, if that is not given."""
+        if train is not None and train.task == "regression":
+            means = train.target_means
+        sample = sample_of(predictions)
+        test = _with_labels_as_predicted(test, sample)
+        if not test.targets.n_known(0).any():
             raise DataError(f"every label of {test.relation!r} is missing: nothing can be measured")
-        ranked, tolerance = output, self.ranking_tolerance
-        if tolerance and output.explicit_ranking is None and output.confidences is not None:
-            ranks = ranks_from_confidences(output.confidences, tolerance)
-            ranked = replace(output, explicit_ranking=ranks)
+        measures, names = _chosen(self.measures, sample, test), test.label_names
         options = {
             "parents": test.parents,
             "means": np.full(test.n_labels, np.nan) if means is None else means,
+            "propensities": _propensities(measures, train, sample),
             "zero_division": self.zero_division,
             "corrected": self.corrected,
         }
-        rows = np.full(len(test), True) if self.corrected else test.is_complete
+        compared = Comparison(
+            test.targets.cells, predictions, self.corrected, self.ranking_tolerance
+        )
+        found = {m.name: compared.value(m, **options) for m in in_cheapest_order(measures)}
         values, per_label, notes = {}, {}, {}
-        for measure in _chosen(self.measures, output, test):
-            values[measure.name] = measure.of(test.Y, ranked, **options)
+        for measure in measures:
+            values[measure.name] = found[measure.name]
             if measure.has_per_label:
-                each = measure.of(test.Y, ranked, **options, average=None).tolist()
-                per_label[measure.name] = dict(zip(test.label_names, each, strict=True))
+                each = compared.value(measure, **options, average=None).tolist()
+                per_label[measure.name] = dict(zip(names, each, strict=True))
             if np.isnan(values[measure.name]):
                 of_labels = per_label.get(measure.name, {})
-                notes[measure.name] = why_nan(measure, test.Y[rows], of_labels, means)
+                notes[measure.name] = why_nan(measure, compared.truth, of_labels, means)
             elif self.zero_division is None and measure.name in FLATTERED_BY_ABSENCE:
-                notes |= absence_note(measure, test.Y[rows], np.asarray(output.bipartition)[rows])
-        return Evaluation(values, per_label, notes, output)
+                notes |= absence_note(measure, compared.decided)
+        return Evaluation(values, per_label, notes, predictions)
+
+
+def _check_test(test: MultiLabelInstances) -> None:
+    if not isinstance(test, MultiLabelInstances):
+        raise TypeError("the test data must be MultiLabelInstances; see its from_arrays")
+    if len(test) == 0:
+        raise DataError("the test data has no rows")
+
+
+def _propensities(
+    measures: Sequence[Measure], train: MultiLabelInstances | None, output: MultiLabelOutput
+) -> Floats | None:
+    name = next((m.name for m in measures if m.context == "propensities"), None)
+    if name is None or output.values is not None:
+        return None
+    if train is None:
+        raise ValueError(f"{name} weighs labels by their frequency in training, so pass train=")
+    return propensities(unambiguous(_with_labels_as_predicted(train, output).targets.cells))
 
 
 def _chosen(
@@ -348,9 +393,10 @@ def _with_labels_as_predicted(
     unnamed = [f"y{j}" for j in range(test.n_labels)]
     if predicted in ([], names, unnamed) or names == unnamed:
         return test
-    if absent := [name for name in predicted if name not in names]:
+    place, wanted = {name: j for j, name in enumerate(names)}, set(predicted)
+    if absent := [name for name in predicted if name not in place]:
         raise DataError(f"the test data lacks label {absent[0]!r}, which the model predicts")
-    if extra := [name for name in names if name not in predicted]:
+    if extra := [name for name in names if name not in wanted]:
         raise DataError(f"the test data has label {extra[0]!r}, which the model does not predict")
-    ordered = test.select_labels([names.index(name) for name in predicted])
+    ordered = test.select_labels([place[name] for name in predicted])
     return ordered.with_hierarchy(test.hierarchy)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from .._util import Array, Bools, Floats
-from ..data import MISSING_LABEL
-from ..measures import Measure
+from .._util import Floats
+from ..measures import Decided, Measure, Truth
 
 FLATTERED_BY_ABSENCE = tuple(
     f"Macro-averaged {name}"
@@ -13,9 +12,9 @@ FLATTERED_BY_ABSENCE = tuple(
 _MOST_LABELS_NAMED = 3
 
 
-def absence_note(measure: Measure, Y: Array, decisions: Bools) -> dict[str, str]:
-    known = Y != MISSING_LABEL
-    is_absent = known.any(axis=0) & ~((Y == 1) | (known & (decisions != 0))).any(axis=0)
+def absence_note(measure: Measure, decided: Decided) -> dict[str, str]:
+    *others, true_negatives = decided.outcomes(axis=0)
+    is_absent = (true_negatives > 0) & (sum(others) == 0)
     if not is_absent.any():
         return {}
     return {
@@ -24,7 +23,9 @@ def absence_note(measure: Measure, Y: Array, decisions: Bools) -> dict[str, str]
     }
 
 
-def why_nan(measure: Measure, Y: Array, per_label: dict[str, float], means: Floats | None) -> str:
+def why_nan(
+    measure: Measure, truth: Truth, per_label: dict[str, float], means: Floats | None
+) -> str:
     undefined = [repr(label) for label, value in per_label.items() if np.isnan(value)]
     named = ", ".join(undefined[:_MOST_LABELS_NAMED])
     if len(undefined) > _MOST_LABELS_NAMED:
@@ -35,9 +36,9 @@ def why_nan(measure: Measure, Y: Array, per_label: dict[str, float], means: Floa
         return (
             f"the test rows have no value, or no error to compare with, for {named or 'any target'}"
         )
-    if not len(Y):
+    if not truth.n_rows:
         return "every test row has a missing label"
-    if not (Y == 1).any():
+    if not truth.true_in_row.any():
         return "no test row has a label"
     if measure.needs == "bipartition":
         return "it is 0 / 0 throughout"

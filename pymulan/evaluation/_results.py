@@ -3,13 +3,15 @@
 import math
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._util import Floats
-from ..classifier import MultiLabelOutput
+from ..classifier import MultiLabelOutput, OutputStream
+from ._comparison import Predictions
 
 
 def four_decimals(value: float) -> str:
@@ -37,7 +39,8 @@ class Evaluation:
     notes : dict
         Under a measure's name, why it is NaN or how many labels score 1 by 0 / 0.
     output : MultiLabelOutput
-        The predictions that were measured.
+        The predictions that were measured. If they were too large to hold, they are made again
+        when this is first read.
     fit_seconds, predict_seconds : float
         Wall time; 0 for what the Evaluator did not do itself.
     """
@@ -45,9 +48,15 @@ class Evaluation:
     measures: dict[str, float]
     per_label: dict[str, dict[str, float]] = field(repr=False)
     notes: dict[str, str]
-    output: MultiLabelOutput = field(repr=False)
+    _predictions: Predictions = field(repr=False)
     fit_seconds: float = 0.0
     predict_seconds: float = 0.0
+
+    @cached_property
+    def output(self) -> MultiLabelOutput:
+        """The predictions that were measured."""
+        held = self._predictions
+        return held.whole() if isinstance(held, OutputStream) else held
 
     def __str__(self) -> str:
         per_label = {name: _rounded(values) for name, values in self.per_label.items()}

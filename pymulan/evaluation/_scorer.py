@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .._util import Estimator, check_value
-from ..classifier import output_of
-from ..data import as_numbers, check_not_signed, in_label_order, parents_of
-from ..measures import ZERO_DIVISION, find_measure
+from ..classifier import OutputStream, last_step_and_inputs, output_of
+from ..data import as_numbers, in_label_order, parents_of
+from ..measures import ZERO_DIVISION, find_measure, label_table
 from ..singlelabel import final_learner
+from ._comparison import Comparison, sample_of
 
 
 @dataclass(frozen=True)
@@ -15,24 +18,31 @@ class Scorer:
     name: str
     zero_division: float | None = None
     corrected: bool = True
+    propensities: tuple[float, ...] | None = None
 
     def __repr__(self) -> str:
         chosen = "" if self.zero_division is None else f", zero_division={self.zero_division}"
+        if self.propensities is not None:
+            chosen += f", propensities={list(self.propensities)}"
         text = f"scorer({self.name!r}{chosen})"
         return text if self.corrected else f"as_mulan({text})"
 
     def __call__(self, estimator: Estimator, X: Any, y: Any) -> float:
-        measure, output = find_measure(self.name), output_of(estimator, X)
-        y = in_label_order(y, output.label_names)
-        truth = as_numbers(y)
-        if measure.needs != "values":
-            check_not_signed(truth, "the truth")
-        options: dict[str, Any] = {"zero_division": self.zero_division, "corrected": self.corrected}
+        measure, (last, inputs) = find_measure(self.name), last_step_and_inputs(estimator, X)
+        n_rows = y.shape[0] if hasattr(y, "shape") else len(y)
+        predictions = OutputStream.if_needed(last, inputs, n_rows) or output_of(last, inputs)
+        y = in_label_order(y, sample_of(predictions).label_names)
+        truth = as_numbers(y) if measure.needs == "values" else label_table(y)
+        options: dict[str, Any] = {
+            "zero_division": self.zero_division,
+            "corrected": self.corrected,
+            "propensities": self.propensities,
+        }
         if measure.context == "means":
             options["means"] = self._training_means(estimator)
         elif measure.context == "parents":
             options["parents"] = self._parents(y)
-        value = measure.of(truth, output, **options)
+        value = Comparison(truth, predictions, self.corrected).value(measure, **options)
         return value if measure.greater_is_better else -value
 
     def _accept_sample_weight(self) -> bool:
@@ -53,7 +63,7 @@ class Scorer:
         return parents_of(list(y.columns), notes["hierarchy"])
 
 
-def scorer(name: str, *, zero_division: float | None = None) -> Scorer:
+def scorer(name: str, *, zero_division: float | None = None, propensities: Any = None) -> Scorer:
     """A measure as scikit-learn's `scoring=`. Losses are negated, so that greater is better.
 
     Parameters
@@ -62,6 +72,8 @@ def scorer(name: str, *, zero_division: float | None = None) -> Scorer:
         A measure's name, as `pymulan list measures` shows it.
     zero_division : {0, 1, nan} or None, default=None
         The value of 0 / 0; NaN leaves it out of the mean, and None is Mulan's rule.
+    propensities : array-like of shape (n_labels,) or None, default=None
+        For `PSP@k` and `PSnDCG@k`: what `pymulan.propensities` gives for the training labels.
 
     Returns
     -------
@@ -78,4 +90,11 @@ def scorer(name: str, *, zero_division: float | None = None) -> Scorer:
     True
     """
     check_value("scorer", "zero_division", zero_division, ZERO_DIVISION)
-    return Scorer(find_measure(name).name, zero_division)
+    measure = find_measure(name)
+    if measure.context != "propensities":
+        if propensities is not None:
+            raise ValueError(f"{measure.name} takes no propensities")
+        return Scorer(measure.name, zero_division)
+    if np.ndim(propensities) != 1:
+        raise ValueError(f"{measure.name} needs propensities=pymulan.propensities(training labels)")
+    return Scorer(measure.name, zero_division, propensities=tuple(map(float, propensities)))

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
+from ..classifier import is_too_large_to_hold
 from ..data import MultiLabelInstances
-from ..measures import AT_K, MEASURES, Measure, find_measure
+from ..measures import MEASURES, Measure, find_measure
 from ._datasets import Dataset
 from ._sharing import Outcome, clock, evaluate_family, family_of
 from ._significance import is_best
@@ -22,7 +23,11 @@ from ._study_file import Study
 from ._variants import Method, Tuning
 
 # Stored for each fold wherever they apply, so that showing another costs no new fit.
-_ALWAYS_STORED = (*MEASURES, *(f"{title}@{k}" for title in AT_K for k in (1, 3, 5)))
+_ALWAYS_STORED = (
+    *MEASURES,
+    *(f"{title}@{k}" for title in ("Precision", "nDCG") for k in (1, 3, 5)),
+)
+_QUICK_PARTS = ("bipartition", "values")
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 
@@ -38,20 +43,34 @@ class Job:
 
 def missing_jobs(study: Study, stored: Mapping[str, Cell]) -> list[Job]:
     """The work that is left, fold by fold, so that the first folds foretell the time of all."""
-    requested = [find_measure(name) for name in study.plan.requested_measures()]
-    measures = tuple(dict.fromkeys([*_ALWAYS_STORED, *(measure.name for measure in requested)]))
+    shown = _shown(study)
+    measures = {dataset.name: _to_store(study, dataset) for dataset in study.datasets}
     jobs: dict[tuple[str, int, str], Job] = {}
     taken: set[str] = set()
     for variant, dataset in product(study.variants, study.datasets):
         method = variant.on(dataset.name)
         family = method.fingerprint() if method.tuning else family_of(method.candidates[0])
-        needed = {measure.name for measure in requested if method.can_have(measure, dataset.data)}
+        needed = {measure.name for measure in shown if method.can_have(measure, dataset.data)}
         for fold, key in enumerate(study.plan.keys[dataset.name][variant.facts.name]):
             if key not in taken and not _is_finished(stored.get(key), needed):
                 taken.add(key)
-                empty = Job(dataset.name, fold, {}, measures)
+                empty = Job(dataset.name, fold, {}, measures[dataset.name])
                 jobs.setdefault((dataset.name, fold, family), empty).methods[key] = method
     return sorted(jobs.values(), key=lambda job: job.fold)
+
+
+def _to_store(study: Study, dataset: Dataset) -> tuple[str, ...]:
+    """Of the measures that go through a very large table, only those that will be shown."""
+    unasked = _found(_ALWAYS_STORED)
+    n_rows = max(len(tested) for _, tested in dataset.splits)
+    if is_too_large_to_hold(n_rows, dataset.data.n_labels):
+        unasked = [measure for measure in unasked if measure.depth or measure.needs in _QUICK_PARTS]
+    return tuple(dict.fromkeys(measure.name for measure in (*unasked, *_shown(study))))
+
+
+def _shown(study: Study) -> list[Measure]:
+    defaults = [] if study.plan.measures else [m for m in MEASURES.values() if m.is_default]
+    return [*defaults, *map(find_measure, study.plan.requested_measures())]
 
 
 def _is_finished(cell: Cell | None, measures: set[str]) -> bool:

@@ -4,7 +4,7 @@ Learners that differ only in their threshold share a model's confidences, and Ra
 ensembles of any size share the members of the largest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter, thread_time
 from typing import Any
@@ -13,9 +13,16 @@ import numpy as np
 from sklearn.base import clone
 
 from .._util import Floats
-from ..classifier import Learner, MultiLabelOutput, RandomLabel, confidences_by_size, ensemble_size
+from ..classifier import (
+    Learner,
+    MultiLabelOutput,
+    OutputStream,
+    RandomLabel,
+    confidences_by_size,
+    ensemble_size,
+)
 from ..data import MultiLabelInstances
-from ..evaluation import Evaluator
+from ..evaluation import Evaluator, Predictions
 from ..measures import Measure
 from ._fingerprints import digest
 from ._scoring import Scoring, applies
@@ -55,6 +62,7 @@ def evaluate_family(
     """Fit learners of one family once, and give each the measures that it would get alone."""
     first = learners[0]
     started = clock()
+    outputs: Mapping[int, Predictions]
     if isinstance(first, RandomLabel) and first._has_fixed_threshold:
         sizes = [ensemble_size(learner.n_models, train.n_labels) for learner in learners]
         outputs = _ensemble_outputs(first, train, test, sizes)
@@ -64,27 +72,35 @@ def evaluate_family(
         sizes = [1] * len(learners)
         model = clone(first).build(train)
         fitted = clock()
-        outputs = {1: Evaluator().predict(model, test)}
+        outputs = {1: Evaluator()._predictions(model, test)}
         finished = clock()
 
-    def measured(output: MultiLabelOutput, of_decisions: bool) -> dict[str, float]:
+    def measured(output: Predictions, of_decisions: bool) -> dict[str, float]:
         names = [
             measure.name
             for measure in measures
             if (measure.needs == "bipartition") == of_decisions and applies(measure, first, train)
         ]
-        return scoring.evaluator(names).measure(output, test, train).measures if names else {}
+        return scoring.evaluator(names)._measure(output, test, train).measures if names else {}
 
     common = {size: measured(output, of_decisions=False) for size, output in outputs.items()}
-    outcomes = []
-    for learner, size in zip(learners, sizes, strict=True):
-        output, share = outputs[size], size / sum(sizes)
-        if learner._has_fixed_threshold:
-            decisions = learner._thresholded(output.confidences).bipartition
-            output = replace(output, bipartition=decisions)
-        values = measured(output, of_decisions=True) | common[size]
-        outcomes.append(Outcome(values, share * (fitted - started), share * (finished - fitted)))
-    return outcomes
+    values = [
+        measured(_as_decided_by(learner, outputs[size], first), of_decisions=True) | common[size]
+        for learner, size in zip(learners, sizes, strict=True)
+    ]
+    streamed = sum(o.seconds for o in outputs.values() if isinstance(o, OutputStream))
+    fitting, predicting = fitted - started, finished - fitted + streamed
+    shares = [size / sum(sizes) for size in sizes]
+    return [Outcome(v, s * fitting, s * predicting) for v, s in zip(values, shares, strict=True)]
+
+
+def _as_decided_by(learner: Learner, output: Any, fitted_for: Learner) -> Predictions:
+    """A family's output, with the decisions of one member's threshold."""
+    if not learner._has_fixed_threshold:
+        return output
+    if isinstance(output, OutputStream):
+        return output if learner is fitted_for else output.decided_by(learner._thresholded)
+    return replace(output, bipartition=learner._thresholded(output.confidences).bipartition)
 
 
 def _ensemble_outputs(

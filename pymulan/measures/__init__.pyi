@@ -17,6 +17,8 @@ from ._confidence import mean_interpolated_precision as mean_interpolated_precis
 from ._confidence import mean_squared_error as mean_squared_error
 from ._confidence import root_mean_squared_error as root_mean_squared_error
 from ._counts import count_outcomes as count_outcomes
+from ._inputs import check_shapes as check_shapes
+from ._inputs import label_table as label_table
 from ._inputs import label_tables as label_tables
 from ._inputs import mean as mean
 from ._objective import MEASURE as MEASURE
@@ -30,9 +32,7 @@ from ._ranking import average_precision as average_precision
 from ._ranking import coverage as coverage
 from ._ranking import error_set_size as error_set_size
 from ._ranking import is_error as is_error
-from ._ranking import ndcg_at_k as ndcg_at_k
 from ._ranking import one_error as one_error
-from ._ranking import precision_at_k as precision_at_k
 from ._ranking import ranking_loss as ranking_loss
 from ._registry import AT_K as AT_K
 from ._registry import MEASURES as MEASURES
@@ -44,3 +44,12 @@ from ._regression import max_error as max_error
 from ._regression import relative_mae as relative_mae
 from ._regression import relative_rmse as relative_rmse
 from ._regression import rmse as rmse
+from ._score_sources import ScoreSource as ScoreSource
+from ._scored import Scored as Scored
+from ._top import ndcg_at_k as ndcg_at_k
+from ._top import precision_at_k as precision_at_k
+from ._top import propensities as propensities
+from ._top import ps_ndcg_at_k as ps_ndcg_at_k
+from ._top import ps_precision_at_k as ps_precision_at_k
+from ._truth import Decided as Decided
+from ._truth import Truth as Truth

@@ -6,11 +6,13 @@ from numbers import Real
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from scipy import sparse
 
 from .._util import NONE, Constraint, check_value
 from ..data import MISSING_LABEL
 from . import _counts as counts
-from ._inputs import as_decisions, label_tables, mean, scored_cells
+from ._inputs import mean
+from ._truth import Decided
 
 Average: TypeAlias = Literal["example", "micro", "macro"] | None
 """Count within rows, over all cells, or within labels; None gives each label's value."""
@@ -312,14 +314,16 @@ def hierarchical_loss(
     float
         At least 0; lower is better.
     """
-    present, known, other = scored_cells(truth, predicted, corrected)
-    wrong = known & (present != as_decisions(other))
-    counted = wrong.copy()
+    decided = Decided.of(truth, predicted, corrected)
+    cells = sparse.csr_array(decided.truth.cells)
+    wrong = ((cells == 1) != sparse.csr_array(decided.decisions)) > (cells == MISSING_LABEL)
     parent_of = np.asarray(parents, dtype=np.intp)
-    ancestors = parent_of.copy()
-    while (below := np.flatnonzero(ancestors >= 0)).size:
-        counted[:, below] &= ~wrong[:, ancestors[below]]
-        ancestors[below] = parent_of[ancestors[below]]
+    children = np.flatnonzero(parent_of >= 0)
+    links = np.ones(len(children), dtype=bool), (parent_of[children], children)
+    down = sparse.csr_array(links, (cells.shape[1],) * 2)
+    counted, below_wrong = wrong, wrong @ down
+    while below_wrong.nnz:
+        counted, below_wrong = counted > below_wrong, below_wrong @ down
     return mean(counted.sum(axis=1))
 
 
@@ -331,17 +335,16 @@ def _averaged(
     zero_division: float | None,
     corrected: bool,
 ) -> Any:
-    truth, predicted = label_tables(truth, predicted)
-    if not corrected and formula not in _ALWAYS_ON_KNOWN_CELLS:
-        complete = np.flatnonzero((truth == MISSING_LABEL).sum(axis=1) == 0)
-        truth, predicted = truth[complete], predicted[complete]
+    decided = Decided.of(truth, predicted, corrected)
+    if formula in _ALWAYS_ON_KNOWN_CELLS and not decided.truth.corrected:
+        decided = decided.in_every_row
     if average not in _AXES:
         raise ValueError(f"average must be 'example', 'micro', 'macro' or None, not {average!r}")
     check_value("the measure", "zero_division", zero_division, ZERO_DIVISION)
     if zero_division is not None:
         formula = partial(formula, undefined=zero_division)
-    outcomes = counts.count_outcomes(truth, as_decisions(predicted), _AXES[average])
+    outcomes = decided.outcomes(_AXES[average])
     values = np.atleast_1d(formula(*outcomes))
-    if corrected:
+    if decided.truth.corrected:
         values = np.where(outcomes.any(axis=0), values, np.nan)
     return values if average is None else mean(values[~np.isnan(values)])

@@ -1,17 +1,16 @@
 """Measures of confidences. Each takes true labels and confidences, rows x labels."""
 
-from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .._util import NONE, Bools, Floats, check_value, integer, one_of
-from ._inputs import Cells, label_cells, mean, ratio, scored_cells, scored_labels
+from .._util import NONE, Floats, check_value, integer, one_of
+from ._inputs import mean, ratio
+from ._scored import Scored, log_losses, squared_errors
+from ._truth import Truth
 
 LabelAverage: TypeAlias = Literal["arithmetic", "geometric"] | None
 """How the labels' values are combined; None gives them all."""
-
-_CLIP = 1e-8
 
 
 def mean_average_precision(
@@ -38,10 +37,10 @@ def mean_average_precision(
     float, or ndarray of shape (n_labels,)
         From 0 to 1; higher is better. With `average=None`, each label's value.
     """
-    cells = scored_cells(truth, confidences, corrected)
-    hits, precisions = _precision_curves(cells)
-    values = ratio((precisions * hits).sum(axis=0), hits.sum(axis=0), np.nan)
-    return _combine(values, cells, average, corrected)
+    scored = Scored.of(truth, confidences, corrected)
+    curves, n_true = scored.curves, scored.truth.true_of_label
+    values = ratio(np.bincount(curves.labels, curves.precisions, len(n_true)), n_true, np.nan)
+    return _combine(values, scored.truth, average)
 
 
 def mean_interpolated_precision(
@@ -75,13 +74,15 @@ def mean_interpolated_precision(
         From 0 to 1; higher is better. With `average=None`, each label's value.
     """
     check_value("mean_interpolated_precision", "recall_levels", recall_levels, integer(2))
-    cells = scored_cells(truth, confidences, corrected)
-    hits, precisions = _precision_curves(cells)
-    recalls = ratio(hits.cumsum(axis=0), hits.sum(axis=0), 0)
+    scored = Scored.of(truth, confidences, corrected)
+    curves, n_true = scored.curves, scored.truth.true_of_label
+    recalls, precisions = curves.n_found / n_true[curves.labels], curves.precisions
+    starts = (n_true.cumsum() - n_true)[n_true > 0]
     levels = np.arange(recall_levels) / (recall_levels - 1)
-    total = sum(precisions.max(axis=0, where=recalls >= level, initial=0) for level in levels)
-    values = np.where(hits.any(axis=0), total / recall_levels, np.nan)
-    return _combine(values, cells, average, corrected)
+    total = sum(np.maximum.reduceat(precisions * (recalls >= level), starts) for level in levels)
+    values = np.full(len(n_true), np.nan)
+    values[n_true > 0] = total / recall_levels
+    return _combine(values, scored.truth, average)
 
 
 def auc(
@@ -118,10 +119,14 @@ def auc(
     [1.0, 0.5]
     """
     check_value("auc", "average", average, one_of("micro", "macro") | NONE)
-    cells = scored_cells(truth, confidences, corrected)
+    scored = Scored.of(truth, confidences, corrected)
+    n_true, n_known = scored.truth.true_of_label, scored.truth.known_of_label
     if average == "micro":
-        return _auc(cells.present[cells.known], cells.predicted[cells.known])
-    return _by_label(_auc, cells, average, corrected)
+        ahead = (scored.in_pool.less + scored.in_pool.at_most).sum()
+        return float(_auc(ahead, n_true.sum(), n_known.sum()))
+    ahead = scored.in_labels.less + scored.in_labels.at_most
+    totals = np.bincount(scored.truth.true_cells[1], ahead, len(n_true))
+    return _by_label(_auc(totals, n_true, n_known), scored.truth, average)
 
 
 def auc_pr(
@@ -152,7 +157,14 @@ def auc_pr(
         From 0 to 1; higher is better. With `average=None`, each label's value.
     """
     check_value("auc_pr", "average", average, one_of("macro") | NONE)
-    return _by_label(_auc_pr, label_cells(truth, confidences), average, corrected)
+    scored = Scored.of(truth, confidences, corrected).in_every_row
+    curves, n_true = scored.curves, scored.truth.true_of_label
+    # Each true row adds an equal step of recall, at the precision of its own threshold.
+    thresholds = curves.labels * (scored.truth.n_rows + 1) + curves.n_as_confident
+    n_later_ties = np.searchsorted(thresholds, thresholds, "right") - 1 - np.arange(len(thresholds))
+    precisions = (curves.n_found + n_later_ties) / curves.n_as_confident
+    totals = np.bincount(curves.labels[::-1], precisions[::-1], len(n_true))
+    return _by_label(ratio(totals, n_true, 0.0), scored.truth, average)
 
 
 def log_loss(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
@@ -172,10 +184,7 @@ def log_loss(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
     float
         At least 0; lower is better.
     """
-    present, known, scores = scored_cells(truth, confidences, corrected)
-    clipped = np.clip(scores, _CLIP, 1 - _CLIP)
-    losses = -np.log(np.where(present, clipped, 1 - clipped))
-    return mean(np.where(known, losses, 0).sum(axis=1))
+    return mean(Scored.of(truth, confidences, corrected).gathered(log_losses))
 
 
 def mean_squared_error(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
@@ -195,8 +204,7 @@ def mean_squared_error(truth: Any, confidences: Any, *, corrected: bool = True) 
     float
         At least 0; lower is better.
     """
-    present, known, scores = scored_cells(truth, confidences, corrected)
-    return mean(np.where(known, (scores - present) ** 2, 0).sum(axis=1))
+    return mean(Scored.of(truth, confidences, corrected).gathered(squared_errors))
 
 
 def root_mean_squared_error(truth: Any, confidences: Any, *, corrected: bool = True) -> float:
@@ -219,18 +227,10 @@ def root_mean_squared_error(truth: Any, confidences: Any, *, corrected: bool = T
     return float(np.sqrt(mean_squared_error(truth, confidences, corrected=corrected)))
 
 
-def _precision_curves(cells: Cells) -> tuple[Bools, Floats]:
-    """Down each column, most confident row first: whether it is true, and the precision so far."""
-    order = np.argsort(-cells.predicted, axis=0, kind="stable")
-    hits = np.take_along_axis(cells.present, order, axis=0)
-    n_seen = np.take_along_axis(cells.known, order, axis=0).cumsum(axis=0)
-    return hits, hits.cumsum(axis=0) / np.maximum(n_seen, 1)
-
-
-def _combine(values: Floats, cells: Cells, average: LabelAverage, corrected: bool) -> Any:
+def _combine(values: Floats, truth: Truth, average: LabelAverage) -> Any:
     check_value("the measure", "average", average, one_of("arithmetic", "geometric") | NONE)
     if average == "geometric":
-        return _geometric_mean(values[scored_labels(cells, corrected)], corrected)
+        return _geometric_mean(values[truth.is_label_scored], truth.corrected)
     return values if average is None else mean(values[~np.isnan(values)])
 
 
@@ -242,29 +242,15 @@ def _geometric_mean(values: Floats, corrected: bool) -> float:
     return float(product ** (1 / len(values))) if len(values) else np.nan
 
 
-def _by_label(
-    area: Callable[[Bools, Floats], float], cells: Cells, average: str | None, corrected: bool
-) -> Any:
-    columns = zip(*(part.T for part in cells), strict=True)
-    values = np.array([area(true[known], scores[known]) for true, known, scores in columns])
-    is_scored = scored_labels(cells, corrected)
+def _by_label(values: Floats, truth: Truth, average: str | None) -> Any:
+    is_scored = truth.is_label_scored
     return np.where(is_scored, values, np.nan) if average is None else mean(values[is_scored])
 
 
-def _auc(present: Bools, scores: Floats) -> float:
-    positives, negatives = scores[present], np.sort(scores[~present])
-    if not (len(positives) and len(negatives)):
-        return np.nan
-    below = np.searchsorted(negatives, positives, "left").sum()
-    not_above = np.searchsorted(negatives, positives, "right").sum()
-    return float((below + not_above) / (2 * len(positives) * len(negatives)))
+def _auc(ahead: Any, n_true: Any, n_known: Any) -> Floats:
+    """`ahead` counts for all true cells the known ones: twice if more confident, once if as much.
 
-
-def _auc_pr(present: Bools, scores: Floats) -> float:
-    positives = np.sort(scores[present])
-    if not len(positives):
-        return 0.0
-    # Each true row adds an equal step of recall, at the precision of its own threshold.
-    true_above = len(positives) - np.searchsorted(positives, positives)
-    all_above = len(scores) - np.searchsorted(np.sort(scores), positives)
-    return mean(true_above / all_above)
+    The true cells themselves account for `n_true` squared of that.
+    """
+    n_half_pairs = 2 * n_true * (n_known - n_true)
+    return ratio(n_half_pairs - (ahead - n_true**2), n_half_pairs, np.nan)

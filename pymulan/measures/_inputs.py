@@ -1,12 +1,11 @@
 """What all measures share: checking their arguments, and averaging as Mulan does."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from .._util import Array, Bools, Floats, Matrix, as_dense, first_cell, stored_cells
+from .._util import Array, Floats, Ints, Matrix, as_dense, stored_cells
 from ..data import (
-    MISSING_LABEL,
     as_labels,
     as_numbers,
     as_pandas,
@@ -16,25 +15,21 @@ from ..data import (
 )
 
 
-class Cells(NamedTuple):
-    """Rows x labels: where a label is true, where it is known, and the predictions."""
-
-    present: Bools
-    known: Bools
-    predicted: Floats
-
-
 def as_tables(truth: Any, predicted: Any) -> tuple[Matrix, Matrix]:
     """Both as numbers of one shape, rows x labels. Two frames are matched by name."""
     truth = as_pandas(truth)
     predicted = in_label_order(predicted, getattr(truth, "columns", ()))
     true, other = as_numbers(truth), as_numbers(predicted)
-    if true.ndim != 2 or true.shape != other.shape:
+    check_shapes(true.shape, other.shape)
+    return true, other
+
+
+def check_shapes(true: tuple[int, ...], predicted: tuple[int, ...]) -> None:
+    if len(true) != 2 or true != predicted:
         raise ValueError(
             "truth and predictions must both be rows x labels, "
-            f"but their shapes are {true.shape} and {other.shape}"
+            f"but their shapes are {true} and {predicted}"
         )
-    return true, other
 
 
 def as_floats(table: Matrix) -> Floats:
@@ -44,41 +39,36 @@ def as_floats(table: Matrix) -> Floats:
 def label_tables(truth: Any, predicted: Any) -> tuple[Matrix, Matrix]:
     """As `as_tables`, with the truth as int8 and -1 where it is missing. Sparse stays sparse."""
     true, other = as_tables(truth, predicted)
+    return label_table(true), other
+
+
+def label_table(truth: Any) -> Matrix:
+    """Checked labels as int8, with -1 for missing."""
+    true = as_numbers(truth)
+    if true.ndim != 2:
+        raise ValueError(f"true labels must be rows x labels, but their shape is {true.shape}")
     if is_stray(stored_cells(true)).any():
         raise ValueError("true labels must be 0 or 1, or else -1 or NaN where they are missing")
     check_not_signed(true, "the truth")
-    return as_labels(true), other
-
-
-def label_cells(truth: Any, predicted: Any) -> Cells:
-    """The checked arguments of a measure that needs the whole table."""
-    true, other = map(as_dense, label_tables(truth, predicted))
-    cells = Cells(true == 1, true != MISSING_LABEL, as_floats(other))
-    # NaN would be sorted as the highest score.
-    if gap := first_cell(np.isnan(cells.predicted) & cells.known, np.asarray):
-        raise ValueError(f"the prediction for row {gap[0]}, label {gap[1]} is NaN or masked")
-    return cells
-
-
-def scored_cells(truth: Any, predicted: Any, corrected: bool) -> Cells:
-    """The rows that have a known label or, as in Mulan, those that have no missing one."""
-    cells = label_cells(truth, predicted)
-    rows = cells.known.any(axis=1) if corrected else cells.known.all(axis=1)
-    if rows.all():
-        return cells
-    return Cells(cells.present[rows], cells.known[rows], cells.predicted[rows])
-
-
-def scored_labels(cells: Cells, corrected: bool) -> Bools:
-    """The labels that enter a mean. Mulan scores even those that are never known."""
-    return np.logical_or(cells.known.any(axis=0), not corrected)
+    return as_labels(true)
 
 
 def as_decisions(predicted: Matrix) -> Matrix:
+    if predicted.dtype == bool:
+        return predicted
     cells = stored_cells(predicted)
     if not ((cells == 0) | (cells == 1)).all():
         raise ValueError("this measure takes predictions of 0 and 1, not confidences")
     return predicted == 1
+
+
+def places_in_groups(sizes: Ints) -> Ints:
+    """For items in consecutive groups, each one's place in its own.
+
+    >>> places_in_groups(np.array([2, 0, 3])).tolist()
+    [0, 1, 0, 1, 2]
+    """
+    return np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
 
 
 def mean(values: Array) -> float:

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from .._util import Bools, Ints, check_value, integer
-from ._inputs import Cells, mean, ratio, scored_cells
-from ._order import best_first
+from .._util import Array, Floats, Ints
+from ._inputs import mean, ratio
+from ._scored import Scored, true_ranks
+
+_CELLS_AT_ONCE = 1 << 16
 
 
 def average_precision(truth: Any, scores: Any, *, corrected: bool = True) -> float:
@@ -33,10 +35,12 @@ def average_precision(truth: Any, scores: Any, *, corrected: bool = True) -> flo
     >>> average_precision([[1, 0, 1]], [[0.9, 0.5, 0.1]])
     0.833...
     """
-    hits = _hits(truth, scores, corrected)
-    hits = hits[hits.any(axis=1)]
-    precisions = hits.cumsum(axis=1) / _ranks(hits)
-    return mean((precisions * hits).sum(axis=1) / hits.sum(axis=1))
+    scored = Scored.of(truth, scores, corrected)
+    known, ranks = scored.truth, scored.gathered(true_ranks)
+    rows, n_true = known.true_cells[0], known.true_in_row
+    ranks = ranks[np.argsort(rows * known.n_labels + ranks)]
+    sums = sums_in_rank_order(rows, ranks, (known.places_in_row + 1) / ranks, known.cells.shape)
+    return mean(sums[n_true > 0] / n_true[n_true > 0])
 
 
 def coverage(truth: Any, scores: Any, *, corrected: bool = True) -> float:
@@ -56,8 +60,10 @@ def coverage(truth: Any, scores: Any, *, corrected: bool = True) -> float:
     float
         At least 0; lower is better.
     """
-    hits = _hits(truth, scores, corrected)
-    return mean((hits * (_ranks(hits) - 1)).max(axis=1))
+    scored = Scored.of(truth, scores, corrected)
+    worst = np.ones(scored.truth.n_rows, dtype=np.int64)
+    np.maximum.at(worst, scored.truth.true_cells[0], scored.gathered(true_ranks))
+    return mean(worst - 1)
 
 
 def one_error(truth: Any, scores: Any, *, corrected: bool = True) -> float:
@@ -67,8 +73,9 @@ def one_error(truth: Any, scores: Any, *, corrected: bool = True) -> float:
     ----------
     truth : array-like of shape (n_rows, n_labels)
         The true labels: 0 or 1, and -1 or NaN where missing.
-    scores : array-like of shape (n_rows, n_labels)
+    scores : array-like of shape (n_rows, n_labels), or tuple
         Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
+        Or the pair that `predict_top` gives.
     corrected : bool, default=True
         Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
 
@@ -77,7 +84,10 @@ def one_error(truth: Any, scores: Any, *, corrected: bool = True) -> float:
     float
         From 0 to 1; lower is better.
     """
-    return mean(~_hits(truth, scores, corrected)[:, 0])
+    scored = Scored.of(truth, scores, corrected)
+    is_wrong = np.ones(scored.truth.n_rows, dtype=bool)
+    is_wrong[scored.truth.true_cells[0][scored.ranks_within(1) == 1]] = False
+    return mean(is_wrong)
 
 
 def is_error(truth: Any, scores: Any, *, corrected: bool = True) -> float:
@@ -97,7 +107,7 @@ def is_error(truth: Any, scores: Any, *, corrected: bool = True) -> float:
     float
         From 0 to 1; lower is better.
     """
-    return mean(_inversions(_hits(truth, scores, corrected)) > 0)
+    return mean(_inversions(Scored.of(truth, scores, corrected)) > 0)
 
 
 def error_set_size(truth: Any, scores: Any, *, corrected: bool = True) -> float:
@@ -117,7 +127,7 @@ def error_set_size(truth: Any, scores: Any, *, corrected: bool = True) -> float:
     float
         At least 0; lower is better.
     """
-    return mean(_inversions(_hits(truth, scores, corrected)))
+    return mean(_inversions(Scored.of(truth, scores, corrected)))
 
 
 def ranking_loss(truth: Any, scores: Any, *, corrected: bool = True) -> float:
@@ -137,77 +147,26 @@ def ranking_loss(truth: Any, scores: Any, *, corrected: bool = True) -> float:
     float
         From 0 to 1; lower is better.
     """
-    cells = scored_cells(truth, scores, corrected)
-    n_true = cells.present.sum(axis=1)
-    n_pairs = n_true * (cells.known.sum(axis=1) - n_true)
-    return mean(ratio(_inversions(_ranked(cells)), n_pairs, 0))
+    scored = Scored.of(truth, scores, corrected)
+    n_true = scored.truth.true_in_row
+    n_pairs = n_true * (scored.truth.known_in_row - n_true)
+    return mean(ratio(_inversions(scored), n_pairs, 0))
 
 
-def precision_at_k(truth: Any, scores: Any, k: int, *, corrected: bool = True) -> float:
-    """The mean number of true labels among the k best ranked, divided by k.
-
-    Parameters
-    ----------
-    truth : array-like of shape (n_rows, n_labels)
-        The true labels: 0 or 1, and -1 or NaN where missing.
-    scores : array-like of shape (n_rows, n_labels)
-        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
-    k : int
-        How many of the best ranked labels count.
-    corrected : bool, default=True
-        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
-
-    Returns
-    -------
-    float
-        From 0 to 1; higher is better.
-    """
-    check_value("precision_at_k", "k", k, integer(1))
-    return mean(_hits(truth, scores, corrected)[:, :k].sum(axis=1) / k)
+def sums_in_rank_order(rows: Ints, ranks: Ints, terms: Floats, shape: tuple[int, int]) -> Floats:
+    """Each row's sum, rounded as that of a whole table is. `rows` ascend."""
+    n_rows, width = shape
+    sums, step = np.zeros(n_rows), 1 + _CELLS_AT_ONCE // max(width, 1)
+    for start in range(0, n_rows, step):
+        own = slice(*np.searchsorted(rows, [start, start + step]))
+        table = np.zeros((min(step, n_rows - start), width))
+        table[rows[own] - start, ranks[own] - 1] = terms[own]
+        sums[start : start + step] = table.sum(axis=1)
+    return sums
 
 
-def ndcg_at_k(truth: Any, scores: Any, k: int, *, corrected: bool = True) -> float:
-    """Discounted gain of the k best ranked, over the best possible; 0 for a row without labels.
-
-    Parameters
-    ----------
-    truth : array-like of shape (n_rows, n_labels)
-        The true labels: 0 or 1, and -1 or NaN where missing.
-    scores : array-like of shape (n_rows, n_labels)
-        Higher ranks better, and of equals the later label does. For ranks, pass their negatives.
-    k : int
-        How many of the best ranked labels count.
-    corrected : bool, default=True
-        Rank a row's known labels alone. False leaves out rows with a missing label, as Mulan does.
-
-    Returns
-    -------
-    float
-        From 0 to 1; higher is better.
-    """
-    check_value("ndcg_at_k", "k", k, integer(1))
-    hits = _hits(truth, scores, corrected)
-    discounts = 1 / np.log2(_ranks(hits)[:k] + 1)
-    best = np.concatenate([[0], discounts.cumsum()])[np.minimum(hits.sum(axis=1), len(discounts))]
-    return mean(ratio((hits[:, :k] * discounts).sum(axis=1), best, 0))
-
-
-def _hits(truth: Any, scores: Any, corrected: bool) -> Bools:
-    return _ranked(scored_cells(truth, scores, corrected))
-
-
-def _ranked(cells: Cells) -> Bools:
-    """For each row, whether the label at rank 1, 2, ... is true. Missing labels come last."""
-    order = best_first(cells.predicted)
-    if not cells.known.all():
-        is_missing = np.take_along_axis(~cells.known, order, axis=1)
-        order = np.take_along_axis(order, np.argsort(is_missing, axis=1, kind="stable"), axis=1)
-    return np.take_along_axis(cells.present, order, axis=1)
-
-
-def _ranks(hits: Bools) -> Ints:
-    return np.arange(1, hits.shape[1] + 1)
-
-
-def _inversions(hits: Bools) -> Ints:
-    return ((~hits).cumsum(axis=1) * hits).sum(axis=1)
+def _inversions(scored: Scored) -> Array:
+    """In each row, the pairs in which a false label ranks above a true one."""
+    truth = scored.truth
+    excess = scored.gathered(true_ranks) - 1 - truth.places_in_row
+    return np.bincount(truth.true_cells[0], excess, truth.n_rows)

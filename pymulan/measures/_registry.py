@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, cached_property, partial
 from typing import Any, Literal, TypeAlias
 
 from .._util import Array, Constraint, Matrix
@@ -12,6 +12,7 @@ from . import _bipartition as bipartition
 from . import _confidence as confidence
 from . import _ranking as ranking
 from . import _regression as regression
+from . import _top as top
 from ._names import key_of, unknown_measure
 
 Need: TypeAlias = Literal["bipartition", "ranking", "confidences", "values"]
@@ -31,8 +32,10 @@ class Measure:
         Whether Mulan reports it without being asked.
     has_per_label : bool
         Whether `function(..., average=None)` gives each label's value.
-    context : {"parents", "means"} or None
-        The argument that it also takes: the labels' `parents`, or the training `means`.
+    context : {"parents", "means", "propensities"} or None
+        The argument that it also takes: the labels' parents, or something of the training rows.
+    depth : int or None
+        The number of each row's best ranked labels that it looks at, if not at all of them.
     needs_probabilities : bool
         Whether it is meaningless for unbounded scores.
     """
@@ -43,12 +46,14 @@ class Measure:
     greater_is_better: bool
     is_default: bool = True
     has_per_label: bool = False
-    context: Literal["parents", "means"] | None = None
+    context: Literal["parents", "means", "propensities"] | None = None
+    depth: int | None = None
     needs_probabilities: bool = False
 
     def lack(self, output: Any) -> str | None:
         """What a learner's output would need for this measure, or None if it has all."""
-        if self._part(output) is None:
+        parts = ("confidences", "explicit_ranking") if self.needs == "ranking" else (self.needs,)
+        if all(getattr(output, part) is None for part in parts):
             return self.needs if self.needs.endswith("s") else f"a {self.needs}"
         return "probabilities" if self.needs_probabilities and not output.probabilistic else None
 
@@ -57,12 +62,24 @@ class Measure:
 
         `truth` is coded as a data set's `Y` is: -1 is a missing label, even if there is no 0.
         """
+        self.check_output(output)
+        cells = truth if self.needs == "values" else unambiguous(truth)
+        return self.call(cells, self._part(output), **options)
+
+    def check_output(self, output: Any) -> None:
         if lack := self.lack(output):
             raise ValueError(f"{self.name} needs {lack}, which this learner does not give")
-        has = inspect.signature(self.function).parameters
-        chosen = {name: value for name, value in options.items() if name in has}
-        cells = truth if self.needs == "values" else unambiguous(truth)
-        return self.function(cells, self._part(output), **chosen)
+
+    def call(self, truth: Matrix, predicted: Any, **options: Any) -> Any:
+        """`function`, without the options that it lacks."""
+        if self.context == "propensities" and options.get("propensities") is None:
+            raise ValueError(f"{self.name} needs the propensities of the training labels")
+        chosen = {name: value for name, value in options.items() if name in self._parameters}
+        return self.function(truth, predicted, **chosen)
+
+    @cached_property
+    def _parameters(self) -> frozenset[str]:
+        return frozenset(inspect.signature(self.function).parameters)
 
     def _part(self, output: Any) -> Array | None:
         if self.needs != "ranking":
@@ -109,7 +126,7 @@ _IN_MULAN_ORDER = [
     ),
     _gain("Average Precision", ranking.average_precision, "ranking"),
     _loss("Coverage", ranking.coverage, "ranking"),
-    _loss("OneError", ranking.one_error, "ranking"),
+    _loss("OneError", ranking.one_error, "ranking", depth=1),
     _loss("IsError", ranking.is_error, "ranking"),
     _loss("ErrorSetSize", ranking.error_set_size, "ranking"),
     _loss("Ranking Loss", ranking.ranking_loss, "ranking"),
@@ -142,7 +159,12 @@ MEASURES = {measure.name: measure for measure in _IN_MULAN_ORDER}
 MEASURES |= {measure.name: replace(measure, is_default=False) for measure in _ON_REQUEST}
 _BY_KEY = {key_of(name): measure for name, measure in MEASURES.items()}
 
-AT_K = {"Precision": ranking.precision_at_k, "nDCG": ranking.ndcg_at_k}
+AT_K = {
+    "Precision": _gain("Precision", top.precision_at_k, "ranking"),
+    "nDCG": _gain("nDCG", top.ndcg_at_k, "ranking"),
+    "PSP": _gain("PSP", top.ps_precision_at_k, "ranking", context="propensities"),
+    "PSnDCG": _gain("PSnDCG", top.ps_ndcg_at_k, "ranking", context="propensities"),
+}
 
 
 def find_measure(name: str) -> Measure:
@@ -155,14 +177,21 @@ def find_measure(name: str) -> Measure:
     """
     if not isinstance(name, str):
         raise ValueError(f"a measure is given by its name, not by {name!r}")
+    return _measure_named(name)
+
+
+@cache
+def _measure_named(name: str) -> Measure:
     key = key_of(name)
     if key in _BY_KEY:
         return _BY_KEY[key]
     stem, _, k = key.partition("@")
-    for title, function in AT_K.items():
+    for title, measure in AT_K.items():
         if stem == key_of(title) and k.isdecimal() and int(k) > 0:
-            at_k = partial(function, k=int(k))
-            return _gain(f"{title}@{int(k)}", at_k, "ranking", is_default=False)
+            at_k = partial(measure.function, k=int(k))
+            return replace(
+                measure, name=f"{title}@{int(k)}", function=at_k, is_default=False, depth=int(k)
+            )
     raise ValueError(unknown_measure(name, [*MEASURES, *(f"{title}@3" for title in AT_K)]))
 
 

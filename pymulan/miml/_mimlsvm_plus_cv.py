@@ -119,6 +119,8 @@ class MIMLSVMPlusCV(BagLearner):
 
     def _check_combination(self) -> None:
         measure = find_measure(self.measure)
+        if measure.context == "propensities":
+            raise ValueError(f"MIMLSVMPlusCV cannot tune for {measure.name}; try Precision@k")
         if measure.needs == "values" or measure.needs_probabilities:
             raise ValueError(f"MIMLSVMPlusCV: {measure.name} cannot be measured on SVM scores")
 

@@ -1,0 +1,93 @@
+"""Predictions set against the truth once, for any number of measures."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._util import Floats, Matrix, as_dense
+from ..classifier import MultiLabelOutput, OutputStream
+from ..data import as_numbers, as_pandas
+from ..measures import (
+    Decided,
+    Measure,
+    Scored,
+    ScoreSource,
+    Truth,
+    check_shapes,
+    ranks_from_confidences,
+)
+
+Predictions: TypeAlias = MultiLabelOutput | OutputStream
+
+
+def sample_of(predictions: Predictions) -> MultiLabelOutput:
+    """An output that has the parts and the label names of the predictions."""
+    return predictions.sample if isinstance(predictions, OutputStream) else predictions
+
+
+def in_cheapest_order(measures: Iterable[Measure]) -> list[Measure]:
+    """A pass over a stream serves its top labels and decisions too, and a long top a short one."""
+    return sorted(measures, key=lambda m: (m.needs == "bipartition", -(m.depth or np.inf)))
+
+
+class Comparison:
+    """The truth is coded as a data set's is: -1 is a missing label, even if there is no 0."""
+
+    def __init__(
+        self, cells: Matrix, predictions: Predictions, corrected: bool, tolerance: float = 0.0
+    ) -> None:
+        self._cells, self._predictions, self._sample = cells, predictions, sample_of(predictions)
+        self._corrected, self._tolerance = corrected, tolerance
+        if isinstance(predictions, OutputStream):
+            check_shapes(cells.shape, predictions.shape)
+
+    def value(self, measure: Measure, **options: Any) -> Any:
+        measure.check_output(self._sample)
+        if measure.needs == "values":
+            return measure.call(as_dense(self._cells), self._sample.values, **options)
+        part = self.decided if measure.needs == "bipartition" else self._scored(measure)
+        return measure.call(self._cells, part, **options)
+
+    @cached_property
+    def truth(self) -> Truth:
+        return Truth(self._cells, self._corrected)
+
+    @cached_property
+    def decided(self) -> Decided:
+        if isinstance(self._predictions, OutputStream):
+            return Decided(self.truth, self._predictions.decisions())
+        return Decided(self.truth, self._checked(self._predictions.bipartition))
+
+    def _scored(self, measure: Measure) -> Scored:
+        has_own_order = self._tolerance or self._sample.explicit_ranking is not None
+        return self._by_ranks if measure.needs == "ranking" and has_own_order else self._by_scores
+
+    @cached_property
+    def _by_scores(self) -> Scored:
+        return self._scored_by(lambda output: output.confidences, has_top=True)
+
+    @cached_property
+    def _by_ranks(self) -> Scored:
+        def negated_ranks(output: MultiLabelOutput) -> Any:
+            if output.explicit_ranking is not None:
+                return -output.explicit_ranking
+            return -ranks_from_confidences(np.asarray(output.confidences), self._tolerance)
+
+        return self._scored_by(negated_ranks, self._sample.explicit_ranking is not None)
+
+    def _scored_by(self, part: Callable[[MultiLabelOutput], Any], has_top: bool) -> Scored:
+        stream = self._predictions
+        if not isinstance(stream, OutputStream):
+            return Scored(self.truth, ScoreSource.of_table(self._checked(part(stream))))
+
+        def blocks() -> Iterable[Floats]:
+            return (np.asarray(part(block), dtype=np.float64) for block in stream.blocks())
+
+        return Scored(self.truth, ScoreSource(blocks, stream.top if has_top else None, True))
+
+    def _checked(self, table: Any) -> Matrix:
+        numbers = as_numbers(as_pandas(table))
+        check_shapes(self._cells.shape, numbers.shape)
+        return numbers
