@@ -81,7 +81,8 @@ class MultiLabelOutput:
     def _top(self, k: int) -> tuple[Ints, Floats]:
         """Each row's k best ranked labels, and their `_scores`."""
         scores = np.asarray(self._scores, dtype=np.float64)
-        labels = top_labels(scores if self.explicit_ranking is None else -self.explicit_ranking, k)
+        ranks = self.explicit_ranking
+        labels = top_labels(scores if ranks is None else -ranks.astype(np.float64), k)
         return labels, np.take_along_axis(scores, labels, axis=1)
 
     def take(self, rows: Array | slice) -> Self:

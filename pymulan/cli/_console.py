@@ -40,9 +40,13 @@ def print_text(text: str) -> None:
 
 
 def print_csv(frame: "pd.DataFrame") -> None:
+    print_csv_text([_util.csv_text(frame)])
+
+
+def print_csv_text(pieces: Iterable[str]) -> None:
     """A file or a pipe gets the names exactly, since a program will read them."""
-    text = _util.csv_text(frame)
-    sys.stdout.write(_util.visible(text) if sys.stdout.isatty() else text)
+    for text in pieces:
+        sys.stdout.write(_util.visible(text) if sys.stdout.isatty() else text)
 
 
 def print_table(

@@ -8,7 +8,7 @@ import typer
 from .. import _util, catalogue, classifier, io
 from .. import data as datasets
 from . import _options as options
-from ._console import print_csv, say
+from ._console import print_csv_text, say
 from ._inputs import load_parts, say_mends
 
 # They promise a format in which predictions are not written.
@@ -55,6 +55,10 @@ def predict(
         list[str] | None,
         typer.Option(metavar="TYPE", help="Load this further type from MODEL (repeatable)."),
     ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="K", help="Write only each row's K best ranked labels."),
+    ] = None,
 ) -> None:
     """Predict new rows with a saved model.
 
@@ -66,7 +70,7 @@ def predict(
         if out.suffix.lower() in _MISLEADING_SUFFIXES.split():
             raise ValueError(f"{out}: predictions are written as .csv or .tsv; end the name so")
 
-    import pandas as pd
+    from ._predictions import prediction_text
 
     model = catalogue.load_model(model_file, trusted=trust or ())
     if not isinstance(model, classifier.Learner):
@@ -77,14 +81,11 @@ def predict(
     features, row_names = io.load_unlabelled(
         source, model.attributes_, model.label_names_, **options.read_options(read)
     )
-    predictions = model.make_prediction(features).to_frame()
-    if taken := [name for name in row_names if name in predictions]:
-        raise ValueError(
-            f"{source} has a column {taken[0]!r}, and so have the predictions; rename or remove it"
-        )
-    table = pd.concat([row_names, predictions], axis=1)
+    delimiter = "\t" if out is not None and out.suffix.lower() == ".tsv" else ","
+    pieces = prediction_text(model, features, row_names, source, top, delimiter)
     if out is None:
-        print_csv(table)
+        print_csv_text(pieces)
     else:
-        _util.write_csv(table, out)
-        say(f"wrote {len(table)} predictions to {out}")
+        with _util.atomic_path(out) as path, path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(pieces)
+        say(f"wrote {len(features)} predictions to {out}")

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import pymulan as pm
+from tests.evaluation.test_streams import streamed
 
 LEARNER = "BinaryRelevance(NaiveBayes())"
 
@@ -139,3 +140,25 @@ def test_every_path_may_start_in_the_home_folder(pymulan, monkeypatch):
     assert written == {"a.arff", "a.xml", "a.svg", "folds", "model", "a.csv"}
     assert "is an input" in pymulan("predict", "~/model", "outings", "--out", "home/model").err
     assert list(Path().iterdir()) == [Path("home")]
+
+
+def test_the_top_labels_alone(pymulan, trained):
+    test, expected = trained
+    test.save("test.arff")
+    found = read(io.StringIO(pymulan("predict", "model", "test.arff", "--top", 2).out))
+    assert list(found) == ["label_1", "confidence_1", "label_2", "confidence_2"]
+    confidences = expected.filter(like="_confidence")
+    assert (found["label_1"] + "_confidence" == confidences.idxmax(axis=1)).all()
+    np.testing.assert_allclose(found["confidence_2"], np.sort(confidences)[:, -2])
+    pm.SingleTargetRegressor(pm.ZeroR()).fit(test.to_frames()[0], test.Y).save("regressor")
+    assert "--top needs a ranking" in pymulan("predict", "regressor", "test.arff", "--top", 2).err
+
+
+def test_a_table_too_large_to_hold_is_written_alike(pymulan, trained):
+    frame = trained[0].to_frames()[0]
+    frame.assign(trip=[None, *["=a,b"] * (len(frame) - 1)]).to_csv("new.csv", index=False)
+    held = pymulan("predict", "model", "new.csv")
+    with streamed(32):
+        found = pymulan("predict", "model", "new.csv")
+    assert (found.status, found.out) == (0, held.out)
+    assert "see --top" in found.err

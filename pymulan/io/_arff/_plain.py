@@ -53,7 +53,9 @@ class PlainRows:
     def _sparse(self, lines: list[str]) -> Matrix:
         plain.require(all(line[0] == "{" and line[-1] == "}" for line in lines))
         rows = [line[1:-1].strip(" ") for line in lines]
-        row_ends = np.cumsum([0, *(row.count(",") + 1 if row else 0 for row in rows)])
+        row_ends = np.cumsum(
+            [0, *(row.count(",") + 1 if row else 0 for row in rows)], dtype=np.int32
+        )
         text = _as_bytes(",".join(filter(None, rows)) + ",")
         ends, gaps = np.flatnonzero(text == ord(",")), np.flatnonzero(text == ord(" "))
         plain.require(len(gaps) == len(ends))
