@@ -7,6 +7,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from .._util import Array
 from ._attribute import Attribute
@@ -26,7 +27,7 @@ def as_pandas(table: Any) -> Any:
     if isinstance(table, np.ma.MaskedArray):
         cells = table.data if table.dtype.kind in "biuf" else table.data.astype(object)
         return np.where(table.mask, np.nan, cells) if np.ma.is_masked(table) else table.data
-    if isinstance(table, pd.DataFrame | np.ndarray):
+    if isinstance(table, pd.DataFrame | np.ndarray) or sparse.issparse(table):
         return table
     frame = nw.from_native(table, eager_only=True, pass_through=True)
     if not isinstance(frame, nw.DataFrame):

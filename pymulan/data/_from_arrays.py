@@ -18,6 +18,7 @@ from .._util import (
     check_sparse,
     first_cell,
     stacked,
+    stored_cells,
     unknown,
 )
 from ._attribute import Attribute, binary_attribute
@@ -113,6 +114,9 @@ def numeric_matrix(X: Any) -> Matrix:
         X = _with_nan(X)
     try:
         check_sparse(X)
+        # scikit-learn's checks take longer than most learners need for a row.
+        if _is_sound(X):
+            return X.astype(np.float64) if sparse.issparse(X) else X.astype(np.float64, order="C")
         return check_array(
             X,
             accept_sparse="csr",
@@ -125,6 +129,14 @@ def numeric_matrix(X: Any) -> Matrix:
     except ValueError as error:
         advice = "; pass text columns in a data frame" if "to float" in str(error) else ""
         raise DataError(f"{error}{advice}") from error
+
+
+def _is_sound(X: Any) -> bool:
+    """Whether it is a plain or CSR matrix of floats that has cells, and no infinite one."""
+    if type(X) not in (np.ndarray, sparse.csr_array, sparse.csr_matrix):
+        return False
+    is_table = X.ndim == 2 and all(X.shape) and X.dtype in (np.float64, np.float32)
+    return bool(is_table and not np.isinf(stored_cells(X)).any())
 
 
 def _with_nan(objects: Array) -> Array:
