@@ -52,6 +52,7 @@ from ._matrices import read_only as read_only
 from ._matrices import side_by_side as side_by_side
 from ._matrices import stacked as stacked
 from ._matrices import stored_cells as stored_cells
+from ._matrices import writable as writable
 from ._parallel import count_workers as count_workers
 from ._parallel import one_native_thread as one_native_thread
 from ._parallel import parallel_map as parallel_map
@@ -76,6 +77,8 @@ from ._parameters import one_of as one_of
 from ._parameters import parameter as parameter
 from ._parameters import seed_of as seed_of
 from ._parameters import with_parameters as with_parameters
+from ._processes import in_processes as in_processes
+from ._processes import load_libraries_for_good as load_libraries_for_good
 from ._rows import Rows as Rows
 from ._rows import Whole as Whole
 from ._rows import as_rows as as_rows

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import stat
+import tempfile
 import time
 from contextlib import suppress
 from functools import cache
@@ -43,16 +44,26 @@ class KernelFolder:
 
     def write(self, name: str, content: bytes) -> None:
         try:
-            self.prepare()
+            self._prepare()
             with atomic_path(self.path / (name + _SUFFIX)) as temporary:
                 temporary.write_bytes(_seal(name, content) + content)
         except OSError as error:
-            say_not_kept(
-                f"{self.path}: {error.strerror or error}; "
-                "set NUMBA_CACHE_DIR to a folder of your own that can be written"
-            )
+            say_not_kept(self._advice(error))
 
-    def prepare(self) -> None:
+    def require_writable(self) -> None:
+        try:
+            self._prepare()
+            tempfile.TemporaryFile(dir=self.path).close()
+        except OSError as error:
+            raise OSError(f"compiled code cannot be kept: {self._advice(error)}") from error
+
+    def _advice(self, error: OSError) -> str:
+        return (
+            f"{self.path}: {error.strerror or error}; "
+            "set NUMBA_CACHE_DIR to a folder of your own that can be written"
+        )
+
+    def _prepare(self) -> None:
         """Make the folder, and room in it."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._require_private()

@@ -17,6 +17,11 @@ def read_only(array: Array) -> Array:
     return view
 
 
+def writable(array: Array) -> Array:
+    """It, or a copy if it is read-only: an array that may be either would be compiled for twice."""
+    return array if array.flags.writeable else array.copy()
+
+
 def check_sparse(matrix: Any) -> None:
     """Raise a ValueError if it is sparse and its indices do not fit its shape.
 
@@ -45,8 +50,8 @@ def canonical_matrix(matrix: Matrix, dtype: Any = np.float64) -> Matrix:
         matrix.eliminate_zeros()
     # One index type, so that each kernel is compiled once.
     index_type = np.int32 if matrix.nnz <= np.iinfo(np.int32).max else np.int64
-    matrix.indices = matrix.indices.astype(index_type, copy=False)
-    matrix.indptr = matrix.indptr.astype(index_type, copy=False)
+    matrix.indices = writable(matrix.indices.astype(index_type, copy=False))
+    matrix.indptr = writable(matrix.indptr.astype(index_type, copy=False))
     matrix.data = read_only(matrix.data)
     return matrix
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ._compiled import hot_subroutine
-from ._matrices import read_only
+from ._matrices import read_only, writable
 from ._typing import Floats, Ints, Matrix
 
 Whole: TypeAlias = Any
@@ -31,7 +31,7 @@ def as_rows(matrix: Matrix) -> Rows:
     if isinstance(matrix, np.ndarray):
         starts = np.arange(n_rows + 1, dtype=np.uint64) * np.uint64(width)
         return Rows(starts, _NO_COLUMNS, read_only(matrix.reshape(-1)), width, True, False)
-    columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+    columns = writable(matrix.indices.astype(np.int32, copy=False)).view(np.uint32)
     starts, is_binary = matrix.indptr.astype(np.uint64), bool((matrix.data == 1).all())
     return Rows(starts, columns, read_only(matrix.data), width, False, is_binary)
 

@@ -12,3 +12,6 @@ from ._model_file import load_model as load_model
 from ._model_file import save as save
 from ._model_file import untrusted_types as untrusted_types
 from ._situation import Situation as Situation
+from ._small_fits import SMALL_FITS as SMALL_FITS
+from ._small_fits import SmallFit as SmallFit
+from ._small_fits import run_small_fit as run_small_fit

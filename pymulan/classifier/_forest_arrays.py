@@ -18,6 +18,7 @@ from .._util import (
     Rows,
     as_rows,
     compiled,
+    read_only,
     require,
     require_indices,
     require_offsets,
@@ -78,8 +79,9 @@ class ForestArrays:
         leaves = np.empty((n_rows, n_trees), dtype=np.int64)
         # The trees were grown on single-precision values.
         row = np.zeros(inputs.shape[1], np.float32)
-        nodes = self.roots, self.children, self.columns, self.thresholds
-        _find_leaves(as_rows(inputs), row, *nodes, leaves)
+        roots, children = read_only(self.roots), read_only(self.children)
+        columns, thresholds = read_only(self.columns), read_only(self.thresholds)
+        _find_leaves(as_rows(inputs), row, roots, children, columns, thresholds, leaves)
         reached = sparse.csr_array(
             (np.ones(leaves.size), leaves.ravel(), np.arange(n_rows + 1) * n_trees),
             shape=(n_rows, len(self.columns)),

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -31,7 +30,14 @@ from ..data import (
     labels_frame,
     unambiguous,
 )
-from ..singlelabel import PlainEncoding, final_learner, fit_with_weights, is_search, seeded_clone
+from ..singlelabel import (
+    PlainEncoding,
+    final_learner,
+    fit_with_weights,
+    is_one_of,
+    is_search,
+    seeded_clone,
+)
 from ._base import Learner, MultiLabelLearner
 from ._offers import Offers
 from ._output import MultiLabelOutput
@@ -220,7 +226,7 @@ def takes_frames(estimator: Estimator) -> bool:
 
 def _encodes_columns(step: Estimator) -> bool:
     """Whether it turns values into numbers, and so says what a new one means."""
-    return isinstance(step, ColumnTransformer) or _takes_text(step)
+    return is_one_of(step, ["ColumnTransformer"]) or _takes_text(step)
 
 
 def _takes_text(step: Estimator) -> bool:

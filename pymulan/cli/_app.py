@@ -15,14 +15,17 @@ import typer
 
 from .. import __version__
 from . import _study
-from ._console import message_of, say, show_messages
+from ._command import Caller, Command
+from ._console import message_of, say
 from ._convert import convert
 from ._describe import describe
 from ._evaluate import evaluate
 from ._list import list_things
+from ._messages import show_messages
 from ._models import predict, train
 from ._parity import parity
 from ._split import split
+from ._warm import warm
 
 CRASH = 1
 USER_ERROR = 2
@@ -35,9 +38,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (evaluate, train, predict, describe, convert, split, parity):
-    app.command()(command)
-app.command("list")(list_things)
+for command in (evaluate, train, predict, describe, convert, split, parity, warm):
+    app.command(cls=Command)(command)
+app.command("list", cls=Command)(list_things)
 app.add_typer(_study.app, name="study")
 
 
@@ -55,7 +58,7 @@ def _top(
 ) -> None:
     """Fast multi-label learning: right by default, with Java Mulan's numbers on request.
 
-    Start with: pymulan evaluate outings --learner "RandomLabel(J48())"
+    Start with: pymulan evaluate outings --learner "RandomLabel(NaiveBayes())"
     """
 
 
@@ -65,7 +68,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # Like every file that we write.
     try:
         with show_messages():
-            app(arguments, prog_name="pymulan")
+            app(arguments, prog_name="pymulan", obj=Caller(is_shell=arguments is None))
     except Exception as error:
         is_mistake = isinstance(error, ValueError | OSError | ImportError | MemoryError)
         if is_mistake and not os.environ.get("PYMULAN_TRACEBACK"):

@@ -4,12 +4,9 @@ Users' text is printed only through this module, which spells out its control ch
 """
 
 import json
-import logging
 import math
 import sys
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import _util
@@ -87,64 +84,7 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-@contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield `update(done, total)`. The bar, with the time left, shows only on a terminal."""
-    from rich import progress
-
-    errors = console(stderr=True)
-    bar = progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TimeRemainingColumn(),
-        console=errors,
-        transient=True,
-        redirect_stdout=False,
-        speed_estimate_period=math.inf,
-    )
-    task = bar.add_task(description, total=None)
-    with bar if errors.is_terminal else nullcontext():
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
 def message_of(error: BaseException) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
     return f"out of memory. {error}" if isinstance(error, MemoryError) else str(error)
-
-
-class _Messages(logging.Handler):
-    """Shows each distinct message once, however many folds repeat it."""
-
-    def __init__(self) -> None:
-        super().__init__(logging.INFO)
-        self._shown: set[str] = set()
-
-    def show(self, message: str) -> None:
-        if message not in self._shown:
-            self._shown.add(message)
-            say(message)
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.name == "pymulan.compiling" and record.levelno == logging.INFO:
-            self.show("compiling the inner loops that this run uses; later runs reuse them")
-        else:
-            self.show(record.getMessage())
-
-
-@contextmanager
-def show_messages() -> Iterator[None]:
-    """Show the library's log and warnings as plain lines."""
-    logger, messages = logging.getLogger("pymulan"), _Messages()
-    level = logger.level
-    logger.addHandler(messages)
-    logger.setLevel(logging.INFO)
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: messages.show(f"warning: {message}")
-            yield
-    finally:
-        logger.removeHandler(messages)
-        logger.setLevel(level)

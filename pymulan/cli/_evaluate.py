@@ -7,8 +7,9 @@ import typer
 from .. import catalogue, evaluation
 from .. import data as datasets
 from . import _options as options
-from ._console import print_csv, print_json, print_table, print_text, progress_bar, say
+from ._console import print_csv, print_json, print_table, print_text, say
 from ._inputs import load_parts, say_mends
+from ._progress import progress_bar
 
 
 def evaluate(

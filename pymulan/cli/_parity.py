@@ -7,8 +7,9 @@ import typer
 
 from .. import catalogue, checks
 from . import _options as options
-from ._console import print_json, print_table, print_text, progress_bar
+from ._console import print_json, print_table, print_text
 from ._inputs import load_parts
+from ._progress import progress_bar
 
 SIDES_DIFFER = 1
 

@@ -11,7 +11,9 @@ import typer
 
 from .. import experiment
 from . import _options as options
-from ._console import console, print_text, progress_bar, say
+from ._command import Command
+from ._console import print_text, say
+from ._progress import is_watched, progress_bar
 
 SOME_FOLDS_FAILED = 1
 
@@ -20,7 +22,7 @@ _SECONDS_BETWEEN_LINES = 30
 app = typer.Typer(no_args_is_help=True, help="Run many learners on many data sets, and report.")
 
 
-@app.command()
+@app.command(cls=Command)
 def run(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for results and report.")],
@@ -45,7 +47,7 @@ def run(
         raise typer.Exit(SOME_FOLDS_FAILED)
 
 
-@app.command()
+@app.command(cls=Command)
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a study.")],
 ) -> None:
@@ -66,7 +68,7 @@ def _say_outcome(results: "experiment.StudyResults", folder: Path) -> None:
 @contextmanager
 def _progress() -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal. A log file gets a line now and then, since a study may take hours."""
-    if console(stderr=True).is_terminal:
+    if is_watched():
         with progress_bar("folds") as update:
             yield update
     else:

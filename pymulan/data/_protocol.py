@@ -8,9 +8,8 @@ import numpy as np
 
 from ._folds import Split, holdout_splits, make_folds
 from ._instances import MultiLabelInstances
-from ._stratification import IterativeStratification, LabelPowersetStratification
 
-STRATIFIERS = {"iterative": IterativeStratification, "powerset": LabelPowersetStratification}
+STRATIFIERS = {"iterative": "IterativeStratification", "powerset": "LabelPowersetStratification"}
 
 
 @dataclass(frozen=True)
@@ -68,5 +67,9 @@ class Protocol:
             return holdout_splits(len(data), self.holdout, self.repeats, self.seed)
         folds: Any = self.folds
         if self.stratify is not None:
-            folds = STRATIFIERS[self.stratify](n_splits=self.folds, random_state=self.seed)
+            # Only now, since it brings a good part of scikit-learn with it.
+            from . import _stratification
+
+            stratifier = getattr(_stratification, STRATIFIERS[self.stratify])
+            folds = stratifier(n_splits=self.folds, random_state=self.seed)
         return make_folds(data, folds, self.seed, repeats=self.repeats)

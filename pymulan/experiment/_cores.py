@@ -1,15 +1,10 @@
 """Running jobs on local cores. Workers only return cells: their parent does all the writing."""
 
-import os
-import threading
-import time
 import warnings
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 
-from joblib import Parallel, delayed, parallel_config
-
-from .._util import count_workers, one_native_thread
+from .._util import count_workers, in_processes, one_native_thread
 from ._datasets import Dataset
 from ._jobs import Job, run_job
 from ._store import Cell
@@ -19,14 +14,9 @@ def on_cores(
     jobs: Sequence[Job], datasets: Mapping[str, Dataset], n_jobs: int | None
 ) -> Generator[list[Cell], None, None]:
     """Yield each job's cells as it ends. More than one core means worker processes."""
-    with parallel_config(
-        "loky", inner_max_num_threads=1, initializer=_end_with, initargs=(os.getpid(),)
-    ):
-        run = Parallel(
-            count_workers(n_jobs), return_as="generator_unordered", batch_size=1, max_nbytes=None
-        )
+    calls = ((job, datasets[job.dataset]) for job in jobs)
     try:
-        for cells, messages in run(delayed(_run_apart)(j, datasets[j.dataset]) for j in jobs):
+        for cells, messages in in_processes(_run_apart, calls, count_workers(n_jobs)):
             for message, category in messages:
                 warnings.warn(message, category, stacklevel=1)
             yield cells
@@ -35,19 +25,6 @@ def on_cores(
             "a worker process died, perhaps for lack of memory; the finished folds are kept, "
             "so run the study again with fewer jobs"
         ) from error
-
-
-def _end_with(parent: int) -> None:
-    """Make this worker end once its parent has, even if that was killed without warning."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    # On Windows a launcher may stand between the two, and the parent's id never changes.
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
 
 
 def _run_apart(job: Job, dataset: Dataset) -> tuple[list[Cell], list[tuple[str, type[Warning]]]]:

@@ -9,8 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TextIO
 
-import chardet
-
 from .._util import atomic_paths
 from ..data import DataError
 from . import _limits
@@ -79,7 +77,7 @@ def read_text(path: Path, encoding: str | None = None, declared: str | None = No
     a file's encoding but not its declaration.
     """
     if encoding in (None, "utf-8") and _is_plain_ascii(path):
-        return Text(path, encoding or _detected(b"", path, declared))
+        return Text(path, "utf-8")
     content = read_bytes(path)
     encoding = encoding or _detected(content, path, declared)
     try:
@@ -114,6 +112,8 @@ def _is_plain_ascii(path: Path) -> bool:
 
 
 def _detected(content: bytes, path: Path, declared: str | None) -> str:
+    import chardet
+
     # Rows of digits would drown the few words of a table.
     lines = content.splitlines(keepends=True)
     telling = b"".join(line for line in lines if not line.isascii() or b"\0" in line)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
-from sklearn.metrics import get_scorer
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
@@ -122,6 +121,8 @@ def _request_if_unset(part: Any, method: str) -> None:
 
 
 def _weighted_scoring(scoring: Any) -> Any:
+    from sklearn.metrics import get_scorer
+
     if isinstance(scoring, dict):
         return {name: _weighted_scoring(scorer) for name, scorer in scoring.items()}
     if isinstance(scoring, list | tuple | set):

@@ -1,6 +1,6 @@
 """Whole commands, large sets, ten times the rows and two cores, as Markdown tables.
 
-    python -m tests.benchmarks.scale [random-label] [large] [rows] [cores] [start]
+    python -m tests.benchmarks.scale [random-label] [large] [rows] [cores] [start] [compile]
 
 It needs $PYMULAN_DATA, and a quiet machine with two cores. Each cell of `random-label` and `large`
 is a `pymulan evaluate` process of its own, so its time and memory include starting and loading.
@@ -10,8 +10,11 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -41,6 +44,19 @@ TWO_CORES = [
     ("RandomLabel(J48(), threshold=0.2)", "yeast"),
     ("MLkNN()", "yeast"),
 ]
+# The least that any command with a scikit-learn estimator and a compiled loop can cost.
+FLOOR = """
+import gc
+gc.disable()
+import numba, sklearn.base
+
+@numba.njit(cache=True)
+def double(value):
+    return 2 * value
+
+double(1)
+gc.freeze()
+"""
 
 
 def row(*cells):
@@ -54,14 +70,18 @@ def header(*cells):
 
 
 def command(*arguments):
-    """A command's output, wall seconds and resource usage."""
+    return python("-m", "pymulan", *arguments)
+
+
+def python(*arguments):
+    """A process's output, wall seconds and resource usage."""
     started = time.perf_counter()
-    program = [sys.executable, "-m", "pymulan", *arguments]
+    program = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"failed with status {status}: pymulan {' '.join(arguments)}")
+        raise SystemExit(f"failed with status {status}: {' '.join(program)}")
     return output, time.perf_counter() - started, usage
 
 
@@ -143,13 +163,44 @@ def cores():
 
 
 def start():
-    header("Command", "Seconds")
-    for arguments in (["--help"], ["evaluate", "emotions", "-l", "BinaryRelevance(J48())"]):
-        best = min(command(*arguments)[1] for _ in range(3))
-        row(f"`pymulan {' '.join(arguments)}`", f"{best:.2f}")
+    evaluate = "evaluate", "emotions", "-l", "BinaryRelevance(J48())"
+    with tempfile.TemporaryDirectory() as folder:
+        floor = Path(folder, "floor.py")
+        floor.write_text(FLOOR)
+        programs = {
+            "the floor": [floor],
+            "`pymulan --help`": ["-m", "pymulan", "--help"],
+            f"`pymulan {' '.join(evaluate)}`": ["-m", "pymulan", *evaluate],
+        }
+        # In turns. The first round fills the caches.
+        rounds = [[python(*program)[2] for program in programs.values()] for _ in range(8)][1:]
+    seconds = np.array([[usage.ru_utime + usage.ru_stime for usage in each] for each in rounds])
+    header("Process", "CPU seconds", "× the floor")
+    for name, own in zip(programs, seconds.T, strict=True):
+        row(name, f"{np.median(own):.2f}", f"{np.median(own / seconds[:, 0]):.2f}")
 
 
-PARTS = {"random-label": random_label, "large": large, "rows": rows, "cores": cores, "start": start}
+def first_runs():
+    header("From an empty cache", "Seconds", "CPU seconds")
+    evaluations = (("evaluate", "outings", "-l", f"RandomLabel({base})") for base in BASES)
+    for arguments in (*evaluations, ["warm"]):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            mock.patch.dict(os.environ, NUMBA_CACHE_DIR=folder),
+        ):
+            _, seconds, usage = command(*arguments)
+        name = f"`pymulan {' '.join(arguments)}`"
+        row(name, f"{seconds:.0f}", f"{usage.ru_utime + usage.ru_stime:.0f}")
+
+
+PARTS = {
+    "random-label": random_label,
+    "large": large,
+    "rows": rows,
+    "cores": cores,
+    "start": start,
+    "compile": first_runs,
+}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

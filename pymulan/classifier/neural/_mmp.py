@@ -21,7 +21,7 @@ from ..._util import (
     uncounted,
     with_parameters,
 )
-from ...data import MISSING_LABEL, Features, MultiLabelInstances, is_sorted_by_a_label
+from ...data import Features, MultiLabelInstances, is_sorted_by_a_label
 from ...measures import find_measure, measure_among, ranks_from_confidences
 from ...singlelabel import PlainEncoding
 from .._base import MultiLabelLearner
@@ -151,7 +151,8 @@ def _row_loss(scores: Floats, truth: Ints, loss: int) -> float:
     """The loss of a row's ranking; 0 if no true label is below a false one."""
     n_true, n_false, n_wrong, best = 0, 0, 0, -1
     for label in range(len(truth)):
-        if truth[label] != MISSING_LABEL and (best < 0 or scores[label] >= scores[best]):
+        is_known = truth[label] >= 0
+        if is_known and (best < 0 or scores[label] >= scores[best]):
             best = label
         n_false += truth[label] == 0
         if truth[label] == 1:

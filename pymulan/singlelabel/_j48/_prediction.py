@@ -10,6 +10,7 @@ from ..._util import (
     Ints,
     hot_subroutine,
     paced,
+    read_only,
     require,
     require_indices,
     require_offsets,
@@ -91,12 +92,13 @@ class Trees:
         largest = np.diff(self.node_starts).max(initial=0)
         pending, shares = np.empty(largest, np.int64), np.empty(largest)
         may_fork = self.adds_by_fork and features.has_missing
-        n_sums = _greatest_depth(self.nodes, self.node_starts, pending) if may_fork else 0
+        nodes, node_starts = read_only(self.nodes), read_only(self.node_starts)
+        n_sums = _greatest_depth(nodes, node_starts, pending) if may_fork else 0
         _predict(
-            self.nodes,
-            self.node_starts,
-            self.tallies,
-            self.tally_starts,
+            nodes,
+            node_starts,
+            read_only(self.tallies),
+            read_only(self.tally_starts),
             self.laplace,
             cells_of(features),
             pending,

@@ -53,7 +53,8 @@ class Scaling:
         starts = np.zeros(len(rows.starts), dtype=np.uint64)
         axes, values = np.empty(room, dtype=np.uint32), np.empty(room)
         first_axes = np.cumsum(n_axes) - n_axes
-        _embed(rows, self.lows, self.widths, n_axes, first_axes, starts, axes, values)
+        lows, widths = read_only(self.lows), read_only(self.widths)
+        _embed(rows, lows, widths, n_axes, first_axes, starts, axes, values)
         axes, values = axes[: starts[-1]], read_only(values[: starts[-1]])
         return Rows(starts, axes, values, int(n_axes.sum()), is_dense=False, is_binary=False)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Floats, Ints, compiled, require_indices, require_shape
+from ..._util import Floats, Ints, compiled, read_only, require_indices, require_shape
 from ...data import Features
 from ._search import NeighbourSearch
 
@@ -83,7 +83,7 @@ class NeighbourClasses:
         tallies = np.full((len(features), self.n_targets, self.n_classes), 1 / n_rows)
         totals = np.full(len(features), self.n_classes / n_rows)
         for ballots in self.voters.ballots(features):
-            _add_classes(ballots, self.classes, tallies)
+            _add_classes(ballots, read_only(self.classes), tallies)
             np.add.at(totals, ballots.queries, ballots.weights)
         tallies /= totals[:, None, None]
         return tallies
@@ -106,7 +106,7 @@ class NeighbourValues:
     def values(self, features: Features) -> Floats:
         sums, totals = np.zeros((len(features), self.n_targets)), np.zeros(len(features))
         for ballots in self.voters.ballots(features):
-            _add_values(ballots, self.targets, sums)
+            _add_values(ballots, read_only(self.targets), sums)
             np.add.at(totals, ballots.queries, ballots.weights)
         return sums / np.where(totals > 0, totals, 1)[:, None]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ..._util import Floats, Ints, paced, subroutine, uncounted
+from ..._util import Floats, Ints, paced, read_only, subroutine, uncounted
 from ._logistic import Sample, fit_curve
 from ._pairs import Pairs
 
@@ -36,7 +36,7 @@ class Calibration:
             return expit(np.concatenate([log_odds, -log_odds], axis=2))
         result = np.full((*log_odds.shape[:2], n_classes), 1 / n_classes)
         first_wins, (observed, expected) = expit(log_odds, order="C"), np.empty((2, n_classes))
-        _couple_all(first_wins, self.totals, observed, expected, result)
+        _couple_all(first_wins, read_only(self.totals), observed, expected, result)
         return result
 
 

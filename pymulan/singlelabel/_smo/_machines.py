@@ -17,6 +17,7 @@ from ..._util import (
     require_indices,
     require_offsets,
     require_shape,
+    writable,
 )
 from ...data import DataError
 from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
@@ -89,13 +90,13 @@ class SupportVectors:
 
     def decisions(self, matrix: Matrix) -> Floats:
         """Machines x rows."""
-        space = Space(as_rows(self.training), self.squares, Kernel(*self.kernel), NO_GRAM)
+        space = Space(as_rows(self.training), writable(self.squares), Kernel(*self.kernel), NO_GRAM)
         rows = as_rows(matrix)
         squares = squared_lengths(rows)
         similarities = kernel_matrix(space, rows, squares)
         multiples = Rows(
-            self.starts.view(np.uint64),
-            self.sources.view(np.uint32),
+            writable(self.starts).view(np.uint64),
+            writable(self.sources).view(np.uint32),
             read_only(self.coefficients),
             len(self.squares),
             is_dense=False,
@@ -109,12 +110,13 @@ class SupportVectors:
 
     def _settle_doubts(self, space: Space, rows: Rows, lengths: Floats, decisions: Floats) -> None:
         is_doubtful = np.zeros(len(decisions), dtype=bool)
-        _find_doubts(decisions, self.slacks, lengths, is_doubtful)
+        slacks, biases = read_only(self.slacks), read_only(self.biases)
+        _find_doubts(decisions, slacks, lengths, is_doubtful)
         doubtful, batch = np.flatnonzero(is_doubtful), max(_REFIT_CELLS // rows.width, 1)
         for start in range(0, len(doubtful), batch):
             machines = doubtful[start : start + batch]
             normals = self.problem.solve(space, self.pairs.take(machines), as_normals=True).normals
-            _redo_doubts(decisions, self.slacks, lengths, machines, normals, self.biases, rows)
+            _redo_doubts(decisions, slacks, lengths, machines, normals, biases, rows)
 
 
 @compiled

@@ -14,6 +14,7 @@ from ..._util import (
     seeded_state,
     shuffle,
     uncounted,
+    writable,
 )
 from ._kernels import Space, is_linear
 from ._solver import ROUNDING, Settings, Solver, make_solver, solve
@@ -124,7 +125,8 @@ class Problem:
         longest = float(np.sqrt(space.squares.max()))
         settings = Settings(self.tolerance, self.epsilon, is_linear(space.kernel), longest)
         solver = make_solver(settings, space, int(sizes.sum(axis=1).max()), self.most_cells)
-        work = _Work(pairs.members, pairs.starts, pairs.groups, self.bounds, pairs.seeds.copy())
+        members, starts = writable(pairs.members), writable(pairs.starts)
+        work = _Work(members, starts, pairs.groups, writable(self.bounds), pairs.seeds.copy())
         _solve_all(solver, work, solutions)
         used = slice(solutions.starts[-1])
         return solutions._replace(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._util import Bools, Floats, Ints, Matrix, compiled, require, require_shape
+from ..._util import Bools, Floats, Ints, Matrix, compiled, read_only, require, require_shape
 from ...data import Features
 from .._preparation import Preparation
 from ._calibration import Calibration
@@ -56,7 +56,7 @@ class PairwiseModels:
                 result[rows] = self.calibration.distributions(by_target, self.has_rows.shape[1])
                 continue
             votes = np.zeros((*self.has_rows.shape, decisions.shape[1]))
-            _count_votes(by_target, pairs, self.has_rows, votes)
+            _count_votes(by_target, pairs, read_only(self.has_rows), votes)
             result[rows] = (votes / votes.sum(axis=1, keepdims=True)).transpose(2, 0, 1)
         return result
 

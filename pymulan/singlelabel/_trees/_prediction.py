@@ -124,7 +124,8 @@ class Groves:
             block = features.matrix if step >= len(features) else features.matrix[rows]
             cells, into = read_only(as_dense(block)), sums[rows]
             for target, each in enumerate(self.groves):
-                _add_outputs(each.nodes, each.tallies, each.roots, cells, scratch, into, target)
+                nodes, tallies, roots = map(read_only, (each.nodes, each.tallies, each.roots))
+                _add_outputs(nodes, tallies, roots, cells, scratch, into, target)
         return sums
 
 
