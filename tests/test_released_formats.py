@@ -141,6 +141,9 @@ def keep_rare_states():
     train, record = pm.load("outings", split="train").take(slice(60)), {"sample": "outings"}
     with mock.patch("pymulan.singlelabel._naive_bayes._models._MOST_PARAMETERS", 1):
         keep("DeferredTables", pm.RandomLabel(pm.NaiveBayes(), 16, 0.2).build(train), record)
+    X = np.random.default_rng(0).random((66, 64)) < 0.1
+    words = pm.RandomLabel(pm.NaiveBayes(), 2, 0.2).fit(X[6:], X[6:, :16], None, range(64))
+    keep("LogarithmTables", words, {"X": (1 * X[:6]).tolist()})
     with_gaps = train.with_labels(np.where(np.eye(*train.Y.shape), -1, train.Y))
     keep("RegroupedModels", pm.BinaryRelevance(pm.SMO()).build(with_gaps), record)
     keep("java/WekaModels", pm.BinaryRelevance(pm.WekaClassifier("J48")).build(train), record)

@@ -14,6 +14,7 @@ from .._util import is_estimator
 from ..classifier import ScikitLearner, first_step, is_reseeded, takes_frames
 from ..singlelabel import (
     J48,
+    LEAST_COLUMNS_FOR_LOGARITHMS,
     SchemaClassifier,
     base_or_default,
     final_learner,
@@ -172,6 +173,11 @@ def _j48_weighs_copies(learner: Any, data: Situation) -> bool:
     return learner.transformation == "copy-weight" and any(isinstance(p, J48) for p in parts)
 
 
+def _may_add_logarithms(bayes: Any, data: Situation) -> bool:
+    declares_more = bayes.categorical_features is not None
+    return declares_more or data.n_nominal_inputs >= LEAST_COLUMNS_FOR_LOGARITHMS
+
+
 _OWN_SEED = _gains_corrected("the base learner's seed", _has_own_seed)
 _MULANS_DRAWS = Change(revision="Mulan's draws")
 _DECLARED_TIES = Change(lambda _, data: data.has_reversed_labels, revision="declared order")
@@ -328,7 +334,10 @@ CHANGES: dict[str, list[Change]] = {
     "RandomForest": [_TARGET_UNITS, _SHARED_OUT],
     "RandomTree": [_TARGET_UNITS, _SHARED_OUT],
     "J48": [Change(added={"binary_splits": False}), Change(_adds_fractions, revision="last bits")],
-    "NaiveBayes": [Change(added={"kernel_density": False, "discretize": False})],
+    "NaiveBayes": [
+        Change(added={"kernel_density": False, "discretize": False}),
+        Change(_may_add_logarithms, added={"corrected": False}),
+    ],
     "REPTree": [_TARGET_UNITS],
     "SMO": [Change(lambda smo, _: smo.calibrate, revision="steep curves")],
     "pymulan_interop.WekaClassifier": [_BRIDGE],

@@ -24,7 +24,7 @@ _STATE_CLASSES = {
         AdditiveModels BaggedModels BoostedModels Constants Stumps WordCounts
         Grove Groves
         LogisticModels
-        DensityTables IntervalTables
+        DensityTables IntervalTables LogarithmTables
         Split
     """,
     "pymulan.classifier": """

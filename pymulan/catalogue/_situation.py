@@ -37,6 +37,8 @@ class Situation:
         The rows are sorted by a label.
     can_underflow : bool
         A product of the labels' precisions can be too small for a float.
+    n_nominal_inputs : int
+        The nominal features and the labels, which a learner can pass on as features.
     """
 
     is_regression: bool
@@ -54,6 +56,7 @@ class Situation:
     has_reversed_labels: bool
     is_sorted: bool
     can_underflow: bool
+    n_nominal_inputs: int
 
     @classmethod
     def of(cls, data: MultiLabelInstances) -> Self:
@@ -78,6 +81,7 @@ class Situation:
             is_sorted=is_sorted_by_a_label(targets.cells),
             # No label's average precision is below 1 / rows.
             can_underflow=bool(-data.n_labels * np.log(len(data)) < _LOG_OF_SMALLEST),
+            n_nominal_inputs=int(np.count_nonzero(data.features.n_values)) + data.n_labels,
         )
 
     def of_parts(self) -> Self:

@@ -45,9 +45,11 @@ from ._mdl_cuts import CutRule as CutRule
 from ._mdl_cuts import mdl_cuts as mdl_cuts
 from ._multinomial import NaiveBayesMultinomial as NaiveBayesMultinomial
 from ._multinomial import WordCounts as WordCounts
+from ._naive_bayes import LEAST_COLUMNS_FOR_LOGARITHMS as LEAST_COLUMNS_FOR_LOGARITHMS
 from ._naive_bayes import DeferredTables as DeferredTables
 from ._naive_bayes import DensityTables as DensityTables
 from ._naive_bayes import IntervalTables as IntervalTables
+from ._naive_bayes import LogarithmTables as LogarithmTables
 from ._naive_bayes import NaiveBayes as NaiveBayes
 from ._naive_bayes import Tables as Tables
 from ._nan import may_impute as may_impute

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
@@ -96,6 +97,12 @@ class SchemaEstimator(BaseEstimator):
 
     traits: ClassVar[Traits] = Traits()
     model_: Any
+
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn reads the signature anew each time, which a quick learner would feel."""
+        return super()._get_param_names()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -62,4 +62,6 @@ def member_or_default(learner: MultiLabelLearner | None) -> MultiLabelLearner:
 
 def whole_labelsets(data: MultiLabelInstances, estimator: Estimator | None) -> MultiLabelInstances:
     """The rows that have a known label, with the missing ones filled in by binary relevance."""
+    if not data.targets.has_missing:
+        return data
     return with_gaps_filled(data, BinaryRelevance(estimator).build)

@@ -114,7 +114,7 @@ class LabelPowerset(MultiLabelLearner):
             holders = sparse.csr_array(self.labelsets_.T, dtype=np.float64)
             confidences = np.ascontiguousarray((holders @ distributions.T).T)
         elif kind == "winner":
-            highest = distributions.max(axis=1, keepdims=True)
+            highest = np.take_along_axis(distributions, winners[:, None], axis=1)
             confidences = np.where(chosen, highest, 1 - highest)
         else:
             confidences = chosen.astype(np.float64)

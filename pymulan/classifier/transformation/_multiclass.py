@@ -40,7 +40,7 @@ def multiclass_rows(
         rows, classes = np.nonzero(present & (sizes == 1)[:, None])
     elif transformation == "select-random":
         rows = np.flatnonzero(sizes > 0)
-        classes = draw_labels(present[rows], JavaRandom(seed))
+        classes = draw_labels(present[rows], JavaRandom(seed), n_rounds=1)[0]
     else:
         counts = counted @ present
         if not corrected:
@@ -55,11 +55,12 @@ def multiclass_rows(
     return rows, classes, data.weights[rows]
 
 
-def draw_labels(present: Bools, random: JavaRandom) -> Ints:
-    """One of each row's own labels, drawn uniformly. Every row must have a label."""
-    sizes = present.sum(axis=1)
-    starts = np.cumsum(sizes) - sizes
-    return np.nonzero(present)[1][starts + random.each_below(sizes)]
+def draw_labels(present: Bools, random: JavaRandom, n_rounds: int) -> Ints:
+    """Rounds x rows: one of each row's own labels, drawn uniformly. Every row must have a label."""
+    rows, labels = np.divmod(np.flatnonzero(present), present.shape[1])
+    sizes = np.bincount(rows, minlength=len(present))
+    draws = random.each_below(np.tile(sizes, n_rounds)).reshape(n_rounds, len(present))
+    return labels[np.cumsum(sizes) - sizes + draws]
 
 
 @with_parameters

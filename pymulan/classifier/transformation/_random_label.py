@@ -137,8 +137,7 @@ class RandomLabel(MultiLabelLearner):
 
         def draws() -> Iterator[Ints]:
             for done in range(0, n_models, _MEMBERS_PER_BATCH):
-                members = range(min(_MEMBERS_PER_BATCH, n_models - done))
-                yield np.column_stack([draw_labels(present, random) for _ in members])
+                yield draw_labels(present, random, min(_MEMBERS_PER_BATCH, n_models - done)).T
 
         def fit(classes: Ints) -> ClassModels:
             return fit_targets(self.estimator, data.features, classes, data.n_labels, data.weights)
@@ -227,10 +226,11 @@ def confidences_by_size(
 
 def _running_means(batches: Iterable[Floats], sizes: set[int]) -> dict[int, Floats]:
     """The mean of the first C members for each C, added one by one so that batches are moot."""
-    means, total = {}, np.zeros(())
+    means: dict[int, Floats] = {}
+    total: Any = 0.0
     members = (member for batch in batches for member in batch.swapaxes(0, 1))
     for count, member in enumerate(members, start=1):
-        total = total + member
+        total += member
         if count in sizes:
             means[count] = total / count
     return means

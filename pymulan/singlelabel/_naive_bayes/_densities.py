@@ -7,7 +7,8 @@ import numpy as np
 
 from ..._util import Floats, Ints, check_interrupt, compiled, hot_subroutine, subroutine
 from ...data import Features
-from ._numeric import labelled_groups, normal_mass, precisions_of
+from ._normal_integral import normal_mass
+from ._numeric import labelled_groups, precisions_of
 
 _LEAST_PRECISION = 1e-6
 _NEGLIGIBLE = 0.01

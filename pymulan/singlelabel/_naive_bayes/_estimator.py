@@ -6,6 +6,7 @@ from ..._util import ANYTHING, FLAG, Floats, Ints, parameter, with_parameters
 from ...data import Features
 from .._base import ClassColumn, ClassModels, Traits
 from .._weka_learner import Switch, WekaClassLearner
+from ._logarithms import suits_logarithms
 from ._models import Estimate, fit_models
 
 
@@ -31,6 +32,9 @@ class NaiveBayes(WekaClassLearner):
     discretize : bool, default=False
         Whether to cut each numeric column into intervals by Fayyad and Irani's rule, and treat it
         as nominal (True is -D). It excludes `kernel_density`.
+    corrected : bool, default=True
+        With 16 classes or more, on 64 columns or more that are all nominal, add logarithms, which
+        is much quicker and stays within 1e-8. False always multiplies, for Weka's last bits.
 
     Attributes
     ----------
@@ -50,6 +54,7 @@ class NaiveBayes(WekaClassLearner):
     categorical_features: Any = parameter(ANYTHING, default=None)
     kernel_density: bool = parameter(FLAG, default=False, kw_only=True)
     discretize: bool = parameter(FLAG, default=False, kw_only=True)
+    corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     weka_classname = "weka.classifiers.bayes.NaiveBayes"
     traits = Traits(truncates_nominal=True)
@@ -59,8 +64,10 @@ class NaiveBayes(WekaClassLearner):
         if self.kernel_density and self.discretize:
             raise ValueError("NaiveBayes: choose kernel_density (-K) or discretize (-D), not both")
 
-    @property
-    def _estimate(self) -> Estimate:
+    def _estimate(self, features: Features, n_classes: int) -> Estimate:
+        if features.n_values.all():
+            is_quicker = suits_logarithms(len(features.n_values), n_classes)
+            return "logarithms" if self.corrected and is_quicker else "normals"
         if self.kernel_density:
             return "densities"
         return "intervals" if self.discretize else "normals"
@@ -74,4 +81,6 @@ class NaiveBayes(WekaClassLearner):
         column: ClassColumn,
     ) -> ClassModels:
         self._check_training(features, n_classes, weights)
-        return fit_models(features, targets, n_classes, weights, self._estimate)
+        return fit_models(
+            features, targets, n_classes, weights, self._estimate(features, n_classes)
+        )

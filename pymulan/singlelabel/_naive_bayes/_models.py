@@ -18,17 +18,20 @@ from ...data import Features
 from .._base import MISSING_CLASS, ClassModels
 from ._densities import Densities, fit_densities
 from ._intervals import Intervals, fit_intervals
-from ._nominal import value_probabilities
+from ._lanes import WORD
+from ._logarithms import distributions_by_logarithms
+from ._nominal import slots_of, value_probabilities
+from ._nominal_product import nominal_distributions
 from ._numeric import Normals, fit_normals
-from ._product import fill_distributions
+from ._product import fill_distributions, scratch_for
 
-Estimate: TypeAlias = Literal["normals", "densities", "intervals"]
-"""How numeric columns are modelled."""
+Estimate: TypeAlias = Literal["normals", "densities", "intervals", "logarithms"]
+"""How numeric columns are modelled; or that there are none, and logarithms may be added."""
 
 _MOST_PARAMETERS = 1 << 20
-# Rows are scored in blocks whose class scores fit the processor's first cache.
-_SCORES_IN_BLOCK = 4096
-_MOST_REMEMBERED_MASSES = 1 << 13
+_SCORES_IN_FIRST_CACHE, _SCORES_IN_SECOND_CACHE = 1 << 12, 1 << 17
+_CELLS_IN_BLOCK = 1 << 23
+_MOST_ROWS = 640
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,11 @@ class _NominalTables:
         n_targets, n_classes = self.priors.shape
         require_shape(self.probabilities, n_targets, self.probabilities.shape[1], n_classes)
 
+    def _check_columns(self, features: Features, n_numeric: int) -> None:
+        features.check_for_kernels()
+        require(self.probabilities.shape[1] == features.n_values.sum(), "columns")
+        require(n_numeric == np.count_nonzero(features.n_values == 0), "columns")
+
     def _distributions(
         self,
         features: Features,
@@ -58,12 +66,12 @@ class _NominalTables:
         densities: Densities | None = None,
         intervals: Intervals | None = None,
     ) -> Floats:
-        features.check_for_kernels()
+        self._check_columns(features, n_numeric)
         n_targets, n_classes = self.priors.shape
-        require(self.probabilities.shape[1] == features.n_values.sum(), "columns")
-        require(n_numeric == np.count_nonzero(features.n_values == 0), "columns")
+        if len(features.n_values) and not n_numeric:
+            return nominal_distributions(slots_of(features), self.priors, self.probabilities)
         distributions = np.empty((len(features), n_targets, n_classes))
-        step = 64 * min(max(_SCORES_IN_BLOCK // (64 * n_classes), 1), 4)
+        step = _rows_in_block(features.n_values, n_classes)
         for start in range(0, len(features), step):
             check_interrupt()
             rows = features.matrix[start : start + step]
@@ -75,11 +83,27 @@ class _NominalTables:
                 normals,
                 densities,
                 intervals,
-                np.zeros((n_classes + 3, rows.shape[0])),
-                np.empty(_MOST_REMEMBERED_MASSES),
+                scratch_for(rows.shape[0], n_classes),
                 distributions[start : start + step],
             )
         return distributions
+
+
+def _rows_in_block(n_values: Ints, n_classes: int) -> int:
+    """Nominal columns are quickest on scores in the first cache, numeric ones on many rows."""
+    is_mostly_nominal = np.count_nonzero(n_values) > 0.75 * len(n_values)
+    n_scores = _SCORES_IN_FIRST_CACHE if is_mostly_nominal else _SCORES_IN_SECOND_CACHE
+    n_rows = min(n_scores // n_classes, _CELLS_IN_BLOCK // max(len(n_values), 1), _MOST_ROWS)
+    return max(n_rows // WORD, 1) * WORD
+
+
+@dataclass(frozen=True)
+class LogarithmTables(_NominalTables):
+    """Each target's model of nominal columns, which predicts by adding logarithms."""
+
+    def distributions(self, features: Features) -> Floats:
+        self._check_columns(features, n_numeric=0)
+        return distributions_by_logarithms(features, self.priors, self.probabilities)
 
 
 @dataclass(frozen=True)
@@ -175,8 +199,6 @@ def fit_models(
     features: Features, targets: Ints, n_classes: int, weights: Floats, estimate: Estimate
 ) -> ClassModels:
     """A model for each row of `targets`."""
-    if features.n_values.all():
-        estimate = "normals"
     per_target = n_classes * (1 + int(np.where(features.n_values, features.n_values, 2).sum()))
     if estimate == "densities":
         per_target += 2 * features.matrix.size
@@ -195,6 +217,8 @@ def _fit_tables(
     totals = np.array([np.bincount(row + 1, weights, n_classes + 1)[1:] for row in targets], float)
     priors = (totals + 1) / (totals.sum(axis=1, keepdims=True) + n_classes)
     probabilities = value_probabilities(features, targets, weights, totals)
+    if estimate == "logarithms":
+        return LogarithmTables(priors, probabilities)
     if estimate == "densities":
         densities = fit_densities(features, targets, n_classes, weights)
         return DensityTables(priors, probabilities, *densities)

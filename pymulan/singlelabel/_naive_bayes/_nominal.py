@@ -1,54 +1,105 @@
 """Each class's probabilities for the values of nominal columns."""
 
-import numpy as np
-from scipy import sparse
+import math
+from typing import NamedTuple
 
-from ..._util import Floats, Ints, compiled, paced, uncounted
+import numpy as np
+
+from ..._util import Bools, Floats, Ints, Rows, as_rows, column_of, paced, subroutine, uncounted
 from ...data import Features
+
+
+class Slots(NamedTuple):
+    """The nominal cells, as places in a table that has a slot for each value of each column.
+
+    A column's first value is not listed, so that sparse rows stay cheap. Here its slot stands for
+    a missing cell.
+
+    Attributes
+    ----------
+    bounds : ndarray
+        Where each nominal column's slots begin, and where the last ones end.
+    starts : ndarray
+        Where each row's `cells` begin, and where the last ones end.
+    cells : ndarray
+        The slots, which ascend in each row.
+    """
+
+    bounds: Ints
+    starts: Ints
+    cells: Ints
+
+
+def slots_of(features: Features) -> Slots:
+    def find() -> Slots:
+        rows, ends = as_rows(features.matrix), np.cumsum(features.n_values)
+        starts, cells = np.zeros(len(features) + 1, np.int64), np.empty(len(rows.values), np.uint32)
+        _list_cells(rows, features.n_values, ends, starts, cells)
+        bounds = np.concatenate([[0], ends[features.n_values > 0]])
+        return Slots(bounds, starts, cells[: starts[-1]].copy())
+
+    return features.cached("value_slots", find)
+
+
+@uncounted
+def _list_cells(rows: Rows, n_values: Ints, ends: Ints, starts: Ints, cells: Ints) -> None:
+    count = 0
+    for row in range(len(starts) - 1):
+        for cell in range(rows.starts[row], rows.starts[row + 1]):
+            column, code = column_of(rows, row, cell), rows.values[cell]
+            if n_values[column] and not code < 1:
+                first = ends[column] - n_values[column]
+                cells[count] = first if math.isnan(code) else first + int(code)
+                count += 1
+        starts[row + 1] = count
 
 
 def value_probabilities(
     features: Features, targets: Ints, weights: Floats, totals: Floats
 ) -> Floats:
     """Targets x the values of all nominal columns x classes, given each class's total weight."""
-    table = np.zeros((len(targets), features.n_values.sum(), totals.shape[1]))
+    table = np.empty((len(targets), features.n_values.sum(), totals.shape[1]))
     if table.size:
-        bounds, row_starts, slots = features.cached("value_slots", lambda: _value_slots(features))
-        _count(row_starts, slots, targets, weights, table)
-        _smooth(bounds, totals, table)
+        slots = slots_of(features)
+        is_near_previous = np.zeros(len(targets), dtype=bool)
+        # Only whole weights can be taken out of a sum without a trace.
+        if (weights == np.floor(weights)).all() and weights.sum() < 2**53:
+            is_near_previous[1:] = (targets[1:] == targets[:-1]).mean(axis=1) > 0.5
+        _count(slots, targets, weights, is_near_previous, table)
+        _smooth(slots.bounds, totals, np.empty(totals.shape[1]), table)
     return table
 
 
-def _value_slots(features: Features) -> tuple[Ints, Ints, Ints]:
-    """Where each column's values lie in the table, and row by row the slots that cells count in.
+@uncounted
+def _count(
+    slots: Slots, targets: Ints, weights: Floats, is_near_previous: Bools, table: Floats
+) -> None:
+    """A target that is near the previous one takes its counts, and moves the rows that differ."""
+    work = 0
+    for target, is_near in enumerate(is_near_previous):
+        work = paced(work + len(weights) + len(slots.cells))
+        counts, previous = table[target].flat, table[target - 1].flat
+        for place in range(len(counts)):
+            counts[place] = previous[place] if is_near else 0.0
+        for row, weight in enumerate(weights):
+            old, new = targets[target - 1, row] if is_near else -1, targets[target, row]
+            if old != new:
+                cells = slots.cells[slots.starts[row] : slots.starts[row + 1]]
+                _add(cells, old, -weight, table[target])
+                _add(cells, new, weight, table[target])
 
-    A column's first value is not counted but found by subtraction, so sparse rows stay cheap.
-    Meanwhile its slot counts the missing cells.
-    """
-    nominal = np.flatnonzero(features.n_values)
-    bounds = np.concatenate([[0], np.cumsum(features.n_values[nominal])])
-    cells = sparse.csr_array(features.matrix[:, nominal])
-    slots = bounds[cells.indices] + np.nan_to_num(cells.data).astype(np.int64)
-    return bounds, cells.indptr.astype(np.int64), slots.astype(np.uint32)
+
+@subroutine
+def _add(cells: Ints, own_class: int, weight: float, counts: Floats) -> None:
+    if own_class >= 0:
+        for slot in cells:
+            counts[slot, own_class] += weight
 
 
 @uncounted
-def _count(row_starts: Ints, slots: Ints, targets: Ints, weights: Floats, table: Floats) -> None:
-    work = 0
-    for target in range(len(targets)):
-        work = paced(work + len(weights) + len(slots))
-        for row in range(len(weights)):
-            own_class, weight = targets[target, row], weights[row]
-            if own_class >= 0:
-                for cell in range(row_starts[row], row_starts[row + 1]):
-                    table[target, slots[cell], own_class] += weight
-
-
-@compiled
-def _smooth(bounds: Ints, totals: Floats, table: Floats) -> None:
-    """Turn the counts into probabilities with Laplace's correction."""
+def _smooth(bounds: Ints, totals: Floats, known: Floats, table: Floats) -> None:
+    """Turn the counts into probabilities with Laplace's correction. `known` is scratch."""
     n_targets, n_classes = totals.shape
-    known = np.empty(n_classes)
     for target in range(n_targets):
         counts = table[target]
         for column in range(len(bounds) - 1):

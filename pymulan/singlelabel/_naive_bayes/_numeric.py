@@ -1,19 +1,18 @@
 """Each class's normal distributions for numeric columns."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..._util import Floats, Ints, Matrix, as_dense, compiled, inlined
+from ..._util import Floats, Ints, Matrix, Rows, as_rows, paced, uncounted
 from ...data import Features
 from .._grouping import equal_groups
 
 _DEFAULT_PRECISION = 0.01
 _LEAST_DEVIATION = 1e-10
-_SQRT_HALF = math.sqrt(0.5)
+_COLUMNS_SORTED_AT_ONCE = 32
 
 
 class Normals(NamedTuple):
@@ -24,36 +23,31 @@ class Normals(NamedTuple):
     deviations: Floats
 
 
-@dataclass(frozen=True)
-class _RoundedColumns:
-    """Numeric columns rounded to their precisions. Missing cells are 0, and marked in `missing`."""
-
-    precisions: Floats
-    values: Matrix
-    squares: Matrix
-    missing: Matrix | None
-
-
 @np.errstate(over="ignore", invalid="ignore")
 def fit_normals(features: Features, targets: Ints, weights: Floats, totals: Floats) -> Normals:
     numeric = np.flatnonzero(features.n_values == 0)
     precisions = np.empty((len(targets), len(numeric)))
-    means = np.empty((*precisions.shape, totals.shape[1]))
-    deviations = np.empty_like(means)
-    if not len(numeric):
-        return Normals(precisions, means, deviations)
+    moments = np.zeros((3, *totals.shape, len(numeric)))
+    if len(numeric):
+        matrix = features.matrix
+        if features.n_values.any():
+            matrix = features.cached("numeric_columns", lambda: features.select(numeric).matrix)
+        cells, scratch = as_rows(matrix), np.empty(len(numeric))
+        for group, rows in labelled_groups(targets):
+            if len(rows) == len(features):
+                shared = features.cached("precisions", lambda: precisions_of(matrix))
+            else:
+                shared = precisions_of(matrix[rows])
+            precisions[group] = shared
+            _add_moments(cells, shared, targets, group, weights, scratch, moments)
 
-    matrix = features.matrix[:, numeric] if features.n_values.any() else features.matrix
-    for group, rows in labelled_groups(targets):
-        if len(rows) == len(features):
-            columns = features.cached("rounded_columns", lambda: _round_columns(matrix))
-        else:
-            columns = _round_columns(matrix[rows])
-        precisions[group] = columns.precisions
-        means[group], deviations[group] = _moments(
-            columns, targets[group][:, rows], weights[rows], totals[group]
-        )
-    return Normals(precisions, means, deviations)
+    missing, sums, squares = np.ascontiguousarray(moments.swapaxes(2, 3))
+    known = totals[:, None, :] - missing
+    known = np.where(known > 0, known, np.inf)
+    means = sums / known
+    spread = np.sqrt(np.abs(squares - means * sums) / known)
+    spread = np.where(spread > _LEAST_DEVIATION, spread, 0)
+    return Normals(precisions, means, np.maximum(spread, precisions[..., None] / 6))
 
 
 def labelled_groups(targets: Ints) -> list[tuple[Ints, Ints]]:
@@ -64,29 +58,43 @@ def labelled_groups(targets: Ints) -> list[tuple[Ints, Ints]]:
     ]
 
 
-def _moments(
-    columns: _RoundedColumns, targets: Ints, weights: Floats, totals: Floats
-) -> tuple[Floats, Floats]:
-    (n_targets, n_rows), n_classes = targets.shape, totals.shape[1]
-    classes = targets + n_classes * np.arange(n_targets)[:, None]
-    # A sparse product adds each class's rows in order, however the columns are stored.
-    members = sparse.csc_array(
-        (np.repeat(weights, n_targets), classes.T.ravel(), np.arange(n_rows + 1) * n_targets),
-        shape=(totals.size, n_rows),
-    ).tocsr()
+@uncounted
+def _add_moments(
+    rows: Rows,
+    precisions: Floats,
+    targets: Ints,
+    group: Ints,
+    weights: Floats,
+    rounded: Floats,
+    moments: Floats,
+) -> None:
+    """Add up the weights of missing cells, the rounded cells and their squares, row after row.
 
-    def class_sums(cells: Matrix) -> Floats:
-        return as_dense(members @ cells).reshape(n_targets, n_classes, -1).transpose(0, 2, 1)
-
-    known = totals[:, None, :]
-    if columns.missing is not None:
-        known = known - class_sums(columns.missing)
-    known = np.where(known > 0, known, np.inf)
-    sums = class_sums(columns.values)
-    means = sums / known
-    spread = np.sqrt(np.abs(class_sums(columns.squares) - means * sums) / known)
-    spread = np.where(spread > _LEAST_DEVIATION, spread, 0)
-    return means, np.maximum(spread, columns.precisions[:, None] / 6)
+    `moments` is those three x targets x classes x columns, and `rounded` is scratch.
+    """
+    work = 0
+    for row, weight in enumerate(weights):
+        own = slice(rows.starts[row], rows.starts[row + 1])
+        cells, columns, n_missing = rows.values[own], rows.columns[own], 0
+        work = paced(work + len(cells) * len(group))
+        for place in range(len(cells)):
+            precision = precisions[place if rows.is_dense else np.int64(columns[place])]
+            value = np.rint(cells[place] / precision) * precision
+            rounded[place] = 0.0 if math.isnan(cells[place]) else value
+            n_missing += math.isnan(cells[place])
+        for target in group:
+            k = targets[target, row]
+            if k < 0:
+                continue
+            sums, squares = moments[1, target, k], moments[2, target, k]
+            for place in range(len(cells)):
+                column = place if rows.is_dense else np.int64(columns[place])
+                sums[column] += weight * rounded[place]
+                squares[column] += weight * (rounded[place] * rounded[place])
+            for place in range(len(cells) if n_missing else 0):
+                if math.isnan(cells[place]):
+                    column = place if rows.is_dense else np.int64(columns[place])
+                    moments[0, target, k, column] += weight
 
 
 def precisions_of(matrix: Matrix) -> Floats:
@@ -95,38 +103,26 @@ def precisions_of(matrix: Matrix) -> Floats:
     return np.where(n_gaps > 0, spans / np.maximum(n_gaps, 1), _DEFAULT_PRECISION)
 
 
-def _round_columns(matrix: Matrix) -> _RoundedColumns:
-    is_sparse, precisions = sparse.issparse(matrix), precisions_of(matrix)
-    cells, steps = (matrix.data, precisions[matrix.indices]) if is_sparse else (matrix, precisions)
-    values = cells / steps
-    np.rint(values, out=values)
-    values *= steps
-    missing = np.isnan(cells)
-    values[missing] = 0
-
-    def shaped(content: Floats) -> Matrix:
-        if not is_sparse:
-            return content
-        return sparse.csr_array((content, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-    marks = shaped(missing.astype(np.float64)) if missing.any() else None
-    return _RoundedColumns(precisions, shaped(values), shaped(values * values), marks)
-
-
 def _dense_gaps(matrix: Floats) -> tuple[Floats, Ints]:
     """For each column the ascending sum of the gaps between distinct values, and their number."""
     spans, n_gaps = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1], dtype=np.int64)
-    _add_gaps(np.ascontiguousarray(np.sort(matrix, axis=0)), spans, n_gaps)
+    for start in range(0, matrix.shape[1], _COLUMNS_SORTED_AT_ONCE):
+        part = slice(start, start + _COLUMNS_SORTED_AT_ONCE)
+        columns = matrix[:, part].T.copy()
+        columns.sort()
+        _add_gaps(columns, spans[part], n_gaps[part])
     return spans, n_gaps
 
 
-@compiled
+@uncounted
 def _add_gaps(ascending: Floats, spans: Floats, n_gaps: Ints) -> None:
-    for row in range(1, len(ascending)):
-        for column in range(len(spans)):
-            gap = ascending[row, column] - ascending[row - 1, column]
-            spans[column] += gap if gap > 0 else 0.0
-            n_gaps[column] += gap > 0
+    for column in range(len(spans)):
+        span, count = 0.0, 0
+        for row in range(1, ascending.shape[1]):
+            gap = ascending[column, row] - ascending[column, row - 1]
+            span += gap if gap > 0 else 0.0
+            count += gap > 0
+        spans[column], n_gaps[column] = span, count
 
 
 def _sparse_gaps(matrix: Matrix) -> tuple[Floats, Ints]:
@@ -140,16 +136,3 @@ def _sparse_gaps(matrix: Matrix) -> tuple[Floats, Ints]:
     columns = columns[1:][counted]
     spans = np.bincount(columns, gaps[counted], width).astype(np.float64)
     return spans, np.bincount(columns, minlength=width)
-
-
-@inlined
-def normal_mass(offset: float, width: float, deviation: float) -> float:
-    """The mass within half the width of `offset` from the mean, by subtraction as in Weka."""
-    upper = _normal_below((offset + width / 2) / deviation)
-    return upper - _normal_below((offset - width / 2) / deviation)
-
-
-@inlined
-def _normal_below(z: float) -> float:
-    tail = 0.5 * math.erfc(abs(z) * _SQRT_HALF)
-    return 1 - tail if z > 0 else tail

@@ -1,27 +1,60 @@
 """The product of the prior and each column's factor.
 
-Logarithms would be simpler, but ranking measures depend on which probabilities tie at exactly
-0 and 1. So the product is taken in Weka's order and at its scale. The innermost loops run over
-rows, which lets the compiler use vector instructions without reordering anything.
+Ranking measures depend on which probabilities tie at exactly 0 and 1. So the product is taken in
+Weka's order and at its scale. The innermost loops run over rows, which lets the compiler use vector
+instructions without reordering anything.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Floats, Ints, compiled, inlined, paced, subroutine, uncounted
+from ..._util import (
+    LANES,
+    Bools,
+    Floats,
+    Ints,
+    hot_subroutine,
+    inlined,
+    paced,
+    subroutine,
+    uncounted,
+)
 from ._densities import Densities, fill_kernel_masses
 from ._intervals import Intervals, interval_of, list_of
-from ._numeric import Normals, normal_mass
+from ._lanes import WORD, aligned_zeros
+from ._masses import fill_masses
+from ._numeric import Normals
 
-_FLOOR = 1e-75
-_BOOST = 1e75
+FLOOR = 1e-75
+BOOST = 1e75
 # No density exceeds 1 / _FINEST, so a score under _CEILING can be multiplied without overflow.
 _FINEST = 2.0**-60
 _CEILING = 2.0**960
-_SQRT_TWO_PI = math.sqrt(2 * math.pi)
-_UNRELIABLE = -1.0
 _WORK_OF_A_DENSITY = 512
+_ZEROS_IF_SPARSE = 0.9
+_MOST_REMEMBERED_MASSES = 1 << 13
+
+
+class Scratch(NamedTuple):
+    """Room for a block of rows. `scores` has a line for each class."""
+
+    scores: Floats
+    highest: Floats
+    rounded: Floats
+    masses: Floats
+    flags: Bools
+    memo: Floats
+
+
+def scratch_for(n_rows: int, n_classes: int) -> Scratch:
+    room = math.ceil(n_rows / WORD) * WORD
+    # Lines whose length is a power of two would compete for the same places in the cache.
+    lines = aligned_zeros(n_classes + 3, room + LANES)
+    highest, rounded, masses = (line[:n_rows] for line in lines[:3])
+    flags, memo = np.zeros(room, dtype=bool), np.empty(_MOST_REMEMBERED_MASSES)
+    return Scratch(lines[3:], highest, rounded, masses, flags, memo)
 
 
 @uncounted
@@ -33,17 +66,15 @@ def fill_distributions(
     normals: Normals | None,
     densities: Densities | None,
     intervals: Intervals | None,
-    scratch: Floats,
-    memo: Floats,
+    scratch: Scratch,
     distributions: Floats,
 ) -> None:
     """Fill rows x targets x classes, for cells given as columns x rows.
 
-    One of the three models of numeric columns is given, and only its code is compiled. `scratch`
-    is zeros: a line of rows for each class, and three more. `memo` is scratch for `densities`.
+    One of the three models of numeric columns is given, and only its code is compiled.
     """
     n_rows, n_targets, n_classes = distributions.shape
-    scores, highest, rounded, masses = scratch[3:], scratch[0], scratch[1], scratch[2]
+    scores, highest, rounded, masses, _, memo = scratch
     work = 0
     for target in range(n_targets):
         for k in range(n_classes):
@@ -51,7 +82,7 @@ def fill_distributions(
                 scores[k, row] = priors[target, k]
         table, slot, numeric = probabilities[target], 0, 0
         for column in range(len(n_values)):
-            work = paced(work + scores.size)
+            work = paced(work + n_classes * n_rows)
             cells = columns[column]
             if n_values[column] == 2:
                 _multiply_binary(cells, table, slot, scores, highest)
@@ -60,14 +91,7 @@ def fill_distributions(
             else:
                 index = numeric * n_targets + target
                 if normals is not None:
-                    precision = normals.precisions[target, numeric]
-                    means, deviations = normals.means[target], normals.deviations[target]
-                    for row in range(n_rows):
-                        rounded[row] = np.rint(cells[row] / precision) * precision
-                    for k in range(n_classes):
-                        mean, deviation = means[numeric, k], deviations[numeric, k]
-                        _fill_masses(rounded, mean, deviation, precision, masses)
-                        _multiply_densities(cells, masses, precision, k, scores, highest)
+                    _multiply_normals(cells, normals, target, numeric, scratch)
                 if densities is not None:
                     precision = densities.precisions[target, numeric]
                     for k in range(n_classes):
@@ -91,12 +115,43 @@ def fill_distributions(
                 distributions[row, target, k] = scores[k, row] / total
 
 
+@hot_subroutine
+def _multiply_normals(
+    cells: Floats, normals: Normals, target: int, numeric: int, scratch: Scratch
+) -> None:
+    scores, highest, rounded, masses, flags, memo = scratch
+    precision, n_zeros = normals.precisions[target, numeric], 0
+    for row in range(len(cells)):
+        rounded[row] = np.rint(cells[row] / precision) * precision
+        n_zeros += rounded[row] == 0
+    means, deviations = normals.means[target, numeric], normals.deviations[target, numeric]
+    is_sparse = n_zeros > _ZEROS_IF_SPARSE * len(cells)
+    for k in range(len(scores)):
+        if not _has_vanished(scores[k]):
+            mean, deviation = means[k], deviations[k]
+            fill_masses(
+                rounded, is_sparse, mean, deviation, precision, scores[k], flags, memo, masses
+            )
+            _multiply_densities(cells, masses, precision, k, scores, highest)
+
+
+@hot_subroutine
+def _has_vanished(scores: Floats) -> bool:
+    """Whether a class has underflowed in every row, as one with few training rows soon does."""
+    if scores[0] != 0:
+        return False
+    n_left = 0
+    for row in range(len(scores)):
+        n_left += scores[row] != 0
+    return n_left == 0
+
+
 @inlined
 def _multiply_binary(
     cells: Floats, table: Floats, slot: int, scores: Floats, highest: Floats
 ) -> None:
     for k in range(len(scores)):
-        if_zero, if_one = max(table[slot, k], _FLOOR), max(table[slot + 1, k], _FLOOR)
+        if_zero, if_one = max(table[slot, k], FLOOR), max(table[slot + 1, k], FLOOR)
         for row in range(len(cells)):
             # Reading before writing avoids masked stores, which take three times as long.
             cell, best = cells[row], highest[row]
@@ -111,7 +166,7 @@ def _multiply_nominal(cells: Floats, table: Floats, scores: Floats, highest: Flo
     for k in range(len(scores)):
         for row in range(len(cells)):
             if not math.isnan(cells[row]):
-                scores[k, row] *= max(table[int(cells[row]), k], _FLOOR)
+                scores[k, row] *= max(table[int(cells[row]), k], FLOOR)
             highest[row] = max(highest[row], scores[k, row])
 
 
@@ -122,7 +177,7 @@ def _multiply_densities(
     per_unit = 1 / max(precision, _FINEST)
     for row in range(len(cells)):
         density, best = masses[row] * per_unit, highest[row]
-        factor = density if density > _FLOOR else _FLOOR
+        factor = density if density > FLOOR else FLOOR
         score = scores[k, row] * (1.0 if math.isnan(cells[row]) else factor)
         scores[k, row] = score
         highest[row] = score if score > best else best
@@ -133,67 +188,12 @@ def _rescale(scores: Floats, highest: Floats) -> None:
     """Bring each row's scores back into range, and clear `highest` for the next column."""
     n_outside = 0
     for row in range(len(highest)):
-        n_outside += (highest[row] < _FLOOR) | (highest[row] > _CEILING)
+        n_outside += (highest[row] < FLOOR) | (highest[row] > _CEILING)
     if n_outside:
         for row in range(len(highest)):
-            if highest[row] < _FLOOR or highest[row] > _CEILING:
-                factor = _BOOST if highest[row] < _FLOOR else _FINEST
+            if highest[row] < FLOOR or highest[row] > _CEILING:
+                factor = BOOST if highest[row] < FLOOR else _FINEST
                 for k in range(len(scores)):
                     scores[k, row] *= factor
     for row in range(len(highest)):
         highest[row] = 0.0
-
-
-@compiled
-def _fill_masses(
-    values: Floats, mean: float, deviation: float, precision: float, masses: Floats
-) -> None:
-    """The normal distribution's mass within half the precision of each value."""
-    per_deviation = 1 / deviation
-    n_unreliable = 0
-    for row in range(len(values)):
-        mass = _narrow_mass((values[row] - mean) * per_deviation, precision * per_deviation / 2)
-        masses[row] = mass
-        n_unreliable += mass == _UNRELIABLE
-    if n_unreliable == 0:
-        return
-    # Sparse columns repeat one value.
-    previous, mass = math.nan, math.nan
-    for row in range(len(values)):
-        if masses[row] == _UNRELIABLE:
-            if values[row] != previous:
-                previous = values[row]
-                mass = normal_mass(previous - mean, precision, deviation)
-            masses[row] = mass
-
-
-@inlined
-def _narrow_mass(z: float, half_width: float) -> float:
-    """The standard normal mass within `half_width` of z, from its series in Hermite polynomials.
-
-    It is unreliable where the series is short of ten digits, and in the upper tail, where Weka
-    subtracts two numbers near 1 and the digits that it loses must be lost here too.
-    """
-    u, h = z * z, half_width * half_width
-    second, fourth, sixth = h / 6, h * h / 120, h * h * h / 5040
-    constant = 1 - second + 3 * fourth - 15 * sixth
-    series = constant + u * (
-        second - 6 * fourth + 45 * sixth + u * (fourth - 15 * sixth + u * sixth)
-    )
-    mass = _exp(-0.5 * u) * series * (2 * half_width / _SQRT_TWO_PI)
-    too_wide = (u > 64) | (half_width * (abs(z) + 2) > 0.25)
-    return _UNRELIABLE if too_wide | ((z > 2) & (mass < 1e-6)) else mass
-
-
-@inlined
-def _exp(x: float) -> float:
-    """exp(x) to ten digits for x from -32 to 0, in arithmetic that vectorises."""
-    t = x / 128
-    square = t * t
-    low = (1 + t) + square * (1 / 2 + t * (1 / 6))
-    middle = (1 / 24 + t * (1 / 120)) + square * (1 / 720 + t * (1 / 5040))
-    fourth = square * square
-    power = low + fourth * (middle + fourth * (1 / 40320 + t * (1 / 362880)))
-    for _ in range(7):
-        power *= power
-    return power
