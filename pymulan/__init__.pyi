@@ -178,3 +178,5 @@ from .singlelabel import ZeroR as ZeroR
 from .singlelabel import fit_targets as fit_targets
 
 __version__: str
+from .classifier import LinearOneVsAll as LinearOneVsAll
+from .classifier import ProbabilisticLabelTree as ProbabilisticLabelTree

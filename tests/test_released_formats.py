@@ -52,6 +52,7 @@ VARIANTS += [
     ("BinaryRelevance(NaiveBayes(discretize=True))", "outings"),
     ("MultiLabelStacking(IBk(k=3), Logistic(1.0), corrected=False)", "outings"),
     ("SubsetLearner(subsets=[[0, 1], [2], [3, 4]], estimator=RandomTree())", "outings"),
+    ("ProbabilisticLabelTree(n_estimators=2, beam=2, leaf_size=2)", "topics"),
     ("BinaryRelevance(FixedThresholdClassifier(GaussianNB(), threshold=0.01))", "outings"),
 ]
 PARTS = [

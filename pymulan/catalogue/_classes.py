@@ -30,6 +30,7 @@ _STATE_CLASSES = {
     "pymulan.classifier": """
         BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels
         NeighbourShares
+        LabelTree LinearInputs
     """,
     "pymulan.miml": """
         Bags Chains ColumnGroup ExactMap InstanceKernel InstanceVectors LinearScores Link

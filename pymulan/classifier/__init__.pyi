@@ -21,6 +21,10 @@ from .lazy import IBLR_ML as IBLR_ML
 from .lazy import BRkNN as BRkNN
 from .lazy import DMLkNN as DMLkNN
 from .lazy import MLkNN as MLkNN
+from .linear import LabelTree as LabelTree
+from .linear import LinearInputs as LinearInputs
+from .linear import LinearOneVsAll as LinearOneVsAll
+from .linear import ProbabilisticLabelTree as ProbabilisticLabelTree
 from .meta import HMC as HMC
 from .meta import HOMER as HOMER
 from .meta import MLCSSP as MLCSSP

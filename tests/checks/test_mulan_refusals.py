@@ -12,7 +12,14 @@ from pymulan.checks._mulan_learners import RECIPES, in_mulan
 from tests import reference
 
 OF_MULAN, OF_WEKA = "mulan/evaluation/GroundTruth.class", "weka/core/DenseInstance.class"
-NOT_IN_MULAN = {"MultiLabelRandomForest", "RandomLabel", "ScikitLearner", "SelectRandom"}
+NOT_IN_MULAN = {
+    "LinearOneVsAll",
+    "ProbabilisticLabelTree",
+    "MultiLabelRandomForest",
+    "RandomLabel",
+    "ScikitLearner",
+    "SelectRandom",
+}
 
 
 def jar(path, *names):

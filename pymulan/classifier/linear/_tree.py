@@ -1,0 +1,217 @@
+"""A fitted tree of linear classifiers, and the search for a row's likely labels."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._util import (
+    SINGLE_LANES,
+    Array,
+    Floats,
+    Ints,
+    Whole,
+    compiled,
+    hot_subroutine,
+    paced,
+    require,
+    require_indices,
+    require_offsets,
+    require_shape,
+    store,
+    uncounted,
+)
+from ._calibration import probability
+from ._examples import Examples
+from ._panels import scores_of, zero_table
+
+# Searching for a column takes as long as laying out this many weights.
+_SEARCH_COST = 40
+
+
+class Candidates(NamedTuple):
+    """Nodes or labels with their probabilities. Row r has `starts[r]:starts[r + 1]` of them."""
+
+    starts: Ints
+    items: Ints
+    probabilities: Floats
+
+
+class _Classifiers(NamedTuple):
+    children: Ints
+    panels: Ints
+    starts: Ints
+    places: Array
+    weights: Array
+    curves: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class LabelTree:
+    """Nodes are numbered level by level from the root. The last level has one for each label.
+
+    Each node but the root has a classifier, for its probability given its parent. Siblings fill
+    the lanes of one or more panels, which keep their weights that are not 0.
+
+    Attributes
+    ----------
+    children : ndarray of shape (n_parents + 1,)
+        The children of node i are the nodes `children[i]:children[i + 1]`.
+    labels : ndarray of shape (n_labels,)
+        The label of each node of the last level.
+    panels : ndarray of shape (n_parents + 1,)
+        Those children's panels are `panels[i]:panels[i + 1]`.
+    starts : ndarray of shape (n_panels + 1,)
+        Panel p has `weights[starts[p]:starts[p + 1]]`.
+    places, weights : ndarray
+        Each weight's place in its panel's table, ascending, and its value.
+    curves : ndarray of shape (n_nodes, 3)
+        What turns each classifier's score into a probability.
+    width : int
+        The number of columns.
+    """
+
+    children: Ints
+    labels: Ints
+    panels: Ints
+    starts: Ints
+    places: Array
+    weights: Array
+    curves: Floats
+    width: int
+
+    def search(self, examples: Examples, beam: int) -> Candidates:
+        """The labels beneath each row's `beam` likeliest nodes of every level."""
+        require(examples.width == self.width, "columns")
+        n_rows, n_parents = len(examples.starts) - 1, len(self.children) - 1
+        nodes: Ints = np.zeros((n_rows, 1), np.int64)
+        probabilities: Floats = np.ones((n_rows, 1))
+        table, first_node = zero_table(self.width), 0
+        while True:
+            found = self._children_of(nodes, probabilities, examples, table)
+            first_node = self.children[first_node]
+            if first_node == n_parents:
+                return found._replace(items=self.labels[found.items - n_parents])
+            # Above the leaves, every row finds as many nodes.
+            nodes, probabilities = best(found, int(np.diff(found.starts).min(initial=beam)), 0)
+
+    def most_candidates(self, beam: int) -> int:
+        """A bound on what `search` holds for a row."""
+        return min(beam * int(np.diff(self.children).max()), len(self.labels))
+
+    def _children_of(
+        self, nodes: Ints, probabilities: Floats, examples: Examples, table: Array
+    ) -> Candidates:
+        parents = nodes.ravel()
+        starts = np.append(0, self.children[parents + 1] - self.children[parents]).cumsum()
+        found = Candidates(starts, np.empty(starts[-1], np.int64), np.empty(starts[-1]))
+        classifiers = _Classifiers(
+            self.children, self.panels, self.starts, self.places, self.weights, self.curves
+        )
+        visits = np.argsort(parents, kind="stable")
+        scores = np.empty(SINGLE_LANES, np.float32)
+        _visit(classifiers, examples, nodes, probabilities, visits, table, scores, found)
+        return found._replace(starts=np.ascontiguousarray(starts[:: nodes.shape[1]]))
+
+    def _check_state(self) -> None:
+        n_parents, n_children = len(self.children) - 1, np.diff(self.children)
+        require_offsets(self.children - 1, n_parents + len(self.labels) - 1)
+        require(n_children > 0, "nodes")
+        require(np.array_equal(np.sort(self.labels), np.arange(len(self.labels))), "labels")
+        require(np.array_equal(self.panels, panel_offsets(n_children)), "panels")
+        require_shape(self.starts, self.panels[-1] + 1)
+        require_offsets(self.starts, len(self.weights))
+        require_shape(self.places, len(self.weights))
+        require_indices(self.places, self.width * SINGLE_LANES)
+        require_shape(self.curves, n_parents + len(self.labels), 3)
+
+
+def panel_offsets(n_children: Ints) -> Ints:
+    return np.append(0, -(-n_children // SINGLE_LANES)).cumsum()
+
+
+@uncounted
+def _visit(
+    tree: _Classifiers,
+    examples: Examples,
+    nodes: Ints,
+    probabilities: Floats,
+    visits: Ints,
+    table: Array,
+    scores: Array,
+    found: Candidates,
+) -> None:
+    """Score the children of rows x `nodes`, a node at a time, so that its weights stay cached."""
+    beam, first, work = nodes.shape[1], 0, 0
+    cells_per_row = len(examples.values) // max(len(nodes), 1)
+    while first < len(visits):
+        node, last = nodes.flat[visits[first]], first
+        while last < len(visits) and nodes.flat[visits[last]] == node:
+            last += 1
+        for panel in range(tree.panels[node], tree.panels[node + 1]):
+            places = tree.places[tree.starts[panel] : tree.starts[panel + 1]]
+            weights = tree.weights[tree.starts[panel] : tree.starts[panel + 1]]
+            skipped = (panel - tree.panels[node]) * SINGLE_LANES
+            first_child = tree.children[node] + skipped
+            n_lanes = min(tree.children[node + 1] - first_child, SINGLE_LANES)
+            is_laid_out = (last - first) * cells_per_row * _SEARCH_COST > len(places)
+            if is_laid_out:
+                for cell in range(len(places)):
+                    table[places[cell]] = weights[cell]
+            for visit in visits[first:last]:
+                if is_laid_out:
+                    store(scores, 0, scores_of(examples, visit // beam, table))
+                else:
+                    _search_scores(examples, visit // beam, places, weights, scores)
+                start, of_parent = found.starts[visit] + skipped, probabilities.flat[visit]
+                for lane in range(n_lanes):
+                    given_parent = probability(tree.curves, first_child + lane, scores[lane])
+                    found.items[start + lane] = first_child + lane
+                    found.probabilities[start + lane] = of_parent * given_parent
+            if is_laid_out:
+                for place in places:
+                    table[place] = 0
+            work = paced(work + (last - first) * cells_per_row)
+        first = last
+
+
+@hot_subroutine
+def _search_scores(
+    examples: Examples, row: Whole, places: Array, weights: Array, scores: Array
+) -> None:
+    """`scores_of` to the last bit, without a table: the route for few rows."""
+    for lane in range(SINGLE_LANES):
+        scores[lane] = 0
+    for cell in range(examples.starts[row], examples.starts[row + 1]):
+        first_lane = examples.columns[cell] * SINGLE_LANES
+        low, high = 0, len(places)
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if places[middle] < first_lane else (low, middle)
+        while low < len(places) and places[low] < first_lane + SINGLE_LANES:
+            scores[places[low] % SINGLE_LANES] += examples.values[cell] * weights[low]
+            low += 1
+
+
+@compiled
+def best(found: Candidates, k: int, n_labels: int) -> tuple[Ints, Floats]:
+    """Each row's k likeliest, the later first among equals. Labels not found count as 0."""
+    n_rows = len(found.starts) - 1
+    items, probabilities = np.zeros((n_rows, k), np.int64), np.zeros((n_rows, k))
+    for row in range(n_rows):
+        chosen, theirs = items[row], probabilities[row]
+        for cell in range(found.starts[row], found.starts[row + 1]):
+            item, chance, rank = found.items[cell], found.probabilities[cell], k
+            while rank and (chance, item) > (theirs[rank - 1], chosen[rank - 1]):
+                rank -= 1
+                if rank + 1 < k:
+                    chosen[rank + 1], theirs[rank + 1] = chosen[rank], theirs[rank]
+            if rank < k:
+                chosen[rank], theirs[rank] = item, chance
+        n_found, label = found.starts[row + 1] - found.starts[row], n_labels - 1
+        for rank in range(n_found, k):
+            while label in chosen[:n_found]:
+                label -= 1
+            chosen[rank] = label
+            label -= 1
+    return items, probabilities
