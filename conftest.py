@@ -1,5 +1,6 @@
 """Rules for every test, including the examples in docstrings and docs."""
 
+import gc
 import importlib.util
 import os
 import shutil
@@ -28,6 +29,17 @@ if jar := os.environ.get("MULAN_JAR"):
     os.environ["MULAN_JAR"] = str(Path(jar).resolve())
     entries = os.environ["MULAN_JAR"], os.environ.get("PYMULAN_JAVA_CLASSPATH")
     os.environ["PYMULAN_JAVA_CLASSPATH"] = os.pathsep.join(filter(None, entries))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Modules and test items last for the whole run, so searching them for garbage is waste."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _lacking(marker):

@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from ._console import say
 from ._progress import is_watched, progress_line
@@ -17,7 +17,8 @@ def show_messages() -> Iterator[None]:
     lines = _Lines()
     with (
         _listening(logging.getLogger("pymulan"), lines, logging.INFO),
-        _listening(COMPILING, _Compiling(lines), logging.DEBUG),
+        closing(_Compiling(lines)) as compiling,
+        _listening(COMPILING, compiling, logging.DEBUG),
         warnings.catch_warnings(),
     ):
         warnings.showwarning = lambda message, *_, **__: lines.show(f"warning: {message}")
@@ -73,6 +74,11 @@ class _Compiling(logging.Handler):
             self._begin()
         else:
             self._finish()
+
+    def close(self) -> None:
+        """After Ctrl-C, another thread may still be compiling."""
+        self._line.close()
+        super().close()
 
     def _begin(self) -> None:
         if self._n_begun == self._n_finished:
