@@ -42,7 +42,7 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
     - `top_labels`: so do `predict_top` and `predict_sparse`.
     - `batches`: an example's answer does not depend on the others that are predicted with it.
     - `inputs_are_left_alone`: `fit` neither changes its arrays nor goes on using them.
-    - `sparse_rows`: sparse and dense rows give the same answers.
+    - `sparse_rows`: sparse and dense rows and labels give the same answers.
     - `mixed_frames`: a frame may have nominal columns and missing values, and is matched by name.
     - `n_jobs`: no answer depends on `n_jobs`.
     - `saving`: a copy, and a model that was saved and loaded, give the same answers.

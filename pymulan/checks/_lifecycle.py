@@ -94,9 +94,9 @@ def inputs_are_left_alone(trial: Trial) -> None:
 
 
 def sparse_rows(trial: Trial) -> None:
-    """Sparse and dense rows give the same answers."""
+    """Sparse and dense rows and labels give the same answers."""
     if trial.learner.offers.rows:
-        from_sparse = trial.output_after(sparse.csr_array(trial.X), trial.Y)
+        from_sparse = trial.output_after(sparse.csr_array(trial.X), sparse.csr_array(trial.Y))
         for_sparse = trial.model.make_prediction(sparse.csc_matrix(trial.new_X))
         for output in (from_sparse, for_sparse):
             expect(are_alike(output, trial.output, ROUNDING), "sparse rows give other answers")

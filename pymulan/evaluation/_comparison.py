@@ -40,6 +40,7 @@ class Comparison:
     ) -> None:
         self._cells, self._predictions, self._sample = cells, predictions, sample_of(predictions)
         self._corrected, self._tolerance = corrected, tolerance
+        self._decided: Decided | None = None
         if isinstance(predictions, OutputStream):
             check_shapes(cells.shape, predictions.shape)
 
@@ -54,11 +55,14 @@ class Comparison:
     def truth(self) -> Truth:
         return Truth(self._cells, self._corrected)
 
-    @cached_property
+    # Before Python 3.12, `cached_property` would let only one thread at a time predict.
+    @property
     def decided(self) -> Decided:
-        if isinstance(self._predictions, OutputStream):
-            return Decided(self.truth, self._predictions.decisions())
-        return Decided(self.truth, self._checked(self._predictions.bipartition))
+        if self._decided is None:
+            source = self._predictions
+            table = source.decisions() if isinstance(source, OutputStream) else source.bipartition
+            self._decided = Decided(self.truth, self._checked(table))
+        return self._decided
 
     def _scored(self, measure: Measure) -> Scored:
         has_own_order = self._tolerance or self._sample.explicit_ranking is not None

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .._util import Array, Bools, Floats, Ints, as_dense, first_cell
+from .._util import Array, Floats, Ints, as_dense, first_cell
 from ..data import MISSING_LABEL, as_pandas
 from ._inputs import label_table, label_tables, places_in_groups
-from ._score_sources import CELLS_IN_BLOCK, ScoreSource, is_top, joined_up_to
+from ._score_sources import CELLS_IN_BLOCK, ScoreSource, Top, is_top, joined_up_to
 from ._standings import Standings, standings
 from ._truth import Truth
 
@@ -136,7 +136,7 @@ class Scored:
         """Likewise among all the known cells."""
         return self._standings_in(_in_pool)
 
-    @cached_property
+    @property
     def curves(self) -> Curves:
         labels, (_, at_most, before) = self.truth.true_cells[1], self.in_labels
         order = np.argsort(labels * self.truth.n_rows + before)
@@ -157,32 +157,12 @@ class Scored:
     def ranks_within(self, k: int) -> Ints:
         """`true_ranks`, of which those beyond k need only be beyond it."""
         truth, source = self.truth, self._source
-        if source.top is None or true_ranks in self._facts:
-            return self.gathered(true_ranks)
         # Missing labels take no rank, so more are needed to make up for them.
         n_missing = truth.n_labels - int(truth.known_in_row.min(initial=truth.n_labels))
-        if source.blocks is not None and truth.n_rows * n_missing > CELLS_IN_BLOCK:
+        is_top_too_long = source.blocks is not None and truth.n_rows * n_missing > CELLS_IN_BLOCK
+        if source.top is None or is_top_too_long or true_ranks in self._facts:
             return self.gathered(true_ranks)
-        depth = min(k + n_missing, truth.n_labels)
-        labels, confidences = map(truth.scored_rows, source.top(depth))
-        rows = np.broadcast_to(np.arange(truth.n_rows)[:, None], labels.shape)
-        cells = as_dense(truth.cells[rows, labels]) if labels.size else labels
-        is_known = cells != MISSING_LABEL
-        if gap := first_cell(np.isnan(confidences) & is_known, np.asarray):
-            raise _nan_error(np.flatnonzero(truth.is_scored)[gap[0]], labels[gap])
-        if (is_known.sum(axis=1) < np.minimum(min(k, depth), truth.known_in_row)).any():
-            reason = ", since missing labels take no rank" if n_missing else ""
-            raise ValueError(
-                f"this measure needs the top {depth} labels of each row{reason}, "
-                f"but was given {labels.shape[1]}"
-            )
-        is_true, (true_rows, true_labels) = cells == 1, truth.true_cells
-        found = np.searchsorted(
-            true_rows * truth.n_labels + true_labels, (rows * truth.n_labels + labels)[is_true]
-        )
-        ranks = np.full(len(true_rows), truth.n_labels + 1)
-        ranks[found] = is_known.cumsum(axis=1)[is_true]
-        return ranks
+        return _ranks_in_top(truth, source.top(min(k + n_missing, truth.n_labels)), k)
 
     def _blocks(self, least_cells: int = 0) -> Iterator[Block]:
         if self._source.blocks is None:
@@ -205,14 +185,33 @@ class Scored:
             first, start = first + len(scores), stop
 
     def _with_missing_as_nan(self, scores: Floats, first: int) -> Floats:
-        is_missing: Bools = np.zeros((1, 1), dtype=bool)
+        is_gap = np.isnan(scores)
         if self.truth.has_missing:
             is_missing = as_dense(self.truth.whole[first : first + len(scores)] == MISSING_LABEL)
-        if np.isnan(scores).any() and (
-            gap := first_cell(np.isnan(scores) > is_missing, np.asarray)
-        ):
+            scores, is_gap = np.where(is_missing, np.nan, scores), is_gap & ~is_missing
+        if gap := first_cell(is_gap, np.asarray):
             raise _nan_error(first + gap[0], gap[1])
-        return np.where(is_missing, np.nan, scores) if is_missing.any() else scores
+        return scores
+
+
+def _ranks_in_top(truth: Truth, top: Top, k: int) -> Ints:
+    """The ranks of the true cells that are among the top labels. The others rank last."""
+    labels, confidences = map(truth.scored_rows, top)
+    rows = np.broadcast_to(np.arange(truth.n_rows)[:, None], labels.shape)
+    cells = as_dense(truth.cells[rows, labels]) if labels.size else labels
+    is_true, is_known = cells == 1, cells != MISSING_LABEL
+    if gap := first_cell(np.isnan(confidences) & is_known, np.asarray):
+        raise _nan_error(np.flatnonzero(truth.is_scored)[gap[0]], labels[gap])
+    if (is_known.sum(axis=1) < np.minimum(k, truth.known_in_row)).any():
+        remedy = "; a missing label takes no rank, so ask for more" if not is_known.all() else ""
+        raise ValueError(
+            f"this measure needs each row's top {k} labels, and was given {labels.shape[1]}{remedy}"
+        )
+    true_places = truth.true_cells[0] * truth.n_labels + truth.true_cells[1]
+    found = np.searchsorted(true_places, rows[is_true] * truth.n_labels + labels[is_true])
+    ranks = np.full(len(true_places), truth.n_labels + 1)
+    ranks[found] = is_known.cumsum(axis=1)[is_true]
+    return ranks
 
 
 def _nan_error(row: int, label: int) -> ValueError:

@@ -80,7 +80,7 @@ def test_blocks_change_no_bit(seed, n_cells, corrected):
     ("call", "cause"),
     [
         (lambda: pm.precision_at_k([[1, 0, 0]], ([[0]], [[1]]), 2), "top 2 labels.*given 1"),
-        (lambda: pm.one_error([[-1, 0, 1]], ([[0]], [[1]])), "top 2.*missing labels take no rank"),
+        (lambda: pm.one_error([[-1, 0, 1]], ([[0]], [[1]])), "missing label takes no rank"),
         (lambda: pm.coverage([[1, 0]], ([[0]], [[1]])), "score of every label"),
         (lambda: pm.one_error([[1, 0]], ([[2]], [[1]])), "positions from 0 to 1"),
         (lambda: pm.one_error([[1, 0]], ([[0.9]], [[0]])), "positions from 0 to 1"),
