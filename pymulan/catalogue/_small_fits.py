@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .. import data, evaluation, io, regressor
+from .. import data, io, regressor
 from .._util import Estimator
 from ._expressions import make_learner
 
@@ -39,8 +39,10 @@ SMALL_FITS: dict[str, tuple[SmallFit, ...]] = {
         "LabelPowerset(SMO())",
         "LabelPowerset(SMO(kernel='rbf', calibrate=True))",
     ),
+    "linear learners": ("LinearOneVsAll()", "ProbabilisticLabelTree(leaf_size=2)"),
     "NaiveBayes": (
         "BinaryRelevance(NaiveBayes())",
+        "LabelPowerset(NaiveBayes())",
         "BinaryRelevance(NaiveBayes(kernel_density=True))",
         "BinaryRelevance(NaiveBayes(discretize=True))",
     ),
@@ -76,7 +78,7 @@ SMALL_FITS: dict[str, tuple[SmallFit, ...]] = {
 
 
 def run_small_fit(fit: SmallFit) -> None:
-    """Train and measure a learner on each sample of the kind that it takes."""
+    """Train a learner and predict, on each sample of the kind that it takes."""
     if not isinstance(fit, str):
         fit()
         return
@@ -86,9 +88,11 @@ def run_small_fit(fit: SmallFit) -> None:
     else:
         samples = _samples_of_rows() if learner.offers.rows else [_first_rows("landscapes")]
     for sample in samples:
-        output = learner.build(sample).make_prediction(sample)
-        evaluation.Evaluator().measure(output, sample)
-        with_read_only_arrays(learner).make_prediction(sample)
+        learner.build(sample)
+        for model in (learner, with_read_only_arrays(learner)):
+            model.make_prediction(sample)
+            if model.offers.order:
+                model.predict_top(sample, k=2)
 
 
 def with_read_only_arrays(model: Estimator) -> Estimator:

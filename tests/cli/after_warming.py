@@ -89,6 +89,7 @@ def wrapped_base_learners():
 
 def other_learners():
     yield from map(learners.make, learners.NAMES)
+    yield pm.ProbabilisticLabelTree(leaf_size=2, n_estimators=2, scaling=None)
     for name, cls in own_estimators().items():
         if hasattr(cls, "resample"):
             yield pm.Resampled(cls(), pm.MLkNN())

@@ -9,6 +9,7 @@ from ..._util import (
     Floats,
     Ints,
     check_interrupt,
+    read_only,
     require,
     require_indices,
     require_offsets,
@@ -78,8 +79,8 @@ class _NominalTables:
             fill_distributions(
                 rows.T.toarray(order="C") if features.is_sparse else rows.T.copy(),
                 features.n_values,
-                self.priors,
-                self.probabilities,
+                read_only(self.priors),
+                read_only(self.probabilities),
                 normals,
                 densities,
                 intervals,
@@ -121,7 +122,7 @@ class Tables(_NominalTables):
         require_shape(self.deviations, *self.means.shape)
 
     def distributions(self, features: Features) -> Floats:
-        normals = Normals(self.precisions, self.means, self.deviations)
+        normals = Normals(*map(read_only, (self.precisions, self.means, self.deviations)))
         return self._distributions(features, self.precisions.shape[1], normals=normals)
 
 
@@ -142,7 +143,8 @@ class DensityTables(_NominalTables):
         require_shape(self.weights, *self.steps.shape)
 
     def distributions(self, features: Features) -> Floats:
-        densities = Densities(self.precisions, self.starts, self.steps, self.weights)
+        arrays = self.precisions, self.starts, self.steps, self.weights
+        densities = Densities(*map(read_only, arrays))
         return self._distributions(features, self.precisions.shape[1], densities=densities)
 
 
@@ -160,7 +162,7 @@ class IntervalTables(_NominalTables):
         require_shape(self.by_interval, len(self.cuts) + len(self.starts) - 1, self.priors.shape[1])
 
     def distributions(self, features: Features) -> Floats:
-        intervals = Intervals(self.starts, self.cuts, self.by_interval)
+        intervals = Intervals(*map(read_only, (self.starts, self.cuts, self.by_interval)))
         n_numeric = (len(self.starts) - 1) // len(self.priors)
         return self._distributions(features, n_numeric, intervals=intervals)
 
