@@ -35,7 +35,9 @@ def highest_with_drawn_ties(scores: Floats, random: JavaRandom) -> Ints:
     """Each row's highest column. Rows in which several tie draw one, in row order."""
     winners = scores.argmax(axis=1)
     is_highest = scores == np.take_along_axis(scores, winners[:, None], axis=1)
-    n_tied = np.bincount(np.flatnonzero(is_highest) // scores.shape[1], minlength=len(scores))
+    if np.count_nonzero(is_highest) == len(scores):
+        return winners
+    n_tied = is_highest.sum(axis=1)
     tied = n_tied > 1
     draws = random.each_below(n_tied[tied])
     winners[tied] = (is_highest[tied].cumsum(axis=1) > draws[:, None]).argmax(axis=1)

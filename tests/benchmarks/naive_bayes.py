@@ -1,10 +1,12 @@
 """Times the learners that give NaiveBayes many classes beside scikit-learn's naive Bayes.
 
-    python -m tests.benchmarks.naive_bayes
+    python -m tests.benchmarks.naive_bayes [--corrected | --no-corrected]
 
-It needs $PYMULAN_DATA, but no Java. The sides run in turns, and are charged as in `speed`.
+It needs $PYMULAN_DATA, but no Java. The sides run in turns. As in `speed`, scikit-learn is charged
+only for its models, `LabelPowerset` runs under `as_mulan` and `RandomLabel` has five members.
 """
 
+import argparse
 import gc
 import statistics
 import warnings
@@ -23,26 +25,35 @@ CELLS = [
 TURNS = 7
 
 
-def best_seconds(method, name):
+def best_seconds(method, name, corrected):
     """Ours and scikit-learn's. The first turn, which may compile, is never the best."""
     split = cases.split_of(method, name, full=False)
     learner = cases.learner_of(method, pm.NaiveBayes(), full=False)
+    if corrected is not None:
+        switches = [key for key in learner.get_params() if key.endswith("corrected")]
+        learner.set_params(**dict.fromkeys(switches, corrected))
     ours, theirs = [], []
     for _ in range(TURNS):
         gc.collect()
         ours.append(run_ours(learner, *split).seconds)
+        gc.collect()
         theirs.append(run_rival(TimedScikit, method, "NaiveBayes", False, *split).seconds)
     return min(ours), min(theirs)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--corrected", action=argparse.BooleanOptionalAction, help="set it so in every cell"
+    )
+    corrected = parser.parse_args().corrected
     warnings.simplefilter("ignore")
     columns = "Learner", "Data", "pymulan", "scikit-learn", "× scikit-learn"
     cases.print_header(*columns, text_columns=2)
     ratios = []
     with threadpool_limits(limits=1):
         for method, name in CELLS:
-            ours, theirs = best_seconds(method, name)
+            ours, theirs = best_seconds(method, name, corrected)
             ratios.append(theirs / ours)
             figures = f"{ours:.4f}", f"{theirs:.4f}", f"{ratios[-1]:.2f}"
             cases.print_row(f"`{method}(NaiveBayes())`", name, *figures)

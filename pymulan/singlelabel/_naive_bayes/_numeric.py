@@ -27,19 +27,21 @@ class Normals(NamedTuple):
 def fit_normals(features: Features, targets: Ints, weights: Floats, totals: Floats) -> Normals:
     numeric = np.flatnonzero(features.n_values == 0)
     precisions = np.empty((len(targets), len(numeric)))
+    if not len(numeric):
+        return Normals(precisions, *np.empty((2, len(targets), 0, totals.shape[1])))
+
     moments = np.zeros((3, *totals.shape, len(numeric)))
-    if len(numeric):
-        matrix = features.matrix
-        if features.n_values.any():
-            matrix = features.cached("numeric_columns", lambda: features.select(numeric).matrix)
-        cells, scratch = as_rows(matrix), np.empty(len(numeric))
-        for group, rows in labelled_groups(targets):
-            if len(rows) == len(features):
-                shared = features.cached("precisions", lambda: precisions_of(matrix))
-            else:
-                shared = precisions_of(matrix[rows])
-            precisions[group] = shared
-            _add_moments(cells, shared, targets, group, weights, scratch, moments)
+    matrix = features.matrix
+    if features.n_values.any():
+        matrix = features.cached("numeric_columns", lambda: features.select(numeric).matrix)
+    cells, scratch = as_rows(matrix), np.empty(len(numeric))
+    for group, rows in labelled_groups(targets):
+        if len(rows) == len(features):
+            shared = features.cached("precisions", lambda: precisions_of(matrix))
+        else:
+            shared = precisions_of(matrix[rows])
+        precisions[group] = shared
+        _add_moments(cells, shared, targets, group, weights, scratch, moments)
 
     missing, sums, squares = np.ascontiguousarray(moments.swapaxes(2, 3))
     known = totals[:, None, :] - missing
