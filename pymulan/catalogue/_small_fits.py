@@ -12,6 +12,7 @@ import numpy as np
 
 from .. import data, io, regressor
 from .._util import Estimator
+from ..singlelabel import LEAST_COLUMNS_FOR_LOGARITHMS
 from ._expressions import make_learner
 
 SmallFit: TypeAlias = str | Callable[[], None]
@@ -24,6 +25,15 @@ def _split_rows() -> None:
     for splitter in (data.IterativeStratification(2), data.LabelPowersetStratification(2)):
         splitter.split(rows)
         splitter.split(rows, groups=np.arange(len(rows)) // 2)
+
+
+def _learn_many_labels_from_words() -> None:
+    words = np.eye(LEAST_COLUMNS_FOR_LOGARITHMS)
+    rows = data.MultiLabelInstances.from_arrays(
+        words, words, categorical_features=range(len(words))
+    )
+    for text in ("SelectRandom(NaiveBayes())", "BinaryRelevance(NaiveBayes())"):
+        make_learner(text).build(rows).make_prediction(rows)
 
 
 # A process takes a group at a time, so learners that share kernels stand together, and the groups
@@ -45,6 +55,7 @@ SMALL_FITS: dict[str, tuple[SmallFit, ...]] = {
         "LabelPowerset(NaiveBayes())",
         "BinaryRelevance(NaiveBayes(kernel_density=True))",
         "BinaryRelevance(NaiveBayes(discretize=True))",
+        _learn_many_labels_from_words,
     ),
     "neighbours": (
         "BRkNN(extension='b', corrected=False)",

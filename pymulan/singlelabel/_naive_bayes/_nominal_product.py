@@ -17,6 +17,7 @@ from ..._util import (
     hot_subroutine,
     load,
     paced,
+    read_only,
     spread,
     store,
     subroutine,
@@ -83,7 +84,9 @@ def nominal_distributions(slots: Slots, priors: Floats, probabilities: Floats) -
     )
     distributions = np.empty((n_rows, n_targets, n_classes))
     if n_rows:
-        _fill_by_stretches(slots, priors, probabilities, scratch, distributions)
+        # A model's arrays may be read-only, and one compilation should serve both kinds.
+        tables = read_only(priors), read_only(probabilities)
+        _fill_by_stretches(slots, *tables, scratch, distributions)
     return distributions
 
 
