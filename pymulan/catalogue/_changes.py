@@ -207,10 +207,16 @@ _OWN_THRESHOLD = Change(revision="own threshold")
 _AUTO_DECISION = Change(lambda _, data: data.has_empty_rows, default_was={"decision": "top"})
 _AUTO_SCALING = Change(default_was={"preprocess": None})
 
+
+def _geometric_means_underflow(evaluator: Any, data: Situation) -> bool:
+    are_asked = any(name.startswith(("default", "Geometric")) for name in evaluator.measures)
+    return are_asked and data.can_underflow
+
+
 CHANGES: dict[str, list[Change]] = {
     "Evaluator": [
         _gains_corrected("rows with a missing label", lambda _, data: data.has_gaps),
-        _gains_corrected("geometric means", lambda _, data: data.can_underflow),
+        _gains_corrected("geometric means", _geometric_means_underflow),
     ],
     "Learner": [
         Change(lambda _, data: data.has_shares, revision="shares"),

@@ -1,12 +1,19 @@
 """The data sets of a study file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
 from pathlib import Path
 from typing import Any
 
 from .._util import check_value, integer, one_of, user_path
-from ..data import Conformer, MultiLabelInstances, Protocol, Split, with_identifiers_as_features
+from ..data import (
+    Conformer,
+    Features,
+    MultiLabelInstances,
+    Protocol,
+    Split,
+    with_identifiers_as_features,
+)
 from ..io import load, load_given_split
 from ._fingerprints import data_checksum, digest
 from ._plan import DatasetFacts
@@ -28,9 +35,10 @@ class Dataset:
 
     def parts(self, fold: int) -> tuple[MultiLabelInstances, MultiLabelInstances]:
         """Fresh training and test parts, so that no learner is timed on another's cache."""
+        if self.test is not None:
+            return _uncached(self.data), _uncached(self.test)
         train_rows, test_rows = self.splits[fold]
-        tested = self.data if self.test is None else self.test
-        return self.data.take(train_rows), tested.take(test_rows)
+        return self.data.take(train_rows), self.data.take(test_rows)
 
     def facts(self) -> DatasetFacts:
         data = self.data
@@ -39,6 +47,11 @@ class Dataset:
         return DatasetFacts(
             self.name, self.checksum, len(data), data.n_features, data.n_labels, cardinality
         )
+
+
+def _uncached(data: MultiLabelInstances) -> MultiLabelInstances:
+    features = Features(data.features.matrix, data.features.attributes, data.features.offsets)
+    return replace(data, features=features, targets=replace(data.targets))
 
 
 def read_datasets(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pymulan as pm
-from pymulan.catalogue import Situation, as_released
+from pymulan.catalogue import Situation, as_released, mends
 from pymulan.classifier import as_learner
 from tests.learners import arrays
 
@@ -48,3 +48,10 @@ def is_revised(learner, data):
 def test_the_data_on_which_a_learner_is_revised(expression, touched):
     learner = as_learner(pm.make_learner(expression))
     assert {name for name, data in DATA.items() if is_revised(learner, data)} == touched
+
+
+def test_geometric_means_are_named_only_where_they_are_measured():
+    situation = Situation.of(pm.MultiLabelInstances.from_arrays(np.eye(9), np.eye(9, 400)))
+    choices = (None, "Geometric Mean Average Precision", "Precision@5")
+    named = [any(mends(pm.Evaluator(measures=choice), situation)) for choice in choices]
+    assert named == [True, True, False]

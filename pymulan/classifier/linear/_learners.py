@@ -39,7 +39,7 @@ from ._tree import Candidates, best
 _SCALING = one_of("auto", "rows", "columns") | NONE
 # Four halvings give a node as many children as a panel has lanes.
 _HALVINGS_PER_LEVEL = 4
-_CANDIDATES_IN_BLOCK = 1 << 21
+_CANDIDATES_IN_BLOCK = 1 << 19
 _FEWEST_ROWS_IN_TASK = 256
 
 
