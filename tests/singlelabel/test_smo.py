@@ -14,7 +14,8 @@ import pymulan as pm
 from pymulan import Attribute, Features
 from pymulan._util import as_rows
 from pymulan.singlelabel import _preparation
-from pymulan.singlelabel._smo import _machines, _prediction, _training
+from pymulan.singlelabel._smo import _estimator, _forecast, _machines, _prediction, _training
+from pymulan.singlelabel._smo._kernels import Kernel, Space, with_gram
 from pymulan.singlelabel._smo._rows import products
 from tests.parity.live import KINDS, Problem, fitted, generated
 
@@ -161,13 +162,65 @@ def test_binary_rows_without_a_gram_matrix(cache_size, n_classes):
     np.testing.assert_array_equal(small.machines.biases, full.machines.biases)
 
 
+@pytest.mark.parametrize("values", [(0.0, 1.0), (0.0, 0.3, 1.0)])
+@pytest.mark.parametrize("cache_size", [0.9, 1.5, 512])
+def test_lines_that_grow_change_no_bit(values, cache_size):
+    """Noise in many columns keeps most rows free. Without a cache, no line is kept."""
+    random = np.random.default_rng(0)
+    X = random.choice(values, (500, 900)) * (random.random((500, 900)) < 0.1)
+    y = random.integers(0, 2, 500)
+    grown, unkept = (pm.SMO(cache_size=size).fit(X, y).model_.machines for size in (cache_size, 0))
+    np.testing.assert_array_equal(grown.normals, unkept.normals)
+
+
+@pytest.mark.parametrize("width", [65_535, 65_536])
+def test_overlaps_are_kept_in_16_bits_only_if_they_fit(width):
+    rows = as_rows(sparse.csr_array(np.ones((1, width))))
+    space = with_gram(Space(rows, np.array([float(width)]), Kernel(False, 0.0, 0.0, 1.0)))
+    assert [*space.overlaps.ravel(), *space.gram.ravel()] == [width]
+    assert len(space.overlaps) == (width < 2**16)
+
+
+@pytest.mark.parametrize(
+    ("calls", "is_long"),
+    [
+        ([[21_519] * 22], True),  # tmc2007
+        ([[21_519]] * 22, True),  # the same as a chain
+        ([[10_000] * 1000] * 10, True),
+        ([[4880] * 159], False),  # bibtex
+        ([[15_000] * 14], False),
+        ([[500] * 20_000] * 100, False),
+    ],
+)
+def test_a_long_fit_is_foretold_once(calls, is_long, caplog):
+    forecast = _forecast.Forecast()
+    for n_rows in calls:
+        forecast.expect(np.array(n_rows))
+    assert ["LinearOneVsAll" in message for message in caplog.messages] == [True] * is_long
+
+
+def test_a_long_evaluation_is_foretold_once_and_before_the_work(monkeypatch, caplog):
+    monkeypatch.setattr(_estimator, "FORECAST", _forecast.Forecast())
+    monkeypatch.setattr(_forecast, "_MANY_ROWS", 100)
+    monkeypatch.setattr(_forecast, "_ROW_PAIRS_IN_MINUTES", 100**2)
+    n_said, original = [], _estimator.shared_training
+    monkeypatch.setattr(
+        _estimator,
+        "shared_training",
+        lambda *a: n_said.append(len(caplog.messages)) or original(*a),
+    )
+    pm.Evaluator().cross_validate(pm.ClassifierChain(pm.SMO()), pm.load("outings"))
+    assert n_said == [1] * 50
+    assert "324 rows" in caplog.text
+
+
 def test_mostly_zero_rows_are_kept_sparse():
     assert sparse.issparse(fitted(pm.SMO(), word_problem()).machines.training)
 
 
 def test_fits_on_the_same_features_share_one_gram_matrix(monkeypatch):
-    calls, original = [], _training.kernel_matrix
-    monkeypatch.setattr(_training, "kernel_matrix", lambda *a: calls.append(a) or original(*a))
+    calls, original = [], _training.with_gram
+    monkeypatch.setattr(_training, "with_gram", lambda *a: calls.append(a) or original(*a))
     problem = generated("plain")
     fitted(pm.SMO(), problem), fitted(pm.SMO(C=3), problem)
     assert len(calls) == 1

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._util import Array, Bools, Floats, Ints, Whole, hot_subroutine, paced, subroutine, uncounted
 from ._arithmetic import EPSILON, ZERO, exceeds
-from ._cells import Cells, cell
+from ._cells import Cells, bit_of, cell, dense_cell
 
 Record: TypeAlias = Any
 """One element of a structured array. It is a view: writing to a field changes the array."""
@@ -93,12 +93,33 @@ def make_tree(n_rows: int, n_nodes: int, n_members: int) -> Tree:
 
 @hot_subroutine
 def branch_for(cells: Cells, row: Whole, column: int, threshold: float) -> int:
-    value = cell(cells, np.int64(row), column)
+    return _branch_of(cell(cells, np.int64(row), column), cells.is_nominal[column], threshold)
+
+
+@hot_subroutine
+def _branch_of(value: float, is_nominal: bool, threshold: float) -> int:
     if np.isnan(value):
         return MISSING_BRANCH
     if np.isnan(threshold):
         return int(value)
-    return int(int(value) != threshold) if cells.is_nominal[column] else int(value > threshold)
+    return int(int(value) != threshold) if is_nominal else int(value > threshold)
+
+
+@hot_subroutine
+def _find_branches(cells: Cells, own: Array, column: int, threshold: float, branches: Ints) -> None:
+    """`branch_for` each member. The common kinds of cell have short loops of their own."""
+    is_nominal = cells.is_nominal[column]
+    if cells.are_bits:
+        of_0, of_1 = _branch_of(0.0, is_nominal, threshold), _branch_of(1.0, is_nominal, threshold)
+        for place in range(len(own)):
+            branches[place] = of_1 if bit_of(cells, np.int64(own[place]["row"]), column) else of_0
+    elif cells.rows.is_dense and not is_nominal:
+        for place in range(len(own)):
+            value = dense_cell(cells.rows, np.int64(own[place]["row"]), column)
+            branches[place] = MISSING_BRANCH if np.isnan(value) else value > threshold
+    else:
+        for place in range(len(own)):
+            branches[place] = branch_for(cells, own[place]["row"], column, threshold)
 
 
 @hot_subroutine
@@ -147,12 +168,11 @@ def pass_down(tree: Tree, cells: Cells, index: int) -> bool:
     column, threshold, first = node["column"], node["threshold"], node["first_child"]
     own, children = members[node["start"] : node["stop"]], tree.nodes[first:][: node["n_branches"]]
     tree.work[0] = paced(tree.work[0] + 16 * (len(own) + len(children)))
+    _find_branches(cells, own, column, threshold, branches)
     n_missing = n_first = ZERO
     for place in range(len(own)):
-        branch = branch_for(cells, own[place]["row"], column, threshold)
-        branches[place] = branch
-        n_missing += branch == MISSING_BRANCH
-        n_first += branch == 0
+        n_missing += branches[place] == MISSING_BRANCH
+        n_first += branches[place] == 0
 
     start, tree.notes[index]["meets_missing"] = tree.notes[index]["free_member"], n_missing > 0
     if not has_room(tree, index, n_missing):

@@ -21,6 +21,7 @@ from .._base import MISSING_CLASS, ClassColumn, ClassModels
 from .._grouping import fit_in_groups
 from .._weka_learner import WekaClassLearner
 from ._calibration import calibrate
+from ._forecast import FORECAST
 from ._kernels import Kernel
 from ._machines import fit_machines
 from ._options import OPTIONS, SCALINGS
@@ -126,11 +127,13 @@ class SMO(WekaClassLearner):
         kernel = Kernel(
             self.kernel == "rbf", float(self.gamma), float(self.lower_order), float(self.exponent)
         )
+        is_used = weights > 0
+        pairs = make_pairs(targets[:, is_used], n_classes, self._seed)
+        FORECAST.expect(pairs.n_rows_to_solve)
+
         n_uses = len(targets) * (n_classes - 1)
         training = shared_training(features, weights, self.scaling, kernel, most_cells, n_uses)
-        targets, weights = targets[:, weights > 0], weights[weights > 0]
-
-        pairs = make_pairs(targets, n_classes, self._seed)
+        weights = weights[is_used]
         problem = Problem(self.C * weights, float(self.tol), float(self.epsilon), most_cells)
         machines = fit_machines(training.matrix, training.space, problem, pairs, n_classes)
         calibration = None

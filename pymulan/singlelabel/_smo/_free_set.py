@@ -27,7 +27,8 @@ from ..._util import (
     trailing_zeros,
     where_equal,
 )
-from ._kernels import Space, is_linear, kernel_values, work_of_values
+from ._chunks import aligned_zeros, next_chunk
+from ._kernels import Space, counts_overlaps, has_gram, kernel_values, work_of_values
 from ._rows import PANEL, count_overlaps, write_lane
 
 NO_SLOT = -1
@@ -35,10 +36,11 @@ NO_SLOT = -1
 _SIZES = np.dtype(
     [(name, np.int64) for name in ("count", "stride", "n_lines", "clock", "span", "work")]
 )
-_SPARE_LINES = 2
+# Two for slots beyond the kept lines, and room to run through those in whole chunks.
+_SPARE_LINES = 2 + LANES
+_FIRST_SLOTS = 256
 # Counting a line afresh from the marks is quicker than keeping more cells than this up to date.
 _MOST_CELLS_BESIDE_MARKS = 1 << 21
-_MOST_OVERLAP = np.iinfo(np.uint16).max
 
 
 class FreeSet(NamedTuple):
@@ -93,20 +95,19 @@ def _stride(n_rows: int) -> int:
 def make_free_set(space: Space, n_rows: int, most_cells: int) -> FreeSet:
     """Room for `n_rows`, with about `most_cells` in the lines and as many in the panels."""
     stride, width = _stride(n_rows), space.rows.width
-    can_count = space.rows.is_binary and is_linear(space.kernel) and width <= _MOST_OVERLAP
-    has_marks = can_count and not len(space.gram) and width * stride <= 8 * most_cells
-    has_panels = not (has_marks or len(space.gram))
+    has_marks = counts_overlaps(space) and not has_gram(space) and width * stride <= 8 * most_cells
+    has_panels = not (has_marks or has_gram(space))
     n_panels = min(n_rows + PANEL, most_cells // width) // PANEL if has_panels else 0
     line_cells = min(most_cells, _MOST_CELLS_BESIDE_MARKS) if has_marks else most_cells
     return FreeSet(
         sizes=np.zeros(1, _SIZES),
         slots=np.empty(n_rows, np.int64),
         bits=np.empty(n_rows // 64 + 2, np.int64),
-        sources=np.empty(n_rows, np.uint32),
-        stamps=np.zeros(stride),
-        errors=np.empty(stride),
-        lines=np.zeros((min(n_rows, line_cells // stride) + _SPARE_LINES) * stride),
-        panels=np.zeros((n_panels, width * PANEL)),
+        sources=np.zeros(stride, np.uint32),
+        stamps=aligned_zeros(stride),
+        errors=aligned_zeros(stride),
+        lines=aligned_zeros((min(n_rows, line_cells // stride) + _SPARE_LINES) * stride),
+        panels=aligned_zeros(n_panels * width * PANEL).reshape(n_panels, width * PANEL),
         marks=np.zeros((width if has_marks else 0, stride), np.uint8),
         overlaps=np.empty(stride, np.uint16),
         probe=np.zeros(width),
@@ -121,14 +122,33 @@ def clear(free: FreeSet, space: Space, n_rows: int) -> None:
     sizes.count, sizes.clock, sizes.span = 0, 0, 1
     while sizes.span < n_rows:
         sizes.span *= 2
-    sizes.stride = _stride(n_rows)
-    sizes.n_lines = len(free.lines) // sizes.stride - _SPARE_LINES
+    _set_stride(free, _stride(min(n_rows, _FIRST_SLOTS)))
     for row in range(n_rows):
         free.slots[row] = NO_SLOT
-    for slot in range(sizes.stride):
+    for slot in range(_stride(n_rows)):
         free.errors[slot] = np.nan
     for word in range(n_rows // 64 + 2):
         free.bits[word] = 0
+
+
+@hot_subroutine
+def _set_stride(free: FreeSet, stride: int) -> None:
+    free.sizes[0].stride, free.sizes[0].n_lines = stride, len(free.lines) // stride - _SPARE_LINES
+
+
+@subroutine
+def _widen(free: FreeSet) -> None:
+    """Make the lines a quarter longer, in place.
+
+    Most rows are never free at once. Lines as long as all the rows would touch several times the
+    memory, and the system takes longer to hand that out than the solver to use it.
+    """
+    sizes = free.sizes[0]
+    narrow = sizes.stride
+    _set_stride(free, min(_stride(narrow + narrow // 4), len(free.errors)))
+    for line in range(min(sizes.count, sizes.n_lines) - 1, 0, -1):
+        for chunk in range(narrow - LANES, -1, -LANES):
+            store(free.lines, line * sizes.stride + chunk, load(free.lines, line * narrow + chunk))
 
 
 @hot_subroutine
@@ -143,14 +163,13 @@ def next_free(free: FreeSet, row: int, n_rows: int) -> int:
 
 
 @subroutine
-def _fill_line(free: FreeSet, space: Space, slot: int, start: int) -> None:
-    source, others = np.int64(free.sources[slot]), free.sources[: free.sizes[0].count]
-    free.sizes[0].work += work_of_values(space, source, len(others))
+def _fill_line(free: FreeSet, space: Space, slot: int, start: int, upcoming: int) -> None:
+    source, count, line = np.int64(free.sources[slot]), free.sizes[0].count, free.lines[start:]
+    free.sizes[0].work += work_of_values(space, source, count)
     if len(free.marks):
-        overlaps = free.overlaps[: len(others)]
-        count_overlaps(space.rows, source, free.marks, overlaps, free.lines[start:])
+        count_overlaps(space.rows, source, free.marks, free.overlaps[:count], line)
     else:
-        kernel_values(space, source, others, free.panels, free.probe, free.lines[start:])
+        kernel_values(space, source, upcoming, free.sources, count, free.panels, free.probe, line)
 
 
 @hot_subroutine
@@ -171,14 +190,16 @@ def line_of(free: FreeSet, space: Space, slot: int, spare: int) -> int:
     if slot < sizes.n_lines:
         return slot * sizes.stride
     start = (sizes.n_lines + spare) * sizes.stride
-    _fill_line(free, space, slot, start)
+    _fill_line(free, space, slot, start, np.int64(free.sources[slot]))
     return start
 
 
 @subroutine
-def admit(free: FreeSet, space: Space, row: int, source: int, error: float) -> None:
+def admit(free: FreeSet, space: Space, row: int, source: int, error: float, upcoming: int) -> None:
     sizes = free.sizes[0]
     slot = sizes.count
+    if slot + LANES == sizes.stride:
+        _widen(free)
     sizes.count += 1
     sizes.clock += sizes.span
     free.slots[row] = slot
@@ -186,10 +207,8 @@ def admit(free: FreeSet, space: Space, row: int, source: int, error: float) -> N
     free.sources[slot], free.stamps[slot], free.errors[slot] = source, sizes.clock + row, error
     _transpose(free, space, slot, 1.0)
     stride, n_kept = sizes.stride, min(slot, sizes.n_lines)
-    _fill_line(free, space, slot, n_kept * stride)
-    for other in range(n_kept):
-        value = free.lines[np.uint64(n_kept * stride + other)]
-        free.lines[np.uint64(other * stride + slot)] = value
+    _fill_line(free, space, slot, n_kept * stride, upcoming)
+    _set_column(free, slot, n_kept, n_kept * stride, 1)
 
 
 @subroutine
@@ -205,16 +224,28 @@ def release(free: FreeSet, space: Space, row: int) -> None:
         free.sources[hole], free.stamps[hole] = free.sources[last], free.stamps[last]
         free.errors[hole] = free.errors[last]
         _transpose(free, space, hole, 1.0)
-        for other in range(min(last + 1, sizes.n_lines)):
-            lines[np.uint64(other * stride + hole)] = lines[np.uint64(other * stride + last)]
+        _set_column(free, hole, min(last + 1, sizes.n_lines), last, stride)
         if last < sizes.n_lines:
-            for slot in range(0, last, LANES):
-                store(lines, hole * stride + slot, load(lines, last * stride + slot))
+            chunk = 0
+            while chunk < last:
+                store(lines, hole * stride + chunk, load(lines, last * stride + chunk))
+                chunk = next_chunk(chunk)
         elif hole < sizes.n_lines:
-            _fill_line(free, space, hole, hole * stride)
+            _fill_line(free, space, hole, hole * stride, np.int64(free.sources[hole]))
     free.errors[last] = np.nan
     free.slots[row] = NO_SLOT
     free.bits[row >> 6] ^= 1 << (row & 63)
+
+
+@hot_subroutine
+def _set_column(free: FreeSet, slot: int, n_lines: int, origin: int, step: int) -> None:
+    """Give the first lines their values with a slot: those from `origin` on, `step` apart."""
+    chunk, place, stride = 0, slot, free.sizes[0].stride
+    while chunk < n_lines:
+        for _ in range(LANES):
+            free.lines[np.uint64(place)] = free.lines[np.uint64(origin)]
+            place, origin = place + stride, origin + step
+        chunk = next_chunk(chunk)
 
 
 @hot_subroutine
@@ -234,13 +265,13 @@ def shift_errors(
     count = free.sizes[0].count
     lowest, highest = spread(np.inf), spread(-np.inf)
     slot = 0
-    while slot < free.sizes[0].count:
+    while slot < count:
         from_p = times(spread(change_p), load(free.lines, line_p + slot))
         from_q = times(spread(change_q), load(free.lines, line_q + slot))
         errors = add(load(free.errors, slot), add(from_p, from_q))
         store(free.errors, slot, errors)
         lowest, highest = lesser(errors, lowest), greater(errors, highest)
-        slot += LANES
+        slot = next_chunk(slot)
     low, high = least(lowest), greatest(highest)
     low_stamps = high_stamps = spread(0.0)
     slot = 0
@@ -248,5 +279,5 @@ def shift_errors(
         errors, stamps = load(free.errors, slot), load(free.stamps, slot)
         low_stamps = greater(where_equal(errors, spread(low), stamps), low_stamps)
         high_stamps = greater(where_equal(errors, spread(high), stamps), high_stamps)
-        slot += LANES
+        slot = next_chunk(slot)
     return _row_of(free, greatest(low_stamps)), low, _row_of(free, greatest(high_stamps)), high

@@ -6,18 +6,23 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._util import (
+    LANES,
+    Array,
     Floats,
     Ints,
     Rows,
     Whole,
     hot_subroutine,
     paced,
+    prefetch,
     subroutine,
     uncounted,
 )
+from ._chunks import next_chunk
 from ._rows import PANEL, add_multiple, count_cells, dot, multiply_panel, products
 
 NO_GRAM = np.empty((0, 0))
+NO_OVERLAPS = np.empty((0, 0), np.uint16)
 
 
 class Kernel(NamedTuple):
@@ -35,12 +40,35 @@ def is_linear(kernel: Kernel) -> bool:
 
 
 class Space(NamedTuple):
-    """The training rows as the solver sees them; `gram` is empty if it is not kept."""
+    """The training rows as the solver sees them.
+
+    If their Gram matrix is kept, it is in `gram`, or else in `overlaps`, which takes a quarter of
+    the room where kernel values are counts.
+    """
 
     rows: Rows
     squares: Floats
     kernel: Kernel
-    gram: Floats
+    gram: Floats = NO_GRAM
+    overlaps: Ints = NO_OVERLAPS
+
+
+def counts_overlaps(space: Space) -> bool:
+    """Whether each kernel value is a count of shared columns, and fits 16 bits."""
+    fits = space.squares.max() <= np.iinfo(np.uint16).max
+    return space.rows.is_binary and is_linear(space.kernel) and fits
+
+
+@hot_subroutine
+def has_gram(space: Space) -> bool:
+    return len(space.gram) + len(space.overlaps) > 0
+
+
+def with_gram(space: Space) -> Space:
+    gram = kernel_matrix(space, space.rows, space.squares)
+    if counts_overlaps(space):
+        return space._replace(overlaps=gram.astype(np.uint16))
+    return space._replace(gram=gram)
 
 
 @hot_subroutine
@@ -78,24 +106,50 @@ def _apply_kernel(
 
 @hot_subroutine
 def kernel_values(
-    space: Space, source: Whole, others: Ints, panels: Floats, probe: Floats, values: Floats
+    space: Space,
+    source: Whole,
+    upcoming: Whole,
+    others: Ints,
+    count: int,
+    panels: Floats,
+    probe: Floats,
+    values: Floats,
 ) -> None:
-    """Put the kernel values of one row with `others` at the start of `values`.
+    """Put the kernel values of one row with `count` of `others` at the start of `values`.
+
+    Both arrays must have whole chunks, and the rest of `others` must be rows too.
+
+    Reading a Gram matrix is mostly waiting for memory, so the values of the row that is likely to
+    be next, `upcoming`, are sent for meanwhile.
 
     Without a Gram matrix they are computed: quickly for the leading rows of `others`, which
     `panels` hold, and for the rest by way of `probe`, a vector of zeros.
     """
     if len(space.gram):
-        for place in range(np.uint64(len(others))):
-            values[place] = space.gram[np.uint64(source), others[place]]
+        _look_up(space.gram, source, upcoming, others, count, values)
+    elif len(space.overlaps):
+        _look_up(space.overlaps, source, upcoming, others, count, values)
     else:
-        _compute_values(space, source, others, panels, probe, values)
+        _compute_values(space, source, others[:count], panels, probe, values)
+
+
+@hot_subroutine
+def _look_up(
+    gram: Array, source: Whole, upcoming: Whole, others: Ints, count: int, values: Floats
+) -> None:
+    chunk = 0
+    while chunk < count:
+        for cell in range(LANES):
+            other = others[np.uint64(chunk + cell)]
+            prefetch(gram, upcoming * len(gram) + other)
+            values[np.uint64(chunk + cell)] = gram[np.uint64(source), other]
+        chunk = next_chunk(chunk)
 
 
 @hot_subroutine
 def work_of_values(space: Space, source: Whole, count: int) -> int:
     """What `count` kernel values of a row cost, as `paced` reckons it."""
-    return count if len(space.gram) else count * (1 + count_cells(space.rows, source) // 8)
+    return count if has_gram(space) else count * (1 + count_cells(space.rows, source) // 8)
 
 
 @subroutine

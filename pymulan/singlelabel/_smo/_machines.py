@@ -20,7 +20,7 @@ from ..._util import (
     writable,
 )
 from ...data import DataError
-from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
+from ._kernels import Kernel, Space, is_linear, kernel_matrix
 from ._pairs import Pairs, Problem
 from ._rows import dot, products, squared_lengths
 
@@ -90,7 +90,7 @@ class SupportVectors:
 
     def decisions(self, matrix: Matrix) -> Floats:
         """Machines x rows."""
-        space = Space(as_rows(self.training), writable(self.squares), Kernel(*self.kernel), NO_GRAM)
+        space = Space(as_rows(self.training), writable(self.squares), Kernel(*self.kernel))
         rows = as_rows(matrix)
         squares = squared_lengths(rows)
         similarities = kernel_matrix(space, rows, squares)
@@ -112,11 +112,11 @@ class SupportVectors:
         is_doubtful = np.zeros(len(decisions), dtype=bool)
         slacks, biases = read_only(self.slacks), read_only(self.biases)
         _find_doubts(decisions, slacks, lengths, is_doubtful)
-        doubtful, batch = np.flatnonzero(is_doubtful), max(_REFIT_CELLS // rows.width, 1)
-        for start in range(0, len(doubtful), batch):
-            machines = doubtful[start : start + batch]
-            normals = self.problem.solve(space, self.pairs.take(machines), as_normals=True).normals
-            _redo_doubts(decisions, slacks, lengths, machines, normals, biases, rows)
+        if not len(doubtful := np.flatnonzero(is_doubtful)):
+            return
+        pairs, size = self.pairs.take(doubtful), max(_REFIT_CELLS // rows.width, 1)
+        for batch, normals in self.problem.normals(space, pairs, size):
+            _redo_doubts(decisions, slacks, lengths, doubtful[batch], normals, biases, rows)
 
 
 @compiled

@@ -1,5 +1,6 @@
 """A machine for each pair of classes of each target, all fitted in one compiled call."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,7 +46,13 @@ class Pairs:
         """For each machine, its numbers of negative and positive rows."""
         return np.diff(self.starts)[self.groups]
 
-    def take(self, machines: Ints) -> "Pairs":
+    @property
+    def n_rows_to_solve(self) -> Ints:
+        """For each machine its number of rows, or 0 if one of its classes has none."""
+        negative, positive = self.sizes.T
+        return np.where((negative > 0) & (positive > 0), negative + positive, 0)
+
+    def take(self, machines: Ints | slice) -> "Pairs":
         return Pairs(self.members, self.starts, self.groups[machines], self.seeds[machines])
 
 
@@ -112,19 +119,30 @@ class Problem:
     most_cells: int
 
     def solve(self, space: Space, pairs: Pairs, as_normals: bool) -> Solutions:
-        n_machines, sizes = len(pairs.seeds), pairs.sizes
-        room = 0 if as_normals else int(sizes[sizes.all(axis=1)].sum())
+        return self._solve_with(self._solver_for(space, pairs), pairs, as_normals)
+
+    def normals(self, space: Space, pairs: Pairs, size: int) -> Iterator[tuple[slice, Floats]]:
+        """`size` machines at a time, with their hyperplanes."""
+        solver = self._solver_for(space, pairs)
+        for start in range(0, len(pairs.seeds), size):
+            batch = slice(start, start + size)
+            yield batch, self._solve_with(solver, pairs.take(batch), as_normals=True).normals
+
+    def _solver_for(self, space: Space, pairs: Pairs) -> Solver:
+        longest = float(np.sqrt(space.squares.max()))
+        settings = Settings(self.tolerance, self.epsilon, is_linear(space.kernel), longest)
+        return make_solver(settings, space, int(pairs.n_rows_to_solve.max()), self.most_cells)
+
+    def _solve_with(self, solver: Solver, pairs: Pairs, as_normals: bool) -> Solutions:
+        n_machines, room = len(pairs.seeds), 0 if as_normals else int(pairs.n_rows_to_solve.sum())
         solutions = Solutions(
             biases=np.zeros(n_machines),
             slacks=np.zeros(n_machines),
-            normals=np.zeros((n_machines if as_normals else 0, space.rows.width)),
+            normals=np.zeros((n_machines if as_normals else 0, solver.space.rows.width)),
             starts=np.zeros(n_machines + 1, np.int64),
             sources=np.empty(room, np.int32),
             coefficients=np.empty(room),
         )
-        longest = float(np.sqrt(space.squares.max()))
-        settings = Settings(self.tolerance, self.epsilon, is_linear(space.kernel), longest)
-        solver = make_solver(settings, space, int(sizes.sum(axis=1).max()), self.most_cells)
         members, starts = writable(pairs.members), writable(pairs.starts)
         work = _Work(members, starts, pairs.groups, writable(self.bounds), pairs.seeds.copy())
         _solve_all(solver, work, solutions)
@@ -155,8 +173,8 @@ def _solve_all(solver: Solver, work: _Work, solutions: Solutions) -> None:
         _deal_rows(solver, work, machine, n_negative, n_positive)
         solutions.biases[machine] = solve(solver, n_negative + n_positive)
         if len(solutions.normals):
-            for column in range(len(solver.normal)):
-                solutions.normals[machine, column] = solver.normal[column]
+            for column in range(solver.space.rows.width):
+                solutions.normals[machine, column] = solver.normal.weights[column]
         else:
             _keep_support(solver, machine, solutions)
 
@@ -186,5 +204,5 @@ def _keep_support(solver: Solver, machine: int, solutions: Solutions) -> None:
             solutions.sources[end], solutions.coefficients[end] = row.source, row.sign * row.alpha
             end += 1
     solutions.starts[machine + 1] = end
-    n_terms = len(solver.normal) + state.n_rows + 2
+    n_terms = solver.space.rows.width + state.n_rows + 2
     solutions.slacks[machine] = ROUNDING * settings.longest * (state.drift + n_terms * state.mass)

@@ -22,7 +22,6 @@ from ..._util import (
     store,
     subroutine,
     times,
-    total,
     uncounted,
 )
 
@@ -44,40 +43,10 @@ def dot(rows: Rows, row: Whole, vector: Floats) -> float:
 
 
 @hot_subroutine
-def quick_dot(rows: Rows, row: Whole, vector: Floats) -> float:
-    """`dot` to within rounding: the terms are added in whatever order is fastest."""
-    start, end = np.int64(rows.starts[row]), np.int64(rows.starts[row + 1])
-    cell, even, odd = start, 0.0, 0.0
-    if rows.is_dense:
-        sums = spread(0.0)
-        while cell + LANES <= end:
-            sums = add(sums, times(load(vector, cell - start), load(rows.values, cell)))
-            cell += LANES
-        even = total(sums)
-    elif rows.is_binary:
-        while cell + 4 <= end:
-            even += _pick(rows, cell, vector) + _pick(rows, cell + 1, vector)
-            odd += _pick(rows, cell + 2, vector) + _pick(rows, cell + 3, vector)
-            cell += 4
-    for last in range(np.uint64(cell), np.uint64(end)):
-        odd += vector[column_of(rows, row, last)] * rows.values[last]
-    return even + odd
-
-
-@hot_subroutine
-def _pick(rows: Rows, cell: Whole, vector: Floats) -> float:
-    return vector[rows.columns[np.uint64(cell)]]
-
-
-@hot_subroutine
 def add_multiple(rows: Rows, row: Whole, factor: float, vector: Floats) -> None:
     """Add `factor` times a row to `vector`."""
     start, end = np.int64(rows.starts[row]), np.int64(rows.starts[row + 1])
     cell = start
-    if rows.is_binary:
-        for stored in range(np.uint64(start), np.uint64(end)):
-            vector[rows.columns[stored]] += factor
-        return
     if rows.is_dense:
         while cell + LANES <= end:
             term = times(spread(factor), load(rows.values, cell))

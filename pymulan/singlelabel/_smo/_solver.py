@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._util import Array, Floats, Ints, hot_subroutine, inlined, paced, subroutine
+from ..._util import LANES, Array, Floats, Ints, hot_subroutine, inlined, paced, subroutine
 from ._free_set import (
     NO_SLOT,
     FreeSet,
@@ -23,17 +23,19 @@ from ._free_set import (
     shift_errors,
 )
 from ._kernels import Space, kernel_values, work_of_values
-from ._rows import add_multiple, count_cells, dot, quick_dot
+from ._normal import Normal, add_row, exact_output, make_normal, quick_output
+from ._rows import count_cells
 
 ROUNDING = 4 * float(np.finfo(np.float64).eps)
 """A generous bound on the relative error that one more term brings to a sum."""
 
 _Row: TypeAlias = Any
 _ROW = np.dtype(
-    [("source", np.int64)] + [(name, float) for name in ("sign", "bound", "alpha", "error")]
+    [("source", np.uint32)] + [(name, float) for name in ("sign", "bound", "alpha", "error")],
+    align=True,
 )
 _STATE = np.dtype(
-    [(name, np.int64) for name in ("n_rows", "n_support", "up", "low")]
+    [(name, np.int64) for name in ("n_rows", "n_support", "up", "low", "is_first_sweep")]
     + [(name, float) for name in ("b_up", "b_low", "mass", "drift")]
 )
 
@@ -55,7 +57,7 @@ class Solver(NamedTuple):
         sum over all steps, from which rounding errors are bounded.
     rows : ndarray
         A record for each row. The error of a free row is kept in `free`.
-    normal : ndarray
+    normal : Normal
         For a linear kernel, the weight of each column.
     support : ndarray
         For other kernels, the rows with a positive multiplier, oldest first, with their
@@ -67,7 +69,7 @@ class Solver(NamedTuple):
     state: Array
     rows: Array
     free: FreeSet
-    normal: Floats
+    normal: Normal
     support: Ints
     support_sources: Ints
     support_values: Floats
@@ -81,10 +83,10 @@ def make_solver(settings: Settings, space: Space, n_rows: int, most_cells: int) 
         state=np.zeros(1, _STATE),
         rows=np.empty(n_rows, _ROW),
         free=make_free_set(space, n_rows, most_cells),
-        normal=np.zeros(space.rows.width),
+        normal=make_normal(space.rows),
         support=np.empty(n_rows, np.int64),
-        support_sources=np.empty(n_rows, np.uint32),
-        support_values=np.empty(n_rows),
+        support_sources=np.zeros(n_rows + LANES, np.uint32),
+        support_values=np.empty(n_rows + LANES),
     )
 
 
@@ -97,14 +99,14 @@ def solve(solver: Solver, n_rows: int) -> float:
         changed = _sweep(solver, everything)
         if everything and not changed:
             return (state.b_low + state.b_up) / 2
-        everything = not changed
+        everything, state.is_first_sweep = not changed, False
 
 
 @hot_subroutine
 def _start(solver: Solver, n_rows: int) -> None:
     state = solver.state[0]
     state.n_rows, state.n_support, state.mass, state.drift = n_rows, 0, 0.0, 0.0
-    state.b_up, state.b_low = -1.0, 1.0
+    state.b_up, state.b_low, state.is_first_sweep = -1.0, 1.0, True
     for index in range(n_rows):
         row = solver.rows[index]
         row.alpha, row.error = 0.0, -row.sign
@@ -112,9 +114,9 @@ def _start(solver: Solver, n_rows: int) -> None:
             state.up = index
         else:
             state.low = index
-    for column in range(len(solver.normal)):
-        solver.normal[column] = 0.0
-    solver.free.sizes[0].work += len(solver.normal) // 4
+    for column in range(solver.space.rows.width):
+        solver.normal.weights[column] = 0.0
+    solver.free.sizes[0].work += solver.space.rows.width // 4
     clear(solver.free, solver.space, n_rows)
 
 
@@ -146,11 +148,11 @@ def _partner(solver: Solver, q: int, gap: float) -> int:
         if max(below, above) > gap:
             return state.low if below > above else state.up
         return q
-    solver.free.sizes[0].work += count_cells(solver.space.rows, row.source) // 2
+    solver.free.sizes[0].work += count_cells(solver.space.rows, _source(row)) // 2
     is_up = _is_up(row)
     if solver.settings.is_linear and _is_idle(solver, q, is_up, gap):
         return q
-    row.error = error = _output(solver, row.source) - row.sign
+    row.error = error = _output(solver, _source(row)) - row.sign
     if is_up:
         if error < state.b_up:
             state.up, state.b_up = q, error
@@ -158,6 +160,12 @@ def _partner(solver: Solver, q: int, gap: float) -> int:
     if error > state.b_low:
         state.low, state.b_low = q, error
     return state.up if error - state.b_up > gap else q
+
+
+@hot_subroutine
+def _source(row: _Row) -> int:
+    """Widened here, so that LLVM knows it to be an index without a sign."""
+    return np.int64(row.source)
 
 
 @hot_subroutine
@@ -170,10 +178,10 @@ def _is_up(row: _Row) -> bool:
 def _is_idle(solver: Solver, q: int, is_up: bool, gap: float) -> bool:
     """Whether an estimate of its error proves that a visit to row q would have no effect."""
     state, row = solver.state[0], solver.rows[np.uint64(q)]
-    if q == state.up or q == state.low:
+    if state.is_first_sweep or q == state.up or q == state.low:
         return False
     rows = solver.space.rows
-    error = quick_dot(rows, row.source, solver.normal) - row.sign
+    error = quick_output(solver.normal, rows, _source(row)) - row.sign
     size = (state.mass + ROUNDING * state.drift) * solver.settings.longest**2
     slack = ROUNDING * (rows.width + 2) * (size + 1 + gap)
     if is_up:
@@ -184,15 +192,15 @@ def _is_idle(solver: Solver, q: int, is_up: bool, gap: float) -> bool:
 @hot_subroutine
 def _output(solver: Solver, source: int) -> float:
     if solver.settings.is_linear:
-        return dot(solver.space.rows, source, solver.normal)
+        return exact_output(solver.normal, solver.space.rows, source)
     return _kernel_output(solver, source)
 
 
 @subroutine
 def _kernel_output(solver: Solver, source: int) -> float:
     count, values = solver.state[0].n_support, solver.support_values
-    others, no_panels = solver.support_sources[:count], solver.free.panels[:0]
-    kernel_values(solver.space, source, others, no_panels, solver.free.probe, values)
+    others, no_panels = solver.support_sources, solver.free.panels[:0]
+    kernel_values(solver.space, source, source, others, count, no_panels, solver.free.probe, values)
     solver.free.sizes[0].work += work_of_values(solver.space, source, count)
     output = 0.0
     for place in range(count - 1, -1, -1):
@@ -209,7 +217,7 @@ def _step(solver: Solver, p: int, q: int) -> bool:
     start, end = _feasible_interval(row_p, row_q)
     if start >= end:
         return False
-    free.sizes[0].work += free.sizes[0].count + count_cells(space.rows, row_q.source)
+    free.sizes[0].work += free.sizes[0].count + count_cells(space.rows, _source(row_q))
     slot_p, slot_q = _hold(solver, p), _hold(solver, q)
     line_p, line_q = line_of(free, space, slot_p, 0), line_of(free, space, slot_q, 1)
     k_pp, k_pq = free.lines[np.uint64(line_p + slot_p)], free.lines[np.uint64(line_p + slot_q)]
@@ -261,8 +269,10 @@ def _feasible_interval(row_p: _Row, row_q: _Row) -> tuple[float, float]:
 def _hold(solver: Solver, index: int) -> int:
     """A row's slot; one that is not free is lent a slot for the step."""
     if solver.free.slots[np.uint64(index)] == NO_SLOT:
-        row = solver.rows[index]
-        admit(solver.free, solver.space, index, row.source, row.error)
+        state, row = solver.state[0], solver.rows[np.uint64(index)]
+        # The first sweep admits nearly every row in turn.
+        upcoming = solver.rows[np.uint64(min(index + state.is_first_sweep, state.n_rows - 1))]
+        admit(solver.free, solver.space, index, _source(row), row.error, _source(upcoming))
     return solver.free.slots[np.uint64(index)]
 
 
@@ -272,8 +282,8 @@ def _better_end(
 ) -> float:
     """Without curvature: the end of q's interval with the greater objective, if either."""
     signed_p, signed_q = row_p.sign * row_p.alpha, row_q.sign * row_q.alpha
-    rest_p = _output(solver, row_p.source) - signed_p * k_pp - signed_q * k_pq
-    rest_q = _output(solver, row_q.source) - signed_p * k_pq - signed_q * k_qq
+    rest_p = _output(solver, _source(row_p)) - signed_p * k_pp - signed_q * k_pq
+    rest_q = _output(solver, _source(row_q)) - signed_p * k_pq - signed_q * k_qq
     alike = row_p.sign * row_q.sign
     joint = row_p.alpha + alike * row_q.alpha
 
@@ -295,14 +305,14 @@ def _move(solver: Solver, index: int, alpha: float) -> float:
     state, row = solver.state[0], solver.rows[np.uint64(index)]
     change = row.sign * (alpha - row.alpha)
     if solver.settings.is_linear:
-        add_multiple(solver.space.rows, row.source, change, solver.normal)
+        add_row(solver.normal, solver.space.rows, _source(row), change)
     elif (alpha > 0) != (row.alpha > 0):
         _toggle_support(solver, index)
     state.drift += state.mass + alpha
     state.mass += alpha - row.alpha
     row.alpha = alpha
     if not _is_free(row):
-        solver.free.errors[solver.free.slots[index]] = np.nan
+        solver.free.errors[np.uint64(solver.free.slots[np.uint64(index)])] = np.nan
     return change
 
 

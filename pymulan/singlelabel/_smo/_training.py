@@ -8,7 +8,7 @@ import numpy as np
 from ..._util import Floats, Matrix, as_rows
 from ...data import DataError, Features
 from .._preparation import Preparation, prepare
-from ._kernels import NO_GRAM, Kernel, Space, is_linear, kernel_matrix
+from ._kernels import Kernel, Space, has_gram, is_linear, with_gram
 from ._rows import squared_lengths
 
 # A linear machine reads about as many kernel values as a Gram matrix of this many rows costs.
@@ -52,9 +52,8 @@ def shared_training(
         training, space = latest.training, latest.training.space
         n_rows = len(space.squares)
         pays = not is_linear(kernel) or n_rows <= _GRAM_ROWS_PER_MACHINE * latest.n_uses
-        if pays and n_rows**2 <= most_cells and space.gram is NO_GRAM:
-            space = space._replace(gram=kernel_matrix(space, space.rows, space.squares))
-            latest.training = Training(training.preparation, training.matrix, space)
+        if pays and n_rows**2 <= most_cells and not has_gram(space):
+            latest.training = Training(training.preparation, training.matrix, with_gram(space))
         return latest.training
 
 
@@ -65,7 +64,7 @@ def _prepare(features: Features, weights: Floats, scaling: str, kernel: Kernel) 
     rows = as_rows(matrix)
     squares = squared_lengths(rows)
     _check_finite(kernel, rows.values, squares)
-    return Training(preparation, matrix, Space(rows, squares, kernel, NO_GRAM))
+    return Training(preparation, matrix, Space(rows, squares, kernel))
 
 
 def _check_finite(kernel: Kernel, values: Floats, squares: Floats) -> None:
