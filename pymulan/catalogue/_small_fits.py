@@ -49,7 +49,6 @@ SMALL_FITS: dict[str, tuple[SmallFit, ...]] = {
         "LabelPowerset(SMO())",
         "LabelPowerset(SMO(kernel='rbf', calibrate=True))",
     ),
-    "linear learners": ("LinearOneVsAll()", "ProbabilisticLabelTree(leaf_size=2)"),
     "NaiveBayes": (
         "BinaryRelevance(NaiveBayes())",
         "LabelPowerset(NaiveBayes())",
@@ -57,6 +56,7 @@ SMALL_FITS: dict[str, tuple[SmallFit, ...]] = {
         "BinaryRelevance(NaiveBayes(discretize=True))",
         _learn_many_labels_from_words,
     ),
+    "linear learners": ("LinearOneVsAll()", "ProbabilisticLabelTree(leaf_size=2)"),
     "neighbours": (
         "BRkNN(extension='b', corrected=False)",
         "DMLkNN()",
