@@ -8,7 +8,7 @@ positives, so each curve is drawn toward the one of its whole level, and that to
 import numpy as np
 from scipy.special import expit
 
-from ..._util import SINGLE_LANES, Array, Floats, Ints, hot_subroutine, store, uncounted
+from ..._util import SINGLE_LANES, Array, Floats, Ints, compiled, hot_subroutine, store
 from ._examples import Examples
 from ._panels import scores_of
 
@@ -21,6 +21,8 @@ _TERM_PAIRS = (_TERMS[:, :, None] * _TERMS[:, None, :]).reshape(N_BINS, -1)
 
 # No product of probabilities along a path comes to 0.
 _LEAST_LOG_ODDS = -100.0
+# No classifier counts as surer than this.
+_DOUBT = 0.001
 
 # A curve is its slope below the knee, its slope above, and its height at the knee.
 NEVER = np.array([0, 0, _LEAST_LOG_ODDS])
@@ -40,19 +42,29 @@ def probability(curves: Floats, node: int, score: float) -> float:
     return 1 / (1 + np.exp(-max(log_odds, _LEAST_LOG_ODDS)))
 
 
-@uncounted
-def tally(
-    examples: Examples, rows: Ints, weights: Array, targets: Array, scores: Array, counts: Array
-) -> None:
-    """Score some rows, and add them to `counts`: lanes x (negative, positive) x bins of scores.
+@hot_subroutine
+def joint_probability(of_parent: float, given_parent: float, prior: float) -> float:
+    """A node's probability, from its parent's and from its own given the parent.
 
-    A target is the row's weight, negative for the negative class. `scores` is room for one line.
+    A node that is likelier than its prior speaks for its parent too, so the plain product is too
+    low at the top of a ranking. That evidence counts by half, as both read the same features.
     """
+    against_parent = np.sqrt((1 + _DOUBT - given_parent) / (1 + _DOUBT - prior))
+    return given_parent * of_parent / (of_parent + (1 - of_parent) * against_parent)
+
+
+@compiled
+def tally(
+    examples: Examples, rows: Ints, table: Array, targets: Array, weights: Floats, counts: Array
+) -> None:
+    """Score some rows, and add them to `counts`: lanes x (negative, positive) x bins of scores."""
+    scores = np.empty(SINGLE_LANES, np.float32)
     for row in rows:
-        store(scores, 0, scores_of(examples, row, weights))
+        store(scores, 0, scores_of(examples, row, table))
         for lane in range(SINGLE_LANES):
             place = max(0.0, min((scores[lane] + _REACH) * (N_BINS / (2 * _REACH)), N_BINS - 1))
-            counts[lane, int(targets[row, lane] > 0), int(place)] += abs(targets[row, lane])
+            target = targets[row, lane]
+            counts[lane, int(target > 0), int(place)] += abs(target) * weights[row]
 
 
 def fit_curves(counts: Array) -> Floats:

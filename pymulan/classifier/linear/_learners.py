@@ -146,7 +146,7 @@ class LinearOneVsAll(_LinearLearner):
         not 0. None leaves the numbers as they are.
     min_weight : float, default=0.01
         Smaller weights are dropped from the model.
-    tol : float, default=0.1
+    tol : float, default=0.03
         The solver stops once its duality gap is below this share of the objective.
     max_iter : int, default=200
         The most passes over the rows.
@@ -181,7 +181,7 @@ class LinearOneVsAll(_LinearLearner):
     threshold: float = parameter(number(0, 1), default=0.5, kw_only=True)
     scaling: Scaling = parameter(_SCALING, default="auto", kw_only=True)
     min_weight: float = parameter(number(0), default=0.01, kw_only=True)
-    tol: float = parameter(POSITIVE, default=0.1, kw_only=True)
+    tol: float = parameter(POSITIVE, default=0.03, kw_only=True)
     max_iter: int = parameter(integer(1), default=200, kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)
     n_jobs: int | None = parameter(JOBS, default=None, kw_only=True)
@@ -233,7 +233,7 @@ class ProbabilisticLabelTree(_LinearLearner):
         As for `LinearOneVsAll`.
     min_weight : float, default=0.1
         Smaller weights are dropped from the model.
-    tol : float, default=0.1
+    tol : float, default=0.03
         The solver stops once its duality gap is below this share of the objective.
     max_iter : int, default=200
         The most passes over the rows of a node.
@@ -267,7 +267,7 @@ class ProbabilisticLabelTree(_LinearLearner):
     threshold: float = parameter(number(0, 1), default=0.5, kw_only=True)
     scaling: Scaling = parameter(_SCALING, default="auto", kw_only=True)
     min_weight: float = parameter(number(0), default=0.1, kw_only=True)
-    tol: float = parameter(POSITIVE, default=0.1, kw_only=True)
+    tol: float = parameter(POSITIVE, default=0.03, kw_only=True)
     max_iter: int = parameter(integer(1), default=200, kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)
     n_jobs: int | None = parameter(JOBS, default=None, kw_only=True)

@@ -28,7 +28,7 @@ from ._tree import LabelTree, panel_offsets
 # One fold after another is held out for calibration, until they make up enough rows.
 _FOLDS = 8
 _ENOUGH_HELD_OUT = 500
-_HELD_OUT_TOLERANCE = 0.3
+_HELD_OUT_TOLERANCE = 0.1
 # Singles must hold products of two costs.
 _COST_RANGE = 1e-12, 1e12
 _TASKS_PER_WORKER = 4
@@ -63,8 +63,7 @@ class _Fitted(NamedTuple):
     places: Array
     weights: Array
     counts: Array
-    has_negatives: Bools
-    has_positives: Bools
+    priors: Floats
     n_passes: int
 
 
@@ -89,9 +88,13 @@ def fit_tree(
     shares = _shares(list(_jobs(marks, children)), n_jobs)
     fitted = list(chain.from_iterable(parallel_map(fit_some, shares, n_jobs)))
     n_passes = max(panel.n_passes for panel in fitted)
+    priors = np.concatenate([[1.0], *(panel.priors for panel in fitted)])
     curves = _curves(fitted, [len(cuts) - 1 for cuts in bounds[1:]])
+    curves[priors == 0], curves[priors == 1] = NEVER, ALWAYS
+    starts, places, weights = _moved_together(fitted)
     panels, width = panel_offsets(n_children), problem.examples.width
-    return LabelTree(children, labels, panels, *_moved_together(fitted), curves, width), n_passes
+    tree = LabelTree(children, labels, panels, starts, places, weights, curves, priors, width)
+    return tree, n_passes
 
 
 def _marks(Y: sparse.csr_array, labels: Ints, cuts: Ints) -> sparse.csc_array:
@@ -141,13 +144,12 @@ def _fit_panels(problem: Problem, folds: Ints, jobs: list[_Job]) -> Iterator[_Fi
 
 def _fit_panel(problem: Problem, job: _Job, data: Extract, held_out: Bools) -> _Fitted:
     """`held_out` has a mask of rows for each trial fit. The real one goes on from the last."""
-    n_rows, width = len(job.rows), data.examples.width
-    targets, has_negatives, has_positives = _targets(job)
-    row_weights = problem.weights[job.rows, None]
-    panel = Panel(zero_table(n_rows), zero_table(n_rows), zero_table(width))
+    n_rows, n_lanes, width = len(job.rows), len(job.starts) - 1, data.examples.width
+    row_weights = problem.weights[job.rows]
+    targets, priors = _targets(job, row_weights)
     costs = np.clip(problem.C * row_weights, *_COST_RANGE).astype(np.float32)
-    np.multiply(targets, 2 * costs, out=panel.pulls.reshape(targets.shape))
-    targets *= row_weights.astype(np.float32)
+    panel = Panel(zero_table(n_rows), zero_table(n_rows), zero_table(width))
+    np.multiply(targets, 2 * costs[:, None], out=panel.pulls.reshape(targets.shape))
     state, passes = seeded_state(problem.seed + job.number), problem.most_passes
     pruned, counts = zero_table(width), np.zeros((SINGLE_LANES, 2, N_BINS), np.float32)
     for trial, is_held in enumerate(held_out):
@@ -155,38 +157,41 @@ def _fit_panel(problem: Problem, job: _Job, data: Extract, held_out: Bools) -> _
             panel.duals[:], panel.weights[:] = 0, 0
         descend(data, panel, np.flatnonzero(~is_held), state, _HELD_OUT_TOLERANCE, passes)
         prune(panel.weights, problem.least_weight, pruned)
-        tally(data.examples, np.flatnonzero(is_held), pruned, targets, zero_table(1), counts)
+        tally(data.examples, np.flatnonzero(is_held), pruned, targets, row_weights, counts)
     n_passes = descend(data, panel, np.arange(n_rows), state, problem.tolerance, passes)
     prune(panel.weights, problem.least_weight, pruned)
     places, weights = stored_weights(pruned, data.columns)
-    used = slice(len(job.starts) - 1)
-    return _Fitted(
-        places, weights, counts[used], has_negatives[used], has_positives[used], n_passes
-    )
+    return _Fitted(places, weights, counts[:n_lanes], priors[:n_lanes], n_passes)
 
 
-def _targets(job: _Job) -> tuple[Array, Bools, Bools]:
-    """Rows x lanes, and which lanes have each class. One that lacks either has nothing to learn."""
-    n_lanes = len(job.starts) - 1
+def _targets(job: _Job, row_weights: Floats) -> tuple[Array, Floats]:
+    """Rows x lanes, and each lane's share of positives. One with a single class takes no part."""
     places = np.searchsorted(job.rows, job.marked_rows)
     is_here = np.append(job.rows, -1)[places] == job.marked_rows
-    lanes, marks = np.repeat(np.arange(n_lanes), np.diff(job.starts))[is_here], job.marks[is_here]
-    has_positives = np.bincount(lanes[marks == _TRUE], minlength=SINGLE_LANES) > 0
-    has_negatives = np.bincount(lanes[marks >= 1], minlength=SINGLE_LANES) < len(job.rows)
-    is_open = has_negatives & has_positives
+    lanes = np.repeat(np.arange(len(job.starts) - 1), np.diff(job.starts))
+    places, lanes, marks = places[is_here], lanes[is_here], job.marks[is_here]
+
+    def by_lane(amounts: Array) -> Floats:
+        return np.bincount(lanes, amounts, SINGLE_LANES)
+
+    positives = by_lane(row_weights[places] * (marks == _TRUE))
+    unknown = by_lane(row_weights[places] * marks * (marks < _TRUE))
+    priors = positives / np.where(
+        positives > 0, np.maximum(row_weights.sum() - unknown, positives), 1
+    )
+    # Sums of weights are rounded, so a lane without negatives is told by counting.
+    priors[(positives > 0) & (by_lane(marks >= 1) == len(job.rows))] = 1
+    is_open = (priors > 0) & (priors < 1)
     targets = np.tile(-is_open.astype(np.float32), (len(job.rows), 1))
-    targets[places[is_here], lanes] += marks * is_open[lanes]
-    return targets, has_negatives, has_positives
+    targets[places, lanes] += marks * is_open[lanes]
+    return targets, priors
 
 
 def _curves(fitted: list[_Fitted], level_sizes: list[int]) -> Floats:
     """One for each node, the root included."""
     counts = np.concatenate([panel.counts for panel in fitted])
     levels = np.split(counts, np.cumsum(level_sizes[:-1], dtype=int))
-    curves = np.concatenate([fit_curves(level) for level in levels])
-    curves[~np.concatenate([panel.has_negatives for panel in fitted])] = ALWAYS
-    curves[~np.concatenate([panel.has_positives for panel in fitted])] = NEVER
-    return np.vstack([ALWAYS, curves])
+    return np.vstack([ALWAYS, *map(fit_curves, levels)])
 
 
 def _moved_together(fitted: list[_Fitted]) -> tuple[Ints, Array, Array]:

@@ -14,6 +14,7 @@ from ..._util import (
     compiled,
     hot_subroutine,
     paced,
+    prefetch,
     require,
     require_indices,
     require_offsets,
@@ -21,8 +22,8 @@ from ..._util import (
     store,
     uncounted,
 )
-from ._calibration import probability
-from ._examples import Examples
+from ._calibration import joint_probability, probability
+from ._examples import ROWS_AHEAD, Examples, prefetch_row
 from ._panels import scores_of, zero_table
 
 # Searching for a column takes as long as laying out this many weights.
@@ -37,13 +38,25 @@ class Candidates(NamedTuple):
     probabilities: Floats
 
 
+class _Visits(NamedTuple):
+    """Pairs of a node and a row, node by node, and where the scores of each pair go."""
+
+    nodes: Ints
+    rows: Ints
+    starts: Ints
+
+
 class _Classifiers(NamedTuple):
+    """The arrays of a `LabelTree`, in a form that kernels take."""
+
     children: Ints
+    labels: Ints
     panels: Ints
     starts: Ints
     places: Array
     weights: Array
     curves: Floats
+    priors: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +80,8 @@ class LabelTree:
         Each weight's place in its panel's table, ascending, and its value.
     curves : ndarray of shape (n_nodes, 3)
         What turns each classifier's score into a probability.
+    priors : ndarray of shape (n_nodes,)
+        The share of its parent's training rows that each node has.
     width : int
         The number of columns.
     """
@@ -78,6 +93,7 @@ class LabelTree:
     places: Array
     weights: Array
     curves: Floats
+    priors: Floats
     width: int
 
     def search(self, examples: Examples, beam: int) -> Candidates:
@@ -91,7 +107,7 @@ class LabelTree:
             found = self._children_of(nodes, probabilities, examples, table)
             first_node = self.children[first_node]
             if first_node == n_parents:
-                return found._replace(items=self.labels[found.items - n_parents])
+                return found
             # Above the leaves, every row finds as many nodes.
             nodes, probabilities = best(found, int(np.diff(found.starts).min(initial=beam)), 0)
 
@@ -105,12 +121,11 @@ class LabelTree:
         parents = nodes.ravel()
         starts = np.append(0, self.children[parents + 1] - self.children[parents]).cumsum()
         found = Candidates(starts, np.empty(starts[-1], np.int64), np.empty(starts[-1]))
-        classifiers = _Classifiers(
-            self.children, self.panels, self.starts, self.places, self.weights, self.curves
-        )
-        visits = np.argsort(parents, kind="stable")
-        scores = np.empty(SINGLE_LANES, np.float32)
-        _visit(classifiers, examples, nodes, probabilities, visits, table, scores, found)
+        classifiers = _Classifiers(*(getattr(self, name) for name in _Classifiers._fields))
+        order = np.argsort(parents, kind="stable")
+        visits = _Visits(parents[order], order // nodes.shape[1], starts[order])
+        _score(classifiers, examples, visits, table, zero_table(1), found.probabilities)
+        _weigh(classifiers, parents, probabilities.ravel(), found)
         return found._replace(starts=np.ascontiguousarray(starts[:: nodes.shape[1]]))
 
     def _check_state(self) -> None:
@@ -124,6 +139,7 @@ class LabelTree:
         require_shape(self.places, len(self.weights))
         require_indices(self.places, self.width * SINGLE_LANES)
         require_shape(self.curves, n_parents + len(self.labels), 3)
+        require_shape(self.priors, len(self.curves))
 
 
 def panel_offsets(n_children: Ints) -> Ints:
@@ -131,48 +147,57 @@ def panel_offsets(n_children: Ints) -> Ints:
 
 
 @uncounted
-def _visit(
+def _score(
     tree: _Classifiers,
     examples: Examples,
-    nodes: Ints,
-    probabilities: Floats,
-    visits: Ints,
+    visits: _Visits,
     table: Array,
-    scores: Array,
-    found: Candidates,
+    line: Array,
+    scores: Floats,
 ) -> None:
-    """Score the children of rows x `nodes`, a node at a time, so that its weights stay cached."""
-    beam, first, work = nodes.shape[1], 0, 0
-    cells_per_row = len(examples.values) // max(len(nodes), 1)
-    while first < len(visits):
-        node, last = nodes.flat[visits[first]], first
-        while last < len(visits) and nodes.flat[visits[last]] == node:
+    """Score the children of every visit, a panel at a time, so that its weights stay cached."""
+    first, work, cells_per_row = 0, 0, len(examples.values) // len(examples.starts) + 1
+    while first < len(visits.nodes):
+        node, last = visits.nodes[first], first
+        while last < len(visits.nodes) and visits.nodes[last] == node:
             last += 1
         for panel in range(tree.panels[node], tree.panels[node + 1]):
             places = tree.places[tree.starts[panel] : tree.starts[panel + 1]]
             weights = tree.weights[tree.starts[panel] : tree.starts[panel + 1]]
             skipped = (panel - tree.panels[node]) * SINGLE_LANES
-            first_child = tree.children[node] + skipped
-            n_lanes = min(tree.children[node + 1] - first_child, SINGLE_LANES)
+            n_lanes = min(tree.children[node + 1] - tree.children[node] - skipped, SINGLE_LANES)
             is_laid_out = (last - first) * cells_per_row * _SEARCH_COST > len(places)
             if is_laid_out:
                 for cell in range(len(places)):
                     table[places[cell]] = weights[cell]
-            for visit in visits[first:last]:
+            for visit in range(first, last):
+                if visit + ROWS_AHEAD < last:
+                    prefetch_row(examples, visits.rows[visit + ROWS_AHEAD])
+                    prefetch(scores, visits.starts[visit + ROWS_AHEAD] + skipped)
                 if is_laid_out:
-                    store(scores, 0, scores_of(examples, visit // beam, table))
+                    store(line, 0, scores_of(examples, visits.rows[visit], table))
                 else:
-                    _search_scores(examples, visit // beam, places, weights, scores)
-                start, of_parent = found.starts[visit] + skipped, probabilities.flat[visit]
+                    _search_scores(examples, visits.rows[visit], places, weights, line)
                 for lane in range(n_lanes):
-                    given_parent = probability(tree.curves, first_child + lane, scores[lane])
-                    found.items[start + lane] = first_child + lane
-                    found.probabilities[start + lane] = of_parent * given_parent
+                    scores[visits.starts[visit] + skipped + lane] = line[lane]
             if is_laid_out:
                 for place in places:
                     table[place] = 0
             work = paced(work + (last - first) * cells_per_row)
         first = last
+
+
+@uncounted
+def _weigh(tree: _Classifiers, parents: Ints, of_parents: Floats, found: Candidates) -> None:
+    """Turn the children's scores into probabilities, and name each: a node, or else its label."""
+    cell, n_parents = 0, len(tree.children) - 1
+    for visit, parent in enumerate(parents):
+        for child in range(tree.children[parent], tree.children[parent + 1]):
+            given_parent = probability(tree.curves, child, found.probabilities[cell])
+            joint = joint_probability(of_parents[visit], given_parent, tree.priors[child])
+            found.items[cell] = child if child < n_parents else tree.labels[child - n_parents]
+            found.probabilities[cell] = joint
+            cell += 1
 
 
 @hot_subroutine
