@@ -38,8 +38,10 @@ def load_panel(array: Floats, start: int) -> Any:
 
 @hot_subroutine
 def store_panel(array: Floats, start: int, panel: Any) -> None:
-    for place, lanes in enumerate(panel):
-        store(array, start + place * LANES, lanes)
+    store(array, start, panel[0])
+    store(array, start + LANES, panel[1])
+    store(array, start + 2 * LANES, panel[2])
+    store(array, start + 3 * LANES, panel[3])
 
 
 @hot_subroutine

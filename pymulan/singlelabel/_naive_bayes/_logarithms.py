@@ -71,11 +71,11 @@ def distributions_by_logarithms(
 
         rounding = np.diff(slots.starts) * -(bases[:n_classes].min() + _LOWEST_BEST)
         is_safe = (highest > _LOWEST_BEST) & (rounding < _MOST_ROUNDING)
-        if len(rows := np.flatnonzero(is_doubtful | ~is_safe)):
-            own, doubted = slice(target, target + 1), slots_of(features.take(rows))
-            distributions[rows, own] = nominal_distributions(
-                doubted, priors[own], probabilities[own]
-            )
+        rows, own = np.flatnonzero(is_doubtful | ~is_safe), slice(target, target + 1)
+        if len(rows):
+            doubted = slots_of(features.take(rows))
+            exact = nominal_distributions(doubted, priors[own], probabilities[own])
+            distributions[rows, own] = exact
     return distributions
 
 
@@ -128,6 +128,7 @@ def _bring_into_range(scores: Floats, highest: Floats) -> None:
 
 @uncounted
 def _share_out(scores: Floats, target: int, distributions: Floats, is_doubtful: Bools) -> None:
+    """Turn scores into probabilities, and mark the rows in which last bits may decide."""
     n_classes = distributions.shape[2]
     for row in range(len(scores)):
         own = scores[row]

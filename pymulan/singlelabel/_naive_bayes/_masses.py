@@ -57,19 +57,18 @@ def fill_masses(
             masses[row] = mass if is_known else 0.0
 
     # Counts and grades repeat a few values, whose masses are remembered under a hash of their bits.
-    keys, remembered = memo[:_N_KEYS], memo[_N_KEYS:]
     for place in range(_N_KEYS):
-        keys[place] = math.nan
+        memo[place] = math.nan
     for start in range(0, len(values), WORD):
         left = as_bits(is_left, start)
         while left:
             row = start + trailing_zeros(left)
             left &= left - 1
-            place = (np.float64(values[row]).view(np.int64) * _SCRAMBLER >> 57) & (_N_KEYS - 1)
-            if keys[place] != values[row]:
-                keys[place] = values[row]
-                remembered[place] = _mass(values[row] - mean, deviation, precision)
-            masses[row] = remembered[place]
+            key = (np.float64(values[row]).view(np.int64) * _SCRAMBLER >> 57) & (_N_KEYS - 1)
+            if memo[key] != values[row]:
+                memo[key] = values[row]
+                memo[_N_KEYS + key] = _mass(values[row] - mean, deviation, precision)
+            masses[row] = memo[_N_KEYS + key]
 
 
 @hot_subroutine
@@ -81,12 +80,10 @@ def _matters(z: float, half_width: float, score: float) -> bool:
 def _mass(offset: float, deviation: float, precision: float) -> float:
     per_deviation = 1 / deviation
     z, half_width = offset * per_deviation, precision * per_deviation / 2
-    if z * z > _SERIES_REACH**2 or half_width * (abs(z) + 2) > _SERIES_WIDTH:
-        return normal_mass(offset, precision, deviation)
     mass = _series_mass(z, half_width)
-    if z > _UPPER_TAIL_Z and mass < _UPPER_TAIL_MASS:
-        return normal_mass(offset, precision, deviation)
-    return mass
+    is_short = (z * z > _SERIES_REACH * _SERIES_REACH) | (half_width * (abs(z) + 2) > _SERIES_WIDTH)
+    is_in_upper_tail = (z > _UPPER_TAIL_Z) & (mass < _UPPER_TAIL_MASS)
+    return normal_mass(offset, precision, deviation) if is_short | is_in_upper_tail else mass
 
 
 @hot_subroutine

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._util import Bools, Floats, Ints, Rows, as_rows, column_of, paced, subroutine, uncounted
+from ..._util import Bools, Floats, Ints, Rows, as_rows, column_of, paced, uncounted
 from ...data import Features
 
 
@@ -75,25 +75,22 @@ def _count(
     slots: Slots, targets: Ints, weights: Floats, is_near_previous: Bools, table: Floats
 ) -> None:
     """A target that is near the previous one takes its counts, and moves the rows that differ."""
+    n_targets, n_slots, n_classes = table.shape
     work = 0
-    for target, is_near in enumerate(is_near_previous):
+    for target in range(n_targets):
         work = paced(work + len(weights) + len(slots.cells))
-        counts, previous = table[target].flat, table[target - 1].flat
-        for place in range(len(counts)):
-            counts[place] = previous[place] if is_near else 0.0
-        for row, weight in enumerate(weights):
+        is_near = is_near_previous[target]
+        for slot in range(n_slots):
+            for k in range(n_classes):
+                table[target, slot, k] = table[target - 1, slot, k] if is_near else 0.0
+        for row in range(len(weights)):
             old, new = targets[target - 1, row] if is_near else -1, targets[target, row]
             if old != new:
-                cells = slots.cells[slots.starts[row] : slots.starts[row + 1]]
-                _add(cells, old, -weight, table[target])
-                _add(cells, new, weight, table[target])
-
-
-@subroutine
-def _add(cells: Ints, own_class: int, weight: float, counts: Floats) -> None:
-    if own_class >= 0:
-        for slot in cells:
-            counts[slot, own_class] += weight
+                for cell in range(slots.starts[row], slots.starts[row + 1]):
+                    if old >= 0:
+                        table[target, slots.cells[cell], old] -= weights[row]
+                    if new >= 0:
+                        table[target, slots.cells[cell], new] += weights[row]
 
 
 @uncounted

@@ -15,6 +15,7 @@ from ..._util import (
     Ints,
     greater,
     hot_subroutine,
+    inlined,
     load,
     paced,
     read_only,
@@ -139,7 +140,7 @@ def _find_lines(bounds: Ints, starts: Ints, cells: Ints, scratch: _Scratch) -> N
         scratch.next_cells[row] = cell
 
 
-@subroutine
+@inlined
 def _multiply_stretch(
     tables: Floats, bounds: Ints, n_rows: int, scratch: _Scratch, before: Floats, after: Floats
 ) -> None:
@@ -178,11 +179,8 @@ def _lay_out(tables: Floats, sources: Ints, first_lane: int, factors: Floats) ->
         lane += width
     for line, slot in enumerate(sources):
         for place in range(line * PANEL, (line + 1) * PANEL, LANES):
-            store(
-                factors,
-                place,
-                spread(1.0) if slot < 0 else greater(load(factors, place), spread(FLOOR)),
-            )
+            floored = greater(load(factors, place), spread(FLOOR))
+            store(factors, place, floored if slot >= 0 else spread(1.0))
 
 
 @subroutine

@@ -115,7 +115,7 @@ def fill_distributions(
                 distributions[row, target, k] = scores[k, row] / total
 
 
-@hot_subroutine
+@inlined
 def _multiply_normals(
     cells: Floats, normals: Normals, target: int, numeric: int, scratch: Scratch
 ) -> None:
