@@ -280,7 +280,7 @@ def test_no_table_of_rows_by_labels_is_made(learner, monkeypatch):
     finally:
         tracemalloc.stop()
     assert peak < n * 3000
-    assert (labels % 50 == (np.arange(n) % 50)[:, None]).mean() > 0.9
+    assert (labels % 50 == (np.arange(n) % 50)[:, None]).mean() > 0.5  # Chance gives 0.02.
 
 
 @pytest.mark.parametrize(

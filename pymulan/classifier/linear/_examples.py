@@ -6,6 +6,8 @@ import numpy as np
 
 from ..._util import SINGLE_LANES, Array, Ints, Whole, compiled, hot_subroutine, prefetch
 
+_CELLS_PER_COLUMN = 10
+
 ROWS_AHEAD = 2
 """How early to ask for a row, where rows are not read in their order."""
 
@@ -26,30 +28,37 @@ class Examples(NamedTuple):
 
 
 class Extract(NamedTuple):
-    """Some rows copied together, with only the columns that occur in them."""
+    """Some rows, copied together, with their columns numbered afresh."""
 
     examples: Examples
-    squares: Array  # each row's squared length
     columns: Array  # what each column is in the whole table, ascending
+    squares: Array  # each row's squared length
+
+
+def extract(examples: Examples, rows: Ints) -> Extract:
+    """Ascending rows, without the columns that they lack. A well-filled whole is not copied."""
+    is_whole = len(rows) == len(examples.starts) - 1
+    if is_whole and len(examples.values) > _CELLS_PER_COLUMN * examples.width:
+        part, columns = examples, np.arange(examples.width, dtype=np.uint32)
+    else:
+        part, columns = _copied(examples, rows)
+    return Extract(part, columns, _squared_lengths(part))
 
 
 @compiled
-def extract(examples: Examples, rows: Ints) -> Extract:
+def _copied(examples: Examples, rows: Ints) -> tuple[Examples, Array]:
     starts = np.zeros(len(rows) + 1, np.uint64)
     for place, row in enumerate(rows):
         starts[place + 1] = starts[place] + examples.starts[row + 1] - examples.starts[row]
     columns, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
-    squares, numbers = np.empty(len(rows), np.float32), np.zeros(examples.width, np.uint32)
+    numbers, end = np.zeros(examples.width, np.uint32), np.uint64(0)
     for place, row in enumerate(rows):
         if place + ROWS_AHEAD < len(rows):
             prefetch_row(examples, rows[place + ROWS_AHEAD])
-        end, square = starts[place], np.float32(0)
         for cell in range(examples.starts[row], examples.starts[row + 1]):
-            column, value = examples.columns[cell], examples.values[cell]
-            columns[end], values[end], numbers[column] = column, value, 1
-            square += value * value
+            column = examples.columns[cell]
+            columns[end], values[end], numbers[column] = column, examples.values[cell], 1
             end += np.uint64(1)
-        squares[place] = square
     occurring, width = np.empty(examples.width, np.uint32), 0
     for column in range(examples.width):
         occurs = numbers[column]
@@ -57,7 +66,18 @@ def extract(examples: Examples, rows: Ints) -> Extract:
         width += occurs
     for cell in range(len(columns)):
         columns[cell] = numbers[columns[cell]]
-    return Extract(Examples(starts, columns, values, width), squares, occurring[:width])
+    return Examples(starts, columns, values, width), occurring[:width]
+
+
+@compiled
+def _squared_lengths(examples: Examples) -> Array:
+    squares = np.empty(len(examples.starts) - 1, np.float32)
+    for row in range(len(squares)):
+        square = np.float32(0)
+        for cell in range(examples.starts[row], examples.starts[row + 1]):
+            square += examples.values[cell] * examples.values[cell]
+        squares[row] = square
+    return squares
 
 
 @hot_subroutine

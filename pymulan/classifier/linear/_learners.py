@@ -2,7 +2,8 @@
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -36,10 +37,12 @@ from ._inputs import BIAS, LinearInputs, Scaling
 from ._training import Problem, fit_tree
 from ._tree import Candidates, best
 
+_Kept = TypeVar("_Kept")
+
 _SCALING = one_of("auto", "rows", "columns") | NONE
 # Four halvings give a node as many children as a panel has lanes.
 _HALVINGS_PER_LEVEL = 4
-_CANDIDATES_IN_BLOCK = 1 << 19
+_CANDIDATES_IN_BLOCK = 1 << 21
 _FEWEST_ROWS_IN_TASK = 256
 
 
@@ -86,28 +89,29 @@ class _LinearLearner(MultiLabelLearner):
             )
 
     def _predict(self, features: Features) -> MultiLabelOutput:
-        blocks = [self._table(found).toarray() for found in self._search(features)]
+        blocks = self._search(features, lambda found: self._table(found).toarray())
         return self._thresholded(np.concatenate(blocks))
 
     def _predict_top(self, features: Features, k: int) -> tuple[Ints, Floats]:
-        tops = [best(found, k, len(self.label_names_)) for found in self._search(features)]
+        tops = self._search(features, lambda found: best(found, k, len(self.label_names_)))
         labels, confidences = map(np.concatenate, zip(*tops, strict=True))
         return labels, confidences
 
     def _predict_decisions(self, features: Features) -> sparse.csr_array:
-        blocks = [self._table(found) > self.threshold for found in self._search(features)]
+        blocks = self._search(features, lambda found: self._table(found) > self.threshold)
         decisions = sparse.vstack(blocks, format="csr")
         decisions.sort_indices()
         return decisions
 
-    def _search(self, features: Features) -> Iterator[Candidates]:
-        """The labels that the trees reach, for one block of rows after another."""
+    def _search(self, features: Features, keep: Callable[[Candidates], _Kept]) -> list[_Kept]:
+        """What is kept of the labels that the trees reach, for each block of rows."""
         examples, n_rows = self.inputs_.transform(features), len(features)
         per_row = sum(tree.most_candidates(self._beam) for tree in self.trees_)
         per_worker = max(-(-n_rows // count_workers(self.n_jobs)), _FEWEST_ROWS_IN_TASK)
         size = max(min(_CANDIDATES_IN_BLOCK // per_row, per_worker), 1)
         blocks = [examples.block(start, start + size) for start in range(0, max(n_rows, 1), size)]
-        return parallel_map(self._candidates, blocks, self.n_jobs if len(blocks) > 1 else 1)
+        n_jobs = self.n_jobs if len(blocks) > 1 else 1
+        return list(parallel_map(lambda block: keep(self._candidates(block)), blocks, n_jobs))
 
     def _candidates(self, examples: Examples) -> Candidates:
         if len(self.trees_) == 1:
@@ -213,7 +217,7 @@ class ProbabilisticLabelTree(_LinearLearner):
     """A tree of linear SVMs over clusters of like labels, for thousands of labels and more.
 
     Each node learns only from the rows that have a label beneath its parent. A label's probability
-    is the product of those along its path, and 0 if the search does not reach it. From Jasinska et
+    combines those along its path, and is 0 if the search does not reach it. From Jasinska et
     al., "Extreme F-measure maximization using sparse probability estimates" (2016), with the tree
     of Prabhu et al., "Parabel" (2018).
 

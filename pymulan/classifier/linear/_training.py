@@ -1,5 +1,6 @@
 """Fitting every classifier of a label tree."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
@@ -31,6 +32,7 @@ _ENOUGH_HELD_OUT = 500
 _HELD_OUT_TOLERANCE = 0.1
 # Singles must hold products of two costs.
 _COST_RANGE = 1e-12, 1e12
+_FEWEST_TASKS = 16
 _TASKS_PER_WORKER = 4
 _TRUE = 2
 
@@ -86,14 +88,28 @@ def fit_tree(
         return list(_fit_panels(problem, folds, jobs))
 
     shares = _shares(list(_jobs(marks, children)), n_jobs)
-    fitted = list(chain.from_iterable(parallel_map(fit_some, shares, n_jobs)))
-    n_passes = max(panel.n_passes for panel in fitted)
-    priors = np.concatenate([[1.0], *(panel.priors for panel in fitted)])
-    curves = _curves(fitted, [len(cuts) - 1 for cuts in bounds[1:]])
-    curves[priors == 0], curves[priors == 1] = NEVER, ALWAYS
-    starts, places, weights = _moved_together(fitted)
-    panels, width = panel_offsets(n_children), problem.examples.width
-    tree = LabelTree(children, labels, panels, starts, places, weights, curves, priors, width)
+    # These grow in place, so that the model is never held twice.
+    places, weights, starts = array("I"), array("f"), [0]
+    counts, priors, n_passes = [], [np.ones(1)], 0
+    for panel in chain.from_iterable(parallel_map(fit_some, shares, n_jobs)):
+        places.frombytes(panel.places.tobytes())
+        weights.frombytes(panel.weights.tobytes())
+        starts.append(len(places))
+        counts.append(panel.counts)
+        priors.append(panel.priors)
+        n_passes = max(n_passes, panel.n_passes)
+    level_sizes = [len(cuts) - 1 for cuts in bounds[1:]]
+    tree = LabelTree(
+        children,
+        labels,
+        panel_offsets(n_children),
+        np.array(starts),
+        np.asarray(places),
+        np.asarray(weights),
+        _curves(np.concatenate(counts), np.concatenate(priors), level_sizes),
+        np.concatenate(priors),
+        problem.examples.width,
+    )
     return tree, n_passes
 
 
@@ -126,7 +142,7 @@ def _jobs(marks: sparse.csc_array, children: Ints) -> Iterator[_Job]:
 
 def _shares(jobs: list[_Job], n_jobs: int | None) -> list[list[_Job]]:
     """Runs of about equal work. They are few, since on a cluster each takes the data along."""
-    n_shares = _TASKS_PER_WORKER * count_workers(n_jobs)
+    n_shares = max(_TASKS_PER_WORKER * count_workers(n_jobs), _FEWEST_TASKS)
     work = np.cumsum([len(job.rows) + 1 for job in jobs])
     cuts = np.unique(np.searchsorted(work, np.linspace(0, work[-1], n_shares + 1), "right"))
     return [jobs[first:last] for first, last in pairwise(cuts)]
@@ -187,19 +203,9 @@ def _targets(job: _Job, row_weights: Floats) -> tuple[Array, Floats]:
     return targets, priors
 
 
-def _curves(fitted: list[_Fitted], level_sizes: list[int]) -> Floats:
-    """One for each node, the root included."""
-    counts = np.concatenate([panel.counts for panel in fitted])
+def _curves(counts: Array, priors: Floats, level_sizes: list[int]) -> Floats:
+    """One for each node. The root has a prior, but no counts."""
     levels = np.split(counts, np.cumsum(level_sizes[:-1], dtype=int))
-    return np.vstack([ALWAYS, *map(fit_curves, levels)])
-
-
-def _moved_together(fitted: list[_Fitted]) -> tuple[Ints, Array, Array]:
-    """The panels' starts, places and weights. The list is emptied, so that none is held twice."""
-    starts = np.cumsum([0, *(len(panel.places) for panel in fitted)])
-    places, weights = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
-    while fitted:
-        panel = fitted.pop()
-        cells = slice(starts[len(fitted)], starts[len(fitted) + 1])
-        places[cells], weights[cells] = panel.places, panel.weights
-    return starts, places, weights
+    curves = np.vstack([ALWAYS, *map(fit_curves, levels)])
+    curves[priors == 0], curves[priors == 1] = NEVER, ALWAYS
+    return curves
