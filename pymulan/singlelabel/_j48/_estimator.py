@@ -12,10 +12,11 @@ from .._base import ClassColumn, ClassModels, JoinedModels, Traits
 from .._weka_learner import Setting, Switch, WekaClassLearner
 from ._arithmetic import EPSILON
 from ._fitting import TreeFitter, Trimming
-from ._prediction import Trees, tested_columns
+from ._prediction import TALLY, Trees, tested_columns
 from ._printing import tree_text
 from ._pruning import Pessimism
 from ._scoring import Rules
+from ._tree import NODE
 
 _DEFAULT_CONFIDENCE = 0.25
 
@@ -161,12 +162,13 @@ class J48(WekaClassLearner):
         trimming = Trimming(bool(self.collapse), pessimism, bool(self.subtree_raising))
         fitter = TreeFitter(features, np.array(weights, dtype=np.float64), rules, trimming)
         nodes, tallies = zip(*map(fitter.fit, np.array(targets, np.int32, order="C")), strict=True)
-        all_nodes = np.concatenate(nodes)
+        # Without a type, numpy would compare the fields of every part in Python.
+        all_nodes = np.concatenate(nodes, dtype=NODE)
         columns = tested_columns(all_nodes)
         return Trees(
             all_nodes,
             np.cumsum([0, *map(len, nodes)]),
-            np.concatenate(tallies),
+            np.concatenate(tallies, dtype=TALLY),
             np.cumsum([0, *map(len, tallies)]),
             columns,
             features.attributes.select(columns),

@@ -22,12 +22,12 @@ from ..._util import (
     load,
     spread,
     store,
-    subroutine,
     times,
     trailing_zeros,
     where_equal,
 )
 from ._chunks import aligned_zeros, next_chunk
+from ._cold import cold_subroutine
 from ._kernels import Space, counts_overlaps, has_gram, kernel_values, work_of_values
 from ._rows import PANEL, count_overlaps, write_lane
 
@@ -40,7 +40,7 @@ _SIZES = np.dtype(
 _SPARE_LINES = 2 + LANES
 _FIRST_SLOTS = 256
 # Counting a line afresh from the marks is quicker than keeping more cells than this up to date.
-_MOST_CELLS_BESIDE_MARKS = 1 << 21
+_MOST_CELLS_BESIDE_MARKS = 1 << 23
 
 
 class FreeSet(NamedTuple):
@@ -136,7 +136,7 @@ def _set_stride(free: FreeSet, stride: int) -> None:
     free.sizes[0].stride, free.sizes[0].n_lines = stride, len(free.lines) // stride - _SPARE_LINES
 
 
-@subroutine
+@cold_subroutine
 def _widen(free: FreeSet) -> None:
     """Make the lines a quarter longer, in place.
 
@@ -162,7 +162,7 @@ def next_free(free: FreeSet, row: int, n_rows: int) -> int:
     return row
 
 
-@subroutine
+@hot_subroutine
 def _fill_line(free: FreeSet, space: Space, slot: int, start: int, upcoming: int) -> None:
     source, count, line = np.int64(free.sources[slot]), free.sizes[0].count, free.lines[start:]
     free.sizes[0].work += work_of_values(space, source, count)
@@ -170,6 +170,11 @@ def _fill_line(free: FreeSet, space: Space, slot: int, start: int, upcoming: int
         count_overlaps(space.rows, source, free.marks, free.overlaps[:count], line)
     else:
         kernel_values(space, source, upcoming, free.sources, count, free.panels, free.probe, line)
+
+
+@cold_subroutine
+def _refill_line(free: FreeSet, space: Space, slot: int, start: int) -> None:
+    _fill_line(free, space, slot, start, np.int64(free.sources[slot]))
 
 
 @hot_subroutine
@@ -190,11 +195,11 @@ def line_of(free: FreeSet, space: Space, slot: int, spare: int) -> int:
     if slot < sizes.n_lines:
         return slot * sizes.stride
     start = (sizes.n_lines + spare) * sizes.stride
-    _fill_line(free, space, slot, start, np.int64(free.sources[slot]))
+    _refill_line(free, space, slot, start)
     return start
 
 
-@subroutine
+@hot_subroutine
 def admit(free: FreeSet, space: Space, row: int, source: int, error: float, upcoming: int) -> None:
     sizes = free.sizes[0]
     slot = sizes.count
@@ -211,7 +216,7 @@ def admit(free: FreeSet, space: Space, row: int, source: int, error: float, upco
     _set_column(free, slot, n_kept, n_kept * stride, 1)
 
 
-@subroutine
+@hot_subroutine
 def release(free: FreeSet, space: Space, row: int) -> None:
     """Give up a row's slot, which the last slot's row takes over."""
     sizes = free.sizes[0]
@@ -231,7 +236,7 @@ def release(free: FreeSet, space: Space, row: int) -> None:
                 store(lines, hole * stride + chunk, load(lines, last * stride + chunk))
                 chunk = next_chunk(chunk)
         elif hole < sizes.n_lines:
-            _fill_line(free, space, hole, hole * stride, np.int64(free.sources[hole]))
+            _refill_line(free, space, hole, hole * stride)
     free.errors[last] = np.nan
     free.slots[row] = NO_SLOT
     free.bits[row >> 6] ^= 1 << (row & 63)

@@ -15,10 +15,10 @@ from ..._util import (
     hot_subroutine,
     paced,
     prefetch,
-    subroutine,
     uncounted,
 )
 from ._chunks import next_chunk
+from ._cold import cold_subroutine
 from ._rows import PANEL, add_multiple, count_cells, dot, multiply_panel, products
 
 NO_GRAM = np.empty((0, 0))
@@ -152,7 +152,7 @@ def work_of_values(space: Space, source: Whole, count: int) -> int:
     return count if has_gram(space) else count * (1 + count_cells(space.rows, source) // 8)
 
 
-@subroutine
+@cold_subroutine
 def _compute_values(
     space: Space, source: Whole, others: Ints, panels: Floats, probe: Floats, values: Floats
 ) -> None:

@@ -20,10 +20,10 @@ from ..._util import (
     paced,
     spread,
     store,
-    subroutine,
     times,
     uncounted,
 )
+from ._cold import cold_subroutine
 
 PANEL = 4 * LANES
 """A *panel* is this many rows, transposed: sums then run side by side, each in its own order."""
@@ -108,7 +108,7 @@ def _mirror(matrix: Floats, first: int, count: int) -> None:
                 matrix[row, column] = matrix[column, row]
 
 
-@subroutine
+@cold_subroutine
 def write_lane(rows: Rows, row: Whole, factor: float, panel: Floats, lane: int) -> None:
     """Write a row into one lane of a panel, or with a `factor` of 0 erase it."""
     for cell in range(rows.starts[row], rows.starts[row + 1]):
@@ -132,14 +132,21 @@ def multiply_panel(rows: Rows, row: Whole, panel: Floats, sums: Floats) -> None:
     store(sums, 3 * LANES, d)
 
 
-@subroutine
+@cold_subroutine
 def count_overlaps(rows: Rows, row: Whole, marks: Ints, overlaps: Ints, result: Floats) -> None:
     """The dot products of a binary row with the first `len(overlaps)` columns of `marks`."""
     n_others = np.uint64(len(overlaps))
     for other in range(n_others):
         overlaps[other] = 0
-    for cell in range(rows.starts[row], rows.starts[row + 1]):
-        marked = marks[rows.columns[cell]]
+    columns = rows.columns[rows.starts[row] : rows.starts[row + 1]]
+    n_in_fours = len(columns) // 4 * 4
+    for cell in range(0, n_in_fours, 4):
+        a, b = marks[columns[cell]], marks[columns[cell + 1]]
+        c, d = marks[columns[cell + 2]], marks[columns[cell + 3]]
+        for other in range(n_others):
+            overlaps[other] += np.uint8(a[other] + b[other] + c[other] + d[other])
+    for column in columns[n_in_fours:]:
+        marked = marks[column]
         for other in range(n_others):
             overlaps[other] += marked[other]
     for other in range(n_others):

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._util import LANES, Array, Floats, Ints, hot_subroutine, inlined, paced, subroutine
+from ..._util import LANES, Array, Floats, Ints, hot_subroutine, inlined, paced
+from ._cold import cold_subroutine
 from ._free_set import (
     NO_SLOT,
     FreeSet,
@@ -196,7 +197,7 @@ def _output(solver: Solver, source: int) -> float:
     return _kernel_output(solver, source)
 
 
-@subroutine
+@cold_subroutine
 def _kernel_output(solver: Solver, source: int) -> float:
     count, values = solver.state[0].n_support, solver.support_values
     others, no_panels = solver.support_sources, solver.free.panels[:0]
@@ -218,7 +219,10 @@ def _step(solver: Solver, p: int, q: int) -> bool:
     if start >= end:
         return False
     free.sizes[0].work += free.sizes[0].count + count_cells(space.rows, _source(row_q))
-    slot_p, slot_q = _hold(solver, p), _hold(solver, q)
+    # A loop, so that admitting is compiled once.
+    while free.slots[np.uint64(p)] == NO_SLOT or free.slots[np.uint64(q)] == NO_SLOT:
+        _lend_slot(solver, p if free.slots[np.uint64(p)] == NO_SLOT else q)
+    slot_p, slot_q = free.slots[np.uint64(p)], free.slots[np.uint64(q)]
     line_p, line_q = line_of(free, space, slot_p, 0), line_of(free, space, slot_q, 1)
     k_pp, k_pq = free.lines[np.uint64(line_p + slot_p)], free.lines[np.uint64(line_p + slot_q)]
     k_qq = free.lines[np.uint64(line_q + slot_q)]
@@ -266,17 +270,15 @@ def _feasible_interval(row_p: _Row, row_q: _Row) -> tuple[float, float]:
 
 
 @hot_subroutine
-def _hold(solver: Solver, index: int) -> int:
-    """A row's slot; one that is not free is lent a slot for the step."""
-    if solver.free.slots[np.uint64(index)] == NO_SLOT:
-        state, row = solver.state[0], solver.rows[np.uint64(index)]
-        # The first sweep admits nearly every row in turn.
-        upcoming = solver.rows[np.uint64(min(index + state.is_first_sweep, state.n_rows - 1))]
-        admit(solver.free, solver.space, index, _source(row), row.error, _source(upcoming))
-    return solver.free.slots[np.uint64(index)]
+def _lend_slot(solver: Solver, index: int) -> None:
+    """A row that is not free has one for the step."""
+    state, row = solver.state[0], solver.rows[np.uint64(index)]
+    # The first sweep admits nearly every row in turn.
+    upcoming = solver.rows[np.uint64(min(index + state.is_first_sweep, state.n_rows - 1))]
+    admit(solver.free, solver.space, index, _source(row), row.error, _source(upcoming))
 
 
-@subroutine
+@cold_subroutine
 def _better_end(
     solver: Solver, row_p: _Row, row_q: _Row, k_pp: float, k_pq: float, k_qq: float
 ) -> float:
@@ -316,7 +318,7 @@ def _move(solver: Solver, index: int, alpha: float) -> float:
     return change
 
 
-@subroutine
+@cold_subroutine
 def _toggle_support(solver: Solver, index: int) -> None:
     state, support, sources = solver.state[0], solver.support, solver.support_sources
     if solver.rows[index].alpha == 0:
