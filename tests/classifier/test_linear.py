@@ -253,6 +253,21 @@ def test_huge_cells_still_give_probabilities(scaling):
     assert ((confidences >= 0) & (confidences <= 1)).all()
 
 
+@given(st.integers(-290, 290))
+def test_the_unit_of_the_features_does_not_matter(exponent):
+    X, Y, _ = noisy_table(100, seed=0)
+    scaled = X * 10.0**exponent
+    expected = pm.LinearOneVsAll().fit(X, Y).predict_proba(X)
+    found = pm.LinearOneVsAll().fit(scaled, Y).predict_proba(scaled)
+    np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+def test_weighing_every_row_alike_only_changes_the_cost():
+    X, Y = documents()
+    weighted = pm.LinearOneVsAll(C=2.0**-20).fit(X, Y, np.full(900, 2.0**20))
+    np.testing.assert_array_equal(weighted.predict_proba(X), fitted(0).predict_proba(X))
+
+
 def test_a_small_cost_does_not_prune_the_model_away():
     X, Y = documents()
     model = pm.ProbabilisticLabelTree(C=1e-3, leaf_size=12).fit(X, Y)

@@ -105,22 +105,30 @@ def _summary(rows: Rows, weights: Floats) -> tuple[Floats, Floats, Floats, Float
     largest, known, filled, means, squares = _moments(rows, weights)
     known = np.where(filled > 0, np.maximum(known, filled), 1)
     shares = filled / known
-    deviations = np.hypot(np.sqrt(squares / known), np.sqrt(shares * (1 - shares)) * means)
-    return largest, shares, shares * means, deviations
+    deviations = np.sqrt(squares / known + shares * (1 - shares) * means**2)
+    return largest, shares, shares * means * largest, deviations * largest
 
 
 @compiled
 def _moments(rows: Rows, weights: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-    """The weight of each column's known cells, and all the rest for those that are not 0."""
+    """For each column: its largest size, and the weights of its known cells and of those not 0.
+
+    Then the mean and squared deviations of the latter, in units of the largest lest they overflow.
+    """
     largest, known = np.zeros(rows.width), np.full(rows.width, weights.sum())
+    for row in range(len(weights)):
+        for cell in range(rows.starts[row], rows.starts[row + 1]):
+            column, size = column_of(rows, row, cell), abs(rows.values[cell])
+            if np.isnan(size):
+                known[column] -= weights[row]
+            else:
+                largest[column] = max(largest[column], size)
     filled, means, squares = np.zeros(rows.width), np.zeros(rows.width), np.zeros(rows.width)
     for row in range(len(weights)):
         for cell in range(rows.starts[row], rows.starts[row + 1]):
-            column, value = column_of(rows, row, cell), rows.values[cell]
-            if np.isnan(value):
-                known[column] -= weights[row]
-            elif value != 0:
-                largest[column] = max(largest[column], abs(value))
+            if abs(rows.values[cell]) > 0:
+                column = column_of(rows, row, cell)
+                value = rows.values[cell] / largest[column]
                 filled[column] += weights[row]
                 # Welford's update, in which a constant column has no deviation at all.
                 gap = value - means[column]

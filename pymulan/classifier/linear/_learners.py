@@ -71,19 +71,20 @@ class _LinearLearner(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
-        self.inputs_ = LinearInputs.fit(data.features, data.weights, self.scaling)
+        weights, C = data.weights / data.weights.mean(), float(self.C * data.weights.mean())
+        self.inputs_ = LinearInputs.fit(data.features, weights, self.scaling)
         examples, Y = self.inputs_.transform(data.features), sparse.csr_array(data.targets.cells)
-        settings = float(self.C), float(self.tol), int(self.max_iter), float(self.min_weight)
+        settings = C, float(self.tol), int(self.max_iter), float(self.min_weight)
         random, self.trees_, self.n_iter_ = JavaRandom(self._seed), [], 0
-        for labels, bounds in self._shapes(examples, Y, data.weights):
-            problem = Problem(examples, data.weights, *settings, random.below(1 << 30))
+        for labels, bounds in self._shapes(examples, Y, weights):
+            problem = Problem(examples, weights, *settings, random.below(1 << 30))
             tree, n_passes = fit_tree(problem, Y, labels, bounds, self.n_jobs)
             self.trees_.append(tree)
             self.n_iter_ = max(self.n_iter_, n_passes)
         if self.n_iter_ == self.max_iter:
             warnings.warn(
                 f"{type(self).__name__} did not reach tol={self.tol} in {self.max_iter} passes; "
-                "raise max_iter, or lower C",
+                "raise max_iter, or lower C or the row weights",
                 ConvergenceWarning,
                 stacklevel=2,
             )

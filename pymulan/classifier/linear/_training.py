@@ -42,7 +42,7 @@ class Problem:
     """What all the panels share."""
 
     examples: Examples
-    weights: Floats
+    weights: Floats  # with a mean of 1, since a heavy row is no more evidence for calibration
     C: float
     tolerance: float
     most_passes: int
