@@ -6,7 +6,6 @@ from ._compiled import uncounted as uncounted
 from ._csv_text import csv_text as csv_text
 from ._csv_text import text_cell as text_cell
 from ._csv_text import unguarded as unguarded
-from ._csv_text import write_csv as write_csv
 from ._files import PathLike as PathLike
 from ._files import atomic_path as atomic_path
 from ._files import atomic_paths as atomic_paths

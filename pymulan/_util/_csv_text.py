@@ -5,12 +5,9 @@ Such text gets an apostrophe in front, which `unguarded` takes off again.
 
 import re
 from numbers import Number
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
-
-from ._files import PathLike, write_text
 
 # Apostrophes already there are guarded too, so that taking one off is always right.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
@@ -38,11 +35,6 @@ def csv_text(frame: pd.DataFrame, delimiter: str = ",") -> str:
     columns = [[text_cell(str(name)), *_cells(column)] for name, column in frame.items()]
     # A row of one empty cell must not look like a blank line.
     return "".join((delimiter.join(row) or '""') + "\n" for row in zip(*columns, strict=True))
-
-
-def write_csv(frame: pd.DataFrame, path: PathLike) -> None:
-    """Write `csv_text` atomically, as UTF-8. A .tsv file gets tabs."""
-    write_text(path, csv_text(frame, "\t" if Path(path).suffix.lower() == ".tsv" else ","))
 
 
 def _cells(column: pd.Series) -> list[str]:

@@ -95,9 +95,3 @@ def protect_inputs(inputs: Iterable[PathLike], outputs: Iterable[Path]) -> None:
             raise FileExistsError(
                 f"{output} is an input and would be replaced; choose another name"
             )
-
-
-def write_text(destination: PathLike, text: str) -> None:
-    """Write UTF-8 text atomically, with its line ends as given."""
-    with atomic_path(destination) as path:
-        path.write_text(text, encoding="utf-8", newline="")

@@ -22,7 +22,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import pymulan as pm
-from pymulan._util._files import write_text
+from pymulan._util._files import user_path
 from pymulan.catalogue import _model_file
 from tests import learners
 
@@ -122,7 +122,7 @@ def test_a_damaged_file_is_refused_or_still_whole(saved, share, truncate):
     np.testing.assert_array_equal(loaded.predict_proba(data), saved[1].predict_proba(data))
 
 
-@pytest.mark.parametrize("function", [os.system, write_text, pm.load])
+@pytest.mark.parametrize("function", [os.system, user_path, pm.load])
 def test_functions_are_not_trusted_even_our_own(function, saved, tmp_path):
     model = skops.io.dumps(make_pipeline(FunctionTransformer(function)))
     path = rewritten(saved[0], tmp_path / "model", model=model)

@@ -54,17 +54,15 @@ def joint_probability(of_parent: float, given_parent: float, prior: float) -> fl
 
 
 @compiled
-def tally(
-    examples: Examples, rows: Ints, table: Array, targets: Array, weights: Floats, counts: Array
-) -> None:
+def tally(examples: Examples, rows: Ints, weights: Array, targets: Array, counts: Array) -> None:
     """Score some rows, and add them to `counts`: lanes x (negative, positive) x bins of scores."""
     scores = np.empty(SINGLE_LANES, np.float32)
     for row in rows:
-        store(scores, 0, scores_of(examples, row, table))
+        store(scores, 0, scores_of(examples, row, weights))
         for lane in range(SINGLE_LANES):
             place = max(0.0, min((scores[lane] + _REACH) * (N_BINS / (2 * _REACH)), N_BINS - 1))
-            target = targets[row, lane]
-            counts[lane, int(target > 0), int(place)] += abs(target) * weights[row]
+            target = targets[row * SINGLE_LANES + lane]
+            counts[lane, int(target > 0), int(place)] += abs(target)
 
 
 def fit_curves(counts: Array) -> Floats:

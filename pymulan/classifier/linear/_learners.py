@@ -44,6 +44,8 @@ _SCALING = one_of("auto", "rows", "columns") | NONE
 _HALVINGS_PER_LEVEL = 4
 _CANDIDATES_IN_BLOCK = 1 << 21
 _FEWEST_ROWS_IN_TASK = 256
+# Singles must hold products of two costs.
+_COST_RANGE = 1e-12, 1e12
 
 
 class _LinearLearner(MultiLabelLearner):
@@ -71,7 +73,8 @@ class _LinearLearner(MultiLabelLearner):
 
     def _fit(self, data: MultiLabelInstances) -> None:
         data = data.without_weightless_rows()
-        weights, C = data.weights / data.weights.mean(), float(self.C * data.weights.mean())
+        weights = data.weights / data.weights.mean()
+        C = float(np.clip(self.C * data.weights.mean(), *_COST_RANGE))
         self.inputs_ = LinearInputs.fit(data.features, weights, self.scaling)
         examples, Y = self.inputs_.transform(data.features), sparse.csr_array(data.targets.cells)
         settings = C, float(self.tol), int(self.max_iter), float(self.min_weight)

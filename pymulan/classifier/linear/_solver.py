@@ -39,15 +39,16 @@ _TAPERED_SHARE = 0.15
 
 
 class Panel(NamedTuple):
-    """Up to sixteen problems on the same rows. Each array is a table with a line for each row.
+    """Up to sixteen problems on the same rows. `targets` and `duals` have a line for each row.
 
-    A row's pull is twice its cost, negative for the negative class, and 0 where it takes no part.
+    A target is the row's weight: negative for the negative class, and 0 where it takes no part.
     `weights`, with a line for each column, is the sum of the rows times their duals.
     """
 
-    pulls: Array
+    targets: Array
     duals: Array
     weights: Array
+    C: float
 
 
 @uncounted
@@ -66,7 +67,7 @@ def descend(
             if place + ROWS_AHEAD < len(rows):
                 ahead = rows[place + ROWS_AHEAD]
                 prefetch_row(data.examples, ahead)
-                prefetch(panel.pulls, ahead * SINGLE_LANES)
+                prefetch(panel.targets, ahead * SINGLE_LANES)
                 prefetch(panel.duals, ahead * SINGLE_LANES)
             reach = min(1.0, (len(rows) - place) / (_TAPERED_SHARE * len(rows)))
             gaps = add(gaps, _improve(data, panel, row, reach))
@@ -81,13 +82,14 @@ def descend(
 def _improve(data: Extract, panel: Panel, row: Whole, reach: float) -> Any:
     """Move a row's duals toward their best values. The result is twice its part of the gaps."""
     zero, square = every_lane(0), every_lane(data.squares[row])
-    pulls, duals = load(panel.pulls, row * SINGLE_LANES), load(panel.duals, row * SINGLE_LANES)
+    targets, duals = load(panel.targets, row * SINGLE_LANES), load(panel.duals, row * SINGLE_LANES)
     without_row = minus(scores_of(data.examples, row, panel.weights), times(duals, square))
+    pulls = times(targets, every_lane(2 * panel.C))
     costs = _size(pulls)
     curvatures = add(every_lane(1), times(costs, square))
     best = over(minus(pulls, times(costs, without_row)), curvatures)
-    # A dual has the sign of its pull, or is 0.
-    steps = minus(where_above(times(best, pulls), zero, best), duals)
+    # A dual has the sign of its target, or is 0.
+    steps = minus(where_above(times(best, targets), zero, best), duals)
     if lanes_above(_size(steps), zero):
         taken = times(steps, every_lane(reach))
         store(panel.duals, row * SINGLE_LANES, add(duals, taken))

@@ -12,7 +12,6 @@ from ..._util import (
     Ints,
     Whole,
     compiled,
-    hot_subroutine,
     paced,
     prefetch,
     require,
@@ -20,11 +19,12 @@ from ..._util import (
     require_offsets,
     require_shape,
     store,
+    subroutine,
     uncounted,
 )
 from ._calibration import joint_probability, probability
 from ._examples import ROWS_AHEAD, Examples, prefetch_row
-from ._panels import scores_of, zero_table
+from ._panels import every_lane, scores_of, zero_table
 
 # Searching for a column takes as long as laying out this many weights.
 _SEARCH_COST = 40
@@ -44,6 +44,14 @@ class _Visits(NamedTuple):
     nodes: Ints
     rows: Ints
     starts: Ints
+
+
+class _Room(NamedTuple):
+    """Working memory: a table of zeros, one line, and a position for each cell of a row."""
+
+    table: Array
+    line: Array
+    positions: Ints
 
 
 class _Classifiers(NamedTuple):
@@ -102,9 +110,11 @@ class LabelTree:
         n_rows, n_parents = len(examples.starts) - 1, len(self.children) - 1
         nodes: Ints = np.zeros((n_rows, 1), np.int64)
         probabilities: Floats = np.ones((n_rows, 1))
-        table, first_node = zero_table(self.width), 0
+        longest = np.diff(examples.starts).max(initial=0)
+        room = _Room(zero_table(self.width), zero_table(1), np.empty(longest, np.int64))
+        first_node = 0
         while True:
-            found = self._children_of(nodes, probabilities, examples, table)
+            found = self._children_of(nodes, probabilities, examples, room)
             first_node = self.children[first_node]
             if first_node == n_parents:
                 return found
@@ -116,7 +126,7 @@ class LabelTree:
         return min(beam * int(np.diff(self.children).max()), len(self.labels))
 
     def _children_of(
-        self, nodes: Ints, probabilities: Floats, examples: Examples, table: Array
+        self, nodes: Ints, probabilities: Floats, examples: Examples, room: _Room
     ) -> Candidates:
         parents = nodes.ravel()
         starts = np.append(0, self.children[parents + 1] - self.children[parents]).cumsum()
@@ -124,7 +134,7 @@ class LabelTree:
         classifiers = _Classifiers(*(getattr(self, name) for name in _Classifiers._fields))
         order = np.argsort(parents, kind="stable")
         visits = _Visits(parents[order], order // nodes.shape[1], starts[order])
-        _score(classifiers, examples, visits, table, zero_table(1), found.probabilities)
+        _score(classifiers, examples, visits, room, found.probabilities)
         _weigh(classifiers, parents, probabilities.ravel(), found)
         return found._replace(starts=np.ascontiguousarray(starts[:: nodes.shape[1]]))
 
@@ -151,11 +161,11 @@ def _score(
     tree: _Classifiers,
     examples: Examples,
     visits: _Visits,
-    table: Array,
-    line: Array,
+    room: _Room,
     scores: Floats,
 ) -> None:
     """Score the children of every visit, a panel at a time, so that its weights stay cached."""
+    table, line, _ = room
     first, work, cells_per_row = 0, 0, len(examples.values) // len(examples.starts) + 1
     while first < len(visits.nodes):
         node, last = visits.nodes[first], first
@@ -177,7 +187,7 @@ def _score(
                 if is_laid_out:
                     store(line, 0, scores_of(examples, visits.rows[visit], table))
                 else:
-                    _search_scores(examples, visits.rows[visit], places, weights, line)
+                    _search_scores(examples, visits.rows[visit], places, weights, room)
                 for lane in range(n_lanes):
                     scores[visits.starts[visit] + skipped + lane] = line[lane]
             if is_laid_out:
@@ -200,22 +210,30 @@ def _weigh(tree: _Classifiers, parents: Ints, of_parents: Floats, found: Candida
             cell += 1
 
 
-@hot_subroutine
+@subroutine
 def _search_scores(
-    examples: Examples, row: Whole, places: Array, weights: Array, scores: Array
+    examples: Examples, row: Whole, places: Array, weights: Array, room: _Room
 ) -> None:
     """`scores_of` to the last bit, without a table: the route for few rows."""
-    for lane in range(SINGLE_LANES):
-        scores[lane] = 0
-    for cell in range(examples.starts[row], examples.starts[row + 1]):
-        first_lane = examples.columns[cell] * SINGLE_LANES
-        low, high = 0, len(places)
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if places[middle] < first_lane else (low, middle)
-        while low < len(places) and places[low] < first_lane + SINGLE_LANES:
-            scores[places[low] % SINGLE_LANES] += examples.values[cell] * weights[low]
-            low += 1
+    cells = slice(examples.starts[row], examples.starts[row + 1])
+    columns, values, found = examples.columns[cells], examples.values[cells], room.positions
+    for cell in range(len(columns)):
+        found[cell] = 0
+    # All the columns are bisected in step, so that their waits for memory overlap.
+    span = len(places) + 1
+    while span > 1:
+        half = span // 2
+        for cell, column in enumerate(columns):
+            found[cell] += half * (places[found[cell] + half - 1] < column * SINGLE_LANES)
+        span -= half
+    for cell in range(len(columns)):
+        prefetch(weights, found[cell])
+    store(room.line, 0, every_lane(0))
+    for cell, column in enumerate(columns):
+        at = found[cell]
+        while at < len(places) and places[at] // SINGLE_LANES == column:
+            room.line[places[at] % SINGLE_LANES] += values[cell] * weights[at]
+            at += 1
 
 
 @compiled
