@@ -76,7 +76,7 @@ def _matters(z: float, half_width: float, score: float) -> bool:
     return (score > 0) & (z >= _LOWEST_Z - half_width) & (z <= _HIGHEST_Z + half_width)
 
 
-@subroutine
+@hot_subroutine
 def _mass(offset: float, deviation: float, precision: float) -> float:
     per_deviation = 1 / deviation
     z, half_width = offset * per_deviation, precision * per_deviation / 2

@@ -37,19 +37,21 @@ _CLASSES_AT_ONCE = 256
 
 
 class _Scratch(NamedTuple):
-    """For a block with an even number of rows, and for one stretch of columns at a time.
+    """For a block of rows, and for one stretch of columns at a time.
 
     Attributes
     ----------
     factors : ndarray
-        Lines x a panel's classes. The columns' first values come first, and from `_STRETCH` on
-        there is a line for each of their `Slots`.
+        Lines x a panel's classes. The columns' first values come first, then a line of ones for
+        missing cells, and then the other values that occur.
     sources : ndarray
         For each line its slot in the table of probabilities, or -1 for a missing cell.
-    columns : ndarray
-        For each line its column within the stretch.
+    places : ndarray
+        The stretch's slots x 2: each one's column, and its line or -1.
     lines : ndarray
         Rows x the stretch's columns: each cell's line.
+    order : ndarray
+        The rows; first those that are blank, in that they have only first values.
     next_cells : ndarray
         For each row its first cell that no stretch has taken.
     scores : ndarray
@@ -60,8 +62,9 @@ class _Scratch(NamedTuple):
 
     factors: Floats
     sources: Ints
-    columns: Ints
+    places: Ints
     lines: Ints
+    order: Ints
     next_cells: Ints
     scores: Floats
     leaders: Ints
@@ -72,13 +75,14 @@ def nominal_distributions(slots: Slots, priors: Floats, probabilities: Floats) -
     n_rows, (n_targets, n_classes) = len(slots.starts) - 1, priors.shape
     group_size = min(max(_CLASSES_AT_ONCE // n_classes, 1), n_targets)
     width = whole_panels(group_size * n_classes)
-    block_size = 2 * min((n_rows + 1) // 2, max(_SCORES_IN_BLOCK // width, _LEAST_ROWS) // 2)
+    block_size = min(n_rows, max(_SCORES_IN_BLOCK // width, _LEAST_ROWS))
     n_lines = _STRETCH + np.diff(slots.bounds[::_STRETCH], append=slots.bounds[-1]).max()
     scratch = _Scratch(
         aligned_zeros(n_lines, PANEL),
         np.empty(n_lines, np.int64),
-        np.empty(n_lines, np.int64),
-        np.zeros((block_size, _STRETCH), np.uint32),
+        np.empty((n_lines, 2), np.int64),
+        np.empty((block_size, _STRETCH), np.uint32),
+        np.empty(block_size, np.uint32),
         np.empty(block_size, np.int64),
         aligned_zeros(2, block_size, width),
         np.empty((block_size, group_size), np.int64),
@@ -110,8 +114,12 @@ def _fill_by_stretches(
             for first_column in range(0, len(slots.bounds) - 1, _STRETCH):
                 work = paced(work + after.size * _STRETCH // LANES)
                 bounds = slots.bounds[first_column : first_column + _STRETCH + 1]
-                _find_lines(bounds, starts, slots.cells, scratch)
-                _multiply_stretch(tables, bounds, n_rows, scratch, before, after)
+                n_lines, n_blank = _find_lines(bounds, starts, slots.cells, scratch)
+                sources = scratch.sources[:n_lines]
+                for lane in range(0, len(tables) * n_classes, PANEL):
+                    _lay_out(tables, sources, lane, scratch.factors)
+                    _multiply(scratch, n_rows, n_blank, len(bounds) - 1, lane, before, after)
+                _watch_leaders(tables, scratch, n_rows, before, after)
                 before, after = after, before
             for row in range(n_rows):
                 for target in range(len(tables)):
@@ -120,48 +128,76 @@ def _fill_by_stretches(
 
 
 @subroutine
-def _find_lines(bounds: Ints, starts: Ints, cells: Ints, scratch: _Scratch) -> None:
-    """Give lines to the values of a stretch of columns, and then to the rows' cells in it."""
-    shift = _STRETCH - bounds[0]
-    for column in range(_STRETCH):
-        scratch.sources[column] = -1
+def _find_lines(bounds: Ints, starts: Ints, cells: Ints, scratch: _Scratch) -> tuple[int, int]:
+    """Give a line to each of the rows' cells in a stretch. Counts the lines and the blank rows."""
+    sources, places, n_rows = scratch.sources, scratch.places, len(starts) - 1
+    n_lines, n_blank = _STRETCH + 1, 0
+    for line in range(n_lines):
+        sources[line] = bounds[line] if line < len(bounds) - 1 else -1
     for column in range(len(bounds) - 1):
-        scratch.sources[column] = bounds[column]
         for slot in range(bounds[column], bounds[column + 1]):
-            scratch.sources[slot + shift] = -1 if slot == bounds[column] else slot
-            scratch.columns[slot + shift] = column
-    for row in range(len(starts) - 1):
+            places[slot - bounds[0], 0] = column
+            places[slot - bounds[0], 1] = _STRETCH if slot == bounds[column] else -1
+    for row in range(n_rows):
         lines, cell = scratch.lines[row], scratch.next_cells[row]
         for column in range(_STRETCH):
             lines[column] = column
         while cell < starts[row + 1] and cells[cell] < bounds[-1]:
-            lines[scratch.columns[cells[cell] + shift]] = cells[cell] + shift
+            place = places[cells[cell] - bounds[0]]
+            if place[1] < 0:
+                place[1], sources[n_lines] = n_lines, cells[cell]
+                n_lines += 1
+            lines[place[0]] = place[1]
             cell += 1
+        is_blank = cell == scratch.next_cells[row]
+        scratch.order[n_blank if is_blank else n_rows - 1 - (row - n_blank)] = row
         scratch.next_cells[row] = cell
+        n_blank += is_blank
+    return n_lines, n_blank
+
+
+@subroutine
+def _multiply(
+    scratch: _Scratch,
+    n_rows: int,
+    n_blank: int,
+    n_columns: int,
+    lane: int,
+    before: Floats,
+    after: Floats,
+) -> None:
+    """Multiply one panel of every row's scores by its lines, two rows at a time."""
+    factors, width = scratch.factors, before.shape[1]
+    for place in range(0, n_rows, 2):
+        one, other = scratch.order[place], scratch.order[min(place + 1, n_rows - 1)]
+        upper = load_panel(before, one * width + lane)
+        lower = load_panel(before, other * width + lane)
+        if place + 1 < n_blank:
+            # Loading factors takes longer than multiplying by them.
+            for column in range(n_columns):
+                shared = load_panel(factors, column * PANEL)
+                upper, lower = multiply_panels(upper, shared), multiply_panels(lower, shared)
+        else:
+            upper_lines, lower_lines = scratch.lines[one], scratch.lines[other]
+            for column in range(n_columns):
+                upper = multiply_panels(upper, load_panel(factors, upper_lines[column] * PANEL))
+                lower = multiply_panels(lower, load_panel(factors, lower_lines[column] * PANEL))
+        store_panel(after, one * width + lane, upper)
+        store_panel(after, other * width + lane, lower)
 
 
 @inlined
-def _multiply_stretch(
-    tables: Floats, bounds: Ints, n_rows: int, scratch: _Scratch, before: Floats, after: Floats
+def _watch_leaders(
+    tables: Floats, scratch: _Scratch, n_rows: int, before: Floats, after: Floats
 ) -> None:
+    """No rescaling was due in a row whose leader is still above the floor."""
     n_targets, _, n_classes = tables.shape
-    factors, sources = scratch.factors, scratch.sources[: _STRETCH + bounds[-1] - bounds[0]]
-    for lane in range(0, n_targets * n_classes, PANEL):
-        _lay_out(tables, sources, lane, factors)
-        for row in range(0, n_rows, 2):
-            upper_lines, lower_lines = scratch.lines[row], scratch.lines[row + 1]
-            upper, lower = load_panel(before[row], lane), load_panel(before[row + 1], lane)
-            for column in range(len(bounds) - 1):
-                upper = multiply_panels(upper, load_panel(factors, upper_lines[column] * PANEL))
-                lower = multiply_panels(lower, load_panel(factors, lower_lines[column] * PANEL))
-            store_panel(after[row], lane, upper)
-            store_panel(after[row + 1], lane, lower)
     for row in range(n_rows):
         for target in range(n_targets):
             if after[row, target * n_classes + scratch.leaders[row, target]] < FLOOR:
-                own = slice(target * n_classes, (target + 1) * n_classes)
+                own, lines = slice(target * n_classes, (target + 1) * n_classes), scratch.lines[row]
                 scratch.leaders[row, target] = _rescale(
-                    tables[target], sources, scratch.lines[row], before[row][own], after[row][own]
+                    tables[target], scratch.sources, lines, before[row][own], after[row][own]
                 )
 
 
