@@ -125,5 +125,5 @@ class LabelPowerset(MultiLabelLearner):
 
 def _bit_strings(labelsets: Bools) -> tuple[str, ...]:
     """Mulan's names for the classes, such as "01101"."""
-    digits = labelsets.astype(np.uint8) + ord("0")
-    return tuple(row.tobytes().decode() for row in digits)
+    characters = labelsets.astype(np.uint32, order="C") + ord("0")
+    return tuple(characters.view(f"U{labelsets.shape[1]}")[:, 0].tolist())
