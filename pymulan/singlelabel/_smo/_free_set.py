@@ -13,6 +13,7 @@ from ..._util import (
     Array,
     Floats,
     Ints,
+    Whole,
     add,
     greater,
     greatest,
@@ -163,7 +164,7 @@ def next_free(free: FreeSet, row: int, n_rows: int) -> int:
 
 
 @hot_subroutine
-def _fill_line(free: FreeSet, space: Space, slot: int, start: int, upcoming: int) -> None:
+def _fill_line(free: FreeSet, space: Space, slot: int, start: int, upcoming: Whole) -> None:
     source, count, line = np.int64(free.sources[slot]), free.sizes[0].count, free.lines[start:]
     free.sizes[0].work += work_of_values(space, source, count)
     if len(free.marks):

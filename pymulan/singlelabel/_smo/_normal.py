@@ -9,6 +9,7 @@ from ..._util import (
     Floats,
     Ints,
     Rows,
+    Whole,
     add,
     hot_subroutine,
     load,
@@ -87,7 +88,7 @@ def quick_output(normal: Normal, rows: Rows, row: int) -> float:
 
 
 @hot_subroutine
-def _dense_output(weights: Floats, rows: Rows, start: int) -> float:
+def _dense_output(weights: Floats, rows: Rows, start: Whole) -> float:
     sums, column = spread(0.0), 0
     while column + LANES <= rows.width:
         sums = add(sums, times(load(weights, column), load(rows.values, start + column)))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._util import LANES, Array, Floats, Ints, hot_subroutine, inlined, paced
+from ..._util import LANES, Array, Floats, Ints, Whole, hot_subroutine, inlined, paced
 from ._cold import cold_subroutine
 from ._free_set import (
     NO_SLOT,
@@ -164,7 +164,7 @@ def _partner(solver: Solver, q: int, gap: float) -> int:
 
 
 @hot_subroutine
-def _source(row: _Row) -> int:
+def _source(row: _Row) -> Whole:
     """Widened here, so that LLVM knows it to be an index without a sign."""
     return np.int64(row.source)
 
