@@ -214,6 +214,19 @@ def test_a_long_evaluation_is_foretold_once_and_before_the_work(monkeypatch, cap
     assert "324 rows" in caplog.text
 
 
+@given(st.integers(0, 999), st.integers(1, 70))
+def test_binary_rows_of_any_length_give_the_bits_of_dense_ones(seed, width):
+    random = np.random.default_rng(seed)
+    X = (random.random((40, width)) < random.random((40, 1)) ** 3).astype(float)
+    y, found = np.arange(40) % 2, []
+    for share in (0, 2):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(_preparation, "_SPARSE_BELOW", share)
+            machines = pm.SMO().fit(X, y).model_.machines
+        found.append(np.append(machines.normals, machines.biases))
+    np.testing.assert_array_equal(*found)
+
+
 def test_mostly_zero_rows_are_kept_sparse():
     assert sparse.issparse(fitted(pm.SMO(), word_problem()).machines.training)
 

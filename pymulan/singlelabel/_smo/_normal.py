@@ -21,39 +21,71 @@ from ..._util import (
 from ._chunks import aligned_zeros, next_chunk
 from ._rows import add_multiple, dot
 
+_LONG_SHARE = 0.2  # of the columns; a longer row is added sooner in lanes, zeros and all
+_SHORT = -1
+
 
 class Normal(NamedTuple):
-    """The `weights` of the columns, and then a chunk of spare cells.
+    """The `weights` of the columns, then a chunk of spare cells; and binary rows in quick forms.
 
-    Binary rows are held again in `starts` and `columns`, filled up to whole chunks with the spare
-    cells.
+    Attributes
+    ----------
+    starts, columns
+        Each row's columns, filled up to whole chunks with the spare cells.
+    dense_starts, dense
+        The long rows with their zeros; the others start at `_SHORT`.
     """
 
     weights: Floats
     starts: Ints
     columns: Ints
+    dense_starts: Ints
+    dense: Floats
 
 
 def make_normal(rows: Rows) -> Normal:
-    own_starts = rows.starts.astype(np.int64) if rows.is_binary else np.zeros(1, np.int64)
-    lengths = np.diff(own_starts)
-    starts = np.concatenate([[0], np.cumsum(lengths + -lengths % LANES)])
-    columns = np.tile(np.arange(LANES, dtype=np.uint32) + rows.width, starts[-1] // LANES)
-    cells = np.arange(own_starts[-1])
-    columns[cells + np.repeat((starts - own_starts)[:-1], lengths)] = rows.columns[: len(cells)]
-    return Normal(aligned_zeros(rows.width + LANES), starts, columns)
+    lengths = np.diff(rows.starts if rows.is_binary else rows.starts[:1]).astype(np.int64)
+    columns = rows.columns[: lengths.sum()]
+    return Normal(
+        aligned_zeros(rows.width + LANES),
+        *_in_chunks(lengths, columns, rows.width),
+        *_long_rows(lengths, columns, rows.width),
+    )
+
+
+def _in_chunks(lengths: Ints, columns: Ints, width: int) -> tuple[Ints, Ints]:
+    gaps = -lengths % LANES
+    starts = np.concatenate([[0], np.cumsum(lengths + gaps)])
+    filled = np.tile(np.arange(width, width + LANES, dtype=np.uint32), starts[-1] // LANES)
+    filled[np.arange(len(columns)) + np.repeat(np.cumsum(gaps) - gaps, lengths)] = columns
+    return starts, filled
+
+
+def _long_rows(lengths: Ints, columns: Ints, width: int) -> tuple[Ints, Floats]:
+    is_long, stride = lengths > _LONG_SHARE * width, width + -width % LANES
+    starts = np.where(is_long, (np.cumsum(is_long) - 1) * stride, _SHORT)
+    dense = aligned_zeros(int(is_long.sum()) * stride)
+    dense[np.repeat(starts[is_long], lengths[is_long]) + columns[np.repeat(is_long, lengths)]] = 1
+    return starts, dense
 
 
 @hot_subroutine
 def add_row(normal: Normal, rows: Rows, row: int, factor: float) -> None:
+    weights = normal.weights
     if not rows.is_binary:
-        add_multiple(rows, row, factor, normal.weights)
-        return
-    chunk, end = normal.starts[row], normal.starts[row + 1]
-    while chunk < end:
-        for cell in range(LANES):
-            normal.weights[normal.columns[np.uint64(chunk + cell)]] += factor
-        chunk = next_chunk(chunk)
+        add_multiple(rows, row, factor, weights)
+    elif normal.dense_starts[row] == _SHORT:
+        chunk, end = normal.starts[row], normal.starts[row + 1]
+        while chunk < end:
+            for cell in range(LANES):
+                weights[normal.columns[np.uint64(chunk + cell)]] += factor
+            chunk = next_chunk(chunk)
+    else:
+        start, chunk = normal.dense_starts[row], 0
+        while chunk < rows.width:
+            term = times(spread(factor), load(normal.dense, start + chunk))
+            store(weights, chunk, add(load(weights, chunk), term))
+            chunk = next_chunk(chunk)
 
 
 @hot_subroutine
