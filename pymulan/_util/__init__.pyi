@@ -1,3 +1,4 @@
+from ._compiled import cold_subroutine as cold_subroutine
 from ._compiled import compiled as compiled
 from ._compiled import hot_subroutine as hot_subroutine
 from ._compiled import inlined as inlined
@@ -25,7 +26,10 @@ from ._lane_logs import ROUGH_LOG_ERROR as ROUGH_LOG_ERROR
 from ._lane_logs import rough_log2 as rough_log2
 from ._lanes import LANES as LANES
 from ._lanes import SINGLE_LANES as SINGLE_LANES
+from ._lanes import WORD as WORD
 from ._lanes import add as add
+from ._lanes import aligned_zeros as aligned_zeros
+from ._lanes import as_bits as as_bits
 from ._lanes import greater as greater
 from ._lanes import greatest as greatest
 from ._lanes import lanes_above as lanes_above
@@ -33,6 +37,7 @@ from ._lanes import least as least
 from ._lanes import lesser as lesser
 from ._lanes import load as load
 from ._lanes import minus as minus
+from ._lanes import next_chunk as next_chunk
 from ._lanes import over as over
 from ._lanes import prefetch as prefetch
 from ._lanes import spread as spread

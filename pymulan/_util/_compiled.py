@@ -50,6 +50,15 @@ def hot_subroutine(function: _Function) -> _Function:
     return cast(_Function, expanded(function))
 
 
+def cold_subroutine(function: _Function) -> _Function:
+    """A `subroutine` that is not expanded even in a `hot_subroutine`, as a plain one would be.
+
+    It is for rare paths, since each expansion is compiled again.
+    """
+    apart = register_jitable(_nrt=False, error_model="numpy", forceinline=False)
+    return cast(_Function, apart(function))
+
+
 def _compile(function: _Function, **options: Any) -> _Function:
     options |= {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     kernel = _Kernel(function, targetoptions=options)

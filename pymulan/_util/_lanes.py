@@ -4,16 +4,22 @@ A value holds eight doubles, or sixteen singles: one line of the cache. Each lan
 as a plain number is, so these change speed and nothing else.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, models, register_model
 
+from ._typing import Array
+
 LANES = 8
 SINGLE_LANES = 16
+WORD = 64
+_LINE_BYTES = 64
 trailing_zeros = numbers.trailing_zeros
 
 _VECTORS = {
@@ -156,3 +162,41 @@ def prefetch(_: Any, array: Any, place: Any) -> Any:
         builder.call(hint, [address, for_reading, into_every_cache, of_data])
 
     return types.void(array, types.int64), emit
+
+
+@intrinsic
+def as_bits(_: Any, flags: Any, start: Any) -> Any:
+    """A number with a bit for each of the `WORD` contiguous flags from `start` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        first = context.make_array(flags)(context, builder, values[0]).data
+        word = ir.VectorType(ir.IntType(8), WORD)
+        address = builder.bitcast(builder.gep(first, [values[1]]), word.as_pointer())
+        are_set = builder.icmp_unsigned("!=", builder.load(address, align=1), word(None))
+        return builder.bitcast(are_set, ir.IntType(WORD))
+
+    return types.int64(flags, types.int64), emit
+
+
+@intrinsic
+def next_chunk(_: Any, start: Any) -> Any:
+    """`start + LANES`, hidden from LLVM so that it leaves the loop as it is written.
+
+    It is for loops of a few dozen cells, over arrays with room for whole chunks. The processor
+    guesses the end of most wrongly, and LLVM's loop for the remainder would be a second miss.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        following = builder.add(values[0], values[0].type(LANES))
+        unchanged = ir.FunctionType(following.type, [following.type])
+        return builder.asm(unchanged, "", "=r,0", [following], side_effect=False)
+
+    return types.int64(types.int64), emit
+
+
+def aligned_zeros(*shape: int, dtype: Any = np.float64) -> Array:
+    """An array that starts at a line of the cache, so that no vector straddles two."""
+    size = math.prod(shape)
+    spacious = np.zeros(size + SINGLE_LANES, dtype)
+    start = -spacious.ctypes.data % _LINE_BYTES // spacious.itemsize
+    return spacious[start : start + size].reshape(shape)

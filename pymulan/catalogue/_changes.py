@@ -22,6 +22,7 @@ from ..singlelabel import (
     may_impute,
     needs_routing,
     parts_of,
+    suits_logarithms,
     takes_nan,
     weighs_a_transformer,
 )
@@ -175,7 +176,8 @@ def _j48_weighs_copies(learner: Any, data: Situation) -> bool:
 
 def _may_add_logarithms(bayes: Any, data: Situation) -> bool:
     declares_more = bayes.categorical_features is not None
-    return declares_more or data.n_nominal_inputs >= LEAST_COLUMNS_FOR_LOGARITHMS
+    n_columns = LEAST_COLUMNS_FOR_LOGARITHMS if declares_more else data.n_nominal_inputs
+    return suits_logarithms(n_columns, data.most_classes)
 
 
 _OWN_SEED = _gains_corrected("the base learner's seed", _has_own_seed)

@@ -74,4 +74,4 @@ def mends(item: Any, situation: Situation) -> Iterator[str]:
         if active:
             yield f"{type(item).__name__} ({', '.join(active)})"
     if is_estimator(item):
-        yield from mends(list(item.get_params(deep=False).values()), situation.of_parts())
+        yield from mends(list(item.get_params(deep=False).values()), situation.of_parts(item))

@@ -5,7 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from ..classifier import reversed_labels
+from ..classifier import (
+    BinaryRelevance,
+    ClassifierChain,
+    EnsembleOfClassifierChains,
+    MultiClassLearner,
+    RandomLabel,
+    reversed_labels,
+)
 from ..data import MultiLabelInstances, are_shares, is_sorted_by_a_label
 
 _LOG_OF_SMALLEST = float(np.log(np.finfo(np.float64).tiny))
@@ -39,6 +46,8 @@ class Situation:
         A product of the labels' precisions can be too small for a float.
     n_nominal_inputs : int
         The nominal features and the labels, which a learner can pass on as features.
+    most_classes : int
+        The most classes that a base learner can be given.
     """
 
     is_regression: bool
@@ -56,7 +65,9 @@ class Situation:
     has_reversed_labels: bool
     is_sorted: bool
     can_underflow: bool
+    n_labels: int
     n_nominal_inputs: int
+    most_classes: int
 
     @classmethod
     def of(cls, data: MultiLabelInstances) -> Self:
@@ -81,11 +92,19 @@ class Situation:
             is_sorted=is_sorted_by_a_label(targets.cells),
             # No label's average precision is below 1 / rows.
             can_underflow=bool(-data.n_labels * np.log(len(data)) < _LOG_OF_SMALLEST),
+            n_labels=data.n_labels,
             n_nominal_inputs=int(np.count_nonzero(data.features.n_values)) + data.n_labels,
+            most_classes=max(len(data), data.n_labels + 1),
         )
 
-    def of_parts(self) -> Self:
+    def of_parts(self, owner: object = None) -> Self:
         """For a member or an inner fold, which may get any of the rows and labels."""
+        most_classes = self.most_classes
+        if type(owner) in (BinaryRelevance, ClassifierChain, EnsembleOfClassifierChains):
+            most_classes = 2
+        elif isinstance(owner, MultiClassLearner | RandomLabel):
+            # The filling of missing labels takes two.
+            most_classes = max(self.n_labels, 2)
         return replace(
             self,
             has_shares=self.has_light_rows,
@@ -93,6 +112,7 @@ class Situation:
             has_empty_rows=True,
             has_empty_pairs=True,
             is_sorted=True,
+            most_classes=most_classes,
         )
 
 

@@ -69,6 +69,6 @@ def _plain_estimator(estimator: Any, situation: Situation | None) -> dict[str, A
     if situation is not None:
         parameters, revisions = as_released(estimator, parameters, situation)
     kept = {name: parameters[name] for name in parameters if name not in _WITHOUT_EFFECT}
-    plain = _plain(kept, situation and situation.of_parts())
+    plain = _plain(kept, situation and situation.of_parts(estimator))
     described = {"class": type(estimator).__name__, "parameters": plain}
     return described | {"revisions": revisions} if revisions else described

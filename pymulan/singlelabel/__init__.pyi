@@ -52,6 +52,7 @@ from ._naive_bayes import IntervalTables as IntervalTables
 from ._naive_bayes import LogarithmTables as LogarithmTables
 from ._naive_bayes import NaiveBayes as NaiveBayes
 from ._naive_bayes import Tables as Tables
+from ._naive_bayes import suits_logarithms as suits_logarithms
 from ._nan import may_impute as may_impute
 from ._nan import takes_nan as takes_nan
 from ._neighbours import IBk as IBk

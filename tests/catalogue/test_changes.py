@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import pymulan as pm
 from pymulan.catalogue import Situation, as_released, mends
 from pymulan.classifier import as_learner
+from pymulan.experiment._fingerprints import digest
 from tests.learners import arrays
 
 X, Y = arrays("rows")
@@ -55,3 +57,25 @@ def test_geometric_means_are_named_only_where_they_are_measured():
     choices = (None, "Geometric Mean Average Precision", "Precision@5")
     named = [any(mends(pm.Evaluator(measures=choice), situation)) for choice in choices]
     assert named == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("expression", "n_labels", "is_kept"),
+    [
+        ("BinaryRelevance(NaiveBayes())", 20, True),
+        ("ClassifierChain(Bagging(NaiveBayes()))", 20, True),
+        ("RandomLabel(NaiveBayes())", 15, True),
+        ("RandomLabel(NaiveBayes())", 16, False),
+        ("LabelPowerset(NaiveBayes())", 15, False),
+    ],
+)
+def test_only_many_classes_give_naive_bayes_another_key(expression, n_labels, is_kept):
+    words = np.eye(64)
+    data = pm.MultiLabelInstances.from_arrays(
+        words, words[:, :n_labels], categorical_features=range(64)
+    )
+    learner = pm.make_learner(expression)
+    switches = [name for name in learner.get_params() if name.endswith("estimator__corrected")]
+    multiplying = clone(learner).set_params(**{switches[-1]: False})
+    keys = {digest(each, situation=Situation.of(data)) for each in (learner, multiplying)}
+    assert (len(keys) == 1) == is_kept

@@ -7,17 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from ..._util import SINGLE_LANES, Array, Whole, add, hot_subroutine, load, spread, store, times
+from ..._util import (
+    SINGLE_LANES,
+    Array,
+    Whole,
+    add,
+    aligned_zeros,
+    hot_subroutine,
+    load,
+    spread,
+    store,
+    times,
+)
 from ._examples import Examples
-
-_LINE_BYTES = 64
 
 
 def zero_table(n_lines: int) -> Array:
-    """Zeros for every lane, placed so that no vector straddles two lines of the cache."""
-    padded = np.zeros((n_lines + 1) * SINGLE_LANES, np.float32)
-    skipped = -padded.ctypes.data % _LINE_BYTES // padded.itemsize
-    return padded[skipped : skipped + n_lines * SINGLE_LANES]
+    return aligned_zeros(n_lines * SINGLE_LANES, dtype=np.float32)
 
 
 @hot_subroutine

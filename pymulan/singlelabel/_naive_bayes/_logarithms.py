@@ -13,6 +13,7 @@ from ..._util import (
     Bools,
     Floats,
     Ints,
+    aligned_zeros,
     greater,
     greatest,
     load,
@@ -21,9 +22,9 @@ from ..._util import (
     uncounted,
 )
 from ...data import Features
-from ._lanes import PANEL, add_panels, aligned_zeros, load_panel, store_panel, whole_panels
 from ._nominal import Slots, slots_of
 from ._nominal_product import nominal_distributions, normalise
+from ._panels import PANEL, add_panels, load_panel, store_panel, whole_panels
 from ._product import BOOST, FLOOR
 
 LEAST_COLUMNS_FOR_LOGARITHMS = 64

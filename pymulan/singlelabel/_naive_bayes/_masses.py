@@ -9,8 +9,7 @@ import math
 
 import numpy as np
 
-from ..._util import Bools, Floats, hot_subroutine, subroutine, trailing_zeros
-from ._lanes import WORD, as_bits
+from ..._util import WORD, Bools, Floats, as_bits, hot_subroutine, subroutine, trailing_zeros
 from ._normal_integral import normal_mass
 
 _SQRT_TWO_PI = math.sqrt(2 * math.pi)

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..._util import (
+    WORD,
     Floats,
     Ints,
     check_interrupt,
@@ -19,7 +20,6 @@ from ...data import Features
 from .._base import MISSING_CLASS, ClassModels
 from ._densities import Densities, fit_densities
 from ._intervals import Intervals, fit_intervals
-from ._lanes import WORD
 from ._logarithms import distributions_by_logarithms
 from ._nominal import slots_of, value_probabilities
 from ._nominal_product import nominal_distributions

@@ -13,6 +13,7 @@ from ..._util import (
     LANES,
     Floats,
     Ints,
+    aligned_zeros,
     greater,
     hot_subroutine,
     inlined,
@@ -24,8 +25,8 @@ from ..._util import (
     subroutine,
     uncounted,
 )
-from ._lanes import PANEL, aligned_zeros, load_panel, multiply_panels, store_panel, whole_panels
 from ._nominal import Slots
+from ._panels import PANEL, load_panel, multiply_panels, store_panel, whole_panels
 from ._product import BOOST, FLOOR
 
 # Two rows by a panel of classes keep the multipliers busy, and a stretch of a panel's factors fits

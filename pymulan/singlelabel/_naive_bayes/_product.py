@@ -12,9 +12,11 @@ import numpy as np
 
 from ..._util import (
     LANES,
+    WORD,
     Bools,
     Floats,
     Ints,
+    aligned_zeros,
     hot_subroutine,
     inlined,
     paced,
@@ -23,7 +25,6 @@ from ..._util import (
 )
 from ._densities import Densities, fill_kernel_masses
 from ._intervals import Intervals, interval_of, list_of
-from ._lanes import WORD, aligned_zeros
 from ._masses import fill_masses
 from ._numeric import Normals
 

@@ -15,20 +15,21 @@ from ..._util import (
     Ints,
     Whole,
     add,
+    aligned_zeros,
+    cold_subroutine,
     greater,
     greatest,
     hot_subroutine,
     least,
     lesser,
     load,
+    next_chunk,
     spread,
     store,
     times,
     trailing_zeros,
     where_equal,
 )
-from ._chunks import aligned_zeros, next_chunk
-from ._cold import cold_subroutine
 from ._kernels import Space, counts_overlaps, has_gram, kernel_values, work_of_values
 from ._rows import PANEL, count_overlaps, write_lane
 

@@ -12,13 +12,13 @@ from ..._util import (
     Ints,
     Rows,
     Whole,
+    cold_subroutine,
     hot_subroutine,
+    next_chunk,
     paced,
     prefetch,
     uncounted,
 )
-from ._chunks import next_chunk
-from ._cold import cold_subroutine
 from ._rows import PANEL, add_multiple, count_cells, dot, multiply_panel, products
 
 NO_GRAM = np.empty((0, 0))

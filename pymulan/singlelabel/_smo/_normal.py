@@ -11,14 +11,15 @@ from ..._util import (
     Rows,
     Whole,
     add,
+    aligned_zeros,
     hot_subroutine,
     load,
+    next_chunk,
     spread,
     store,
     times,
     total,
 )
-from ._chunks import aligned_zeros, next_chunk
 from ._rows import add_multiple, dot
 
 _LONG_SHARE = 0.2  # of the columns; a longer row is added sooner in lanes, zeros and all

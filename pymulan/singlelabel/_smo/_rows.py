@@ -13,6 +13,7 @@ from ..._util import (
     Rows,
     Whole,
     add,
+    cold_subroutine,
     column_of,
     compiled,
     hot_subroutine,
@@ -23,7 +24,6 @@ from ..._util import (
     times,
     uncounted,
 )
-from ._cold import cold_subroutine
 
 PANEL = 4 * LANES
 """A *panel* is this many rows, transposed: sums then run side by side, each in its own order."""

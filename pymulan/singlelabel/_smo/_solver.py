@@ -10,8 +10,17 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._util import LANES, Array, Floats, Ints, Whole, hot_subroutine, inlined, paced
-from ._cold import cold_subroutine
+from ..._util import (
+    LANES,
+    Array,
+    Floats,
+    Ints,
+    Whole,
+    cold_subroutine,
+    hot_subroutine,
+    inlined,
+    paced,
+)
 from ._free_set import (
     NO_SLOT,
     FreeSet,

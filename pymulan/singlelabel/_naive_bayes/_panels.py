@@ -1,25 +1,12 @@
-"""What these kernels need beyond the lanes of `_util`."""
+"""Four vectors of lanes as one, which keeps the processor's multipliers busy."""
 
 import math
 from typing import Any
-
-import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from ..._util import LANES, Floats, add, hot_subroutine, load, store, times
 
 PANEL = 4 * LANES
 """So many classes are worked on side by side."""
-WORD = 64
-
-
-def aligned_zeros(*shape: int) -> Floats:
-    """An array in which no vector straddles two lines of the cache."""
-    spacious = np.zeros(math.prod(shape) + LANES)
-    start = -spacious.ctypes.data // spacious.itemsize % LANES
-    return spacious[start : start - LANES].reshape(shape)
 
 
 def whole_panels(count: int) -> int:
@@ -62,17 +49,3 @@ def add_panels(left: Any, right: Any) -> Any:
         add(left[2], right[2]),
         add(left[3], right[3]),
     )
-
-
-@intrinsic
-def as_bits(_: Any, flags: Any, start: Any) -> Any:
-    """A number with a bit for each of the `WORD` contiguous flags from `start` on."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = context.make_array(flags)(context, builder, values[0]).data
-        word = ir.VectorType(ir.IntType(8), WORD)
-        address = builder.bitcast(builder.gep(first, [values[1]]), word.as_pointer())
-        are_set = builder.icmp_unsigned("!=", builder.load(address, align=1), word(None))
-        return builder.bitcast(are_set, ir.IntType(WORD))
-
-    return types.int64(flags, types.int64), emit
