@@ -99,12 +99,15 @@ def other_learners():
 
 def uses(folder):
     """Each use, with words for it."""
-    for learner in map(made_small, [*wrapped_base_learners(), *other_learners()]):
+    bases = list(wrapped_base_learners())
+    for learner in map(made_small, [*bases, *other_learners()]):
         if (kind := learners.kind_of(learner)) == "bags":
             forms = {"bags": (*learners.arrays(kind, n_rows=N_ROWS), {})}
         else:
             forms = forms_of_rows(kind)
-        for place, (form, arguments) in enumerate(forms.items()):
+        # Other wrappers only hand the later forms on to the base learners.
+        is_wrapper = learner not in bases and {"estimator", "learner"} & set(learner.get_params())
+        for place, (form, arguments) in enumerate(list(forms.items())[: 2 if is_wrapper else None]):
             saved_in = folder if place == 0 else None
             yield f"{learner!r} on {form}", partial(fit_and_predict, learner, *arguments, saved_in)
 
