@@ -303,6 +303,7 @@ def test_no_table_of_rows_by_labels_is_made(learner, monkeypatch):
     [
         ("places", lambda places: places + 16 * 151),
         ("children", lambda children: children + 1),
+        ("children", lambda children: children + (np.arange(len(children)) == 1)),
         ("panels", lambda panels: panels * 2),
         ("starts", lambda starts: starts[:-1]),
         ("labels", lambda labels: labels + 1),

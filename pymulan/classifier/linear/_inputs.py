@@ -14,6 +14,7 @@ from ..._util import (
     column_of,
     compiled,
     hot_subroutine,
+    read_only,
     require,
     require_indices,
     require_shape,
@@ -84,7 +85,10 @@ class LinearInputs:
     def transform(self, features: Features) -> Examples:
         rows = as_rows(one_hot(features))
         require(rows.width == len(self.means), "columns")
-        return _scaled(rows, self.means, self.units, self.centred, self.places, self.unit_rows)
+        means, units, centred, places = map(
+            read_only, (self.means, self.units, self.centred, self.places)
+        )
+        return _scaled(rows, means, units, centred, places, self.unit_rows)
 
     def _check_state(self) -> None:
         for array in (self.means, self.units, self.places):

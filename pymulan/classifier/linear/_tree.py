@@ -14,6 +14,7 @@ from ..._util import (
     compiled,
     paced,
     prefetch,
+    read_only,
     require,
     require_indices,
     require_offsets,
@@ -131,7 +132,7 @@ class LabelTree:
         parents = nodes.ravel()
         starts = np.append(0, self.children[parents + 1] - self.children[parents]).cumsum()
         found = Candidates(starts, np.empty(starts[-1], np.int64), np.empty(starts[-1]))
-        classifiers = _Classifiers(*(getattr(self, name) for name in _Classifiers._fields))
+        classifiers = _Classifiers(*(read_only(getattr(self, f)) for f in _Classifiers._fields))
         order = np.argsort(parents, kind="stable")
         visits = _Visits(parents[order], order // nodes.shape[1], starts[order])
         _score(classifiers, examples, visits, room, found.probabilities)
@@ -142,6 +143,10 @@ class LabelTree:
         n_parents, n_children = len(self.children) - 1, np.diff(self.children)
         require_offsets(self.children - 1, n_parents + len(self.labels) - 1)
         require(n_children > 0, "nodes")
+        first_of_level = 0
+        while first_of_level < n_parents:
+            first_of_level = self.children[first_of_level]
+        require(first_of_level == n_parents, "levels")
         require(np.array_equal(np.sort(self.labels), np.arange(len(self.labels))), "labels")
         require(np.array_equal(self.panels, panel_offsets(n_children)), "panels")
         require_shape(self.starts, self.panels[-1] + 1)
@@ -158,11 +163,7 @@ def panel_offsets(n_children: Ints) -> Ints:
 
 @uncounted
 def _score(
-    tree: _Classifiers,
-    examples: Examples,
-    visits: _Visits,
-    room: _Room,
-    scores: Floats,
+    tree: _Classifiers, examples: Examples, visits: _Visits, room: _Room, scores: Floats
 ) -> None:
     """Score the children of every visit, a panel at a time, so that its weights stay cached."""
     table, line, _ = room
