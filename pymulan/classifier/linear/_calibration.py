@@ -8,7 +8,7 @@ positives, so each curve is drawn toward the one of its whole level, and that to
 import numpy as np
 from scipy.special import expit
 
-from ..._util import SINGLE_LANES, Array, Floats, Ints, compiled, hot_subroutine, store
+from ..._util import SINGLE_LANES, Array, Floats, Ints, hot_subroutine, store, subroutine
 from ._examples import Examples
 from ._panels import scores_of
 
@@ -53,10 +53,14 @@ def joint_probability(of_parent: float, given_parent: float, prior: float) -> fl
     return given_parent * of_parent / (of_parent + (1 - of_parent) * against_parent)
 
 
-@compiled
-def tally(examples: Examples, rows: Ints, weights: Array, targets: Array, counts: Array) -> None:
-    """Score some rows, and add them to `counts`: lanes x (negative, positive) x bins of scores."""
-    scores = np.empty(SINGLE_LANES, np.float32)
+@subroutine
+def tally(
+    examples: Examples, rows: Ints, weights: Array, targets: Array, scores: Array, counts: Array
+) -> None:
+    """Score some rows, and add them to `counts`: lanes x (negative, positive) x bins of scores.
+
+    `scores` is room for one line.
+    """
     for row in rows:
         store(scores, 0, scores_of(examples, row, weights))
         for lane in range(SINGLE_LANES):

@@ -19,6 +19,7 @@ _MOST_CELLS = int(_LEAST_CELL**-2) + 1
 _ENOUGH_ROWS = 100
 _MOST_ROUNDS = 10
 _SETTLED_SHARE = 0.01
+_TINY = 1e-6
 
 
 def halvings_to(size: int, n_labels: int) -> int:
@@ -69,26 +70,51 @@ def _ordered(profiles: Examples, labels: Ints, bounds: Ints, seed: int, n_jobs: 
 def _first_half(profiles: Examples, size: int, random: JavaRandom) -> Array:
     """A mask of `size` profiles, such that those on each side are alike."""
     n_labels = len(profiles.starts) - 1
-    cells = profiles.values, profiles.columns.view(np.int32), profiles.starts.astype(np.int32)
-    matrix = sparse.csr_array(cells, shape=(n_labels, profiles.width))
-    by_column = matrix.T
-    total = by_column @ np.ones(n_labels, np.float32)
-    seeds = np.zeros(n_labels, np.float32)
+    total, first, direction = np.zeros((3, profiles.width), np.float32)
+    _add_rows(profiles, np.ones(n_labels, np.int8), total)
+    seeds, is_first = np.zeros((2, n_labels), np.int8)
     seeds[random.permutation(n_labels)[:2]] = 1, -1
-    direction, is_first = by_column @ seeds, np.zeros(n_labels, bool)
+    _add_rows(profiles, seeds, direction)
     for _ in range(_MOST_ROUNDS):
-        was_first, is_first = is_first, np.zeros(n_labels, bool)
-        is_first[np.argsort(matrix @ direction, kind="stable")[:size]] = True
-        if np.count_nonzero(is_first != was_first) <= _SETTLED_SHARE * n_labels:
+        was_first, is_first = is_first, np.zeros(n_labels, np.int8)
+        is_first[np.argsort(_products(profiles, direction), kind="stable")[:size]] = 1
+        moves = is_first - was_first
+        if np.count_nonzero(moves) <= _SETTLED_SHARE * n_labels:
             break
-        first = by_column @ is_first.astype(np.float32)
-        direction = _unit(total - first) - _unit(first)
-    return is_first
+        _add_rows(profiles, moves, first)
+        _between(first, total, direction)
+    return is_first == 1
 
 
-def _unit(vector: Array) -> Array:
-    # Not by BLAS, whose sums depend on its threads.
-    return vector / (np.sqrt(np.square(vector).sum()) or 1)
+@compiled
+def _add_rows(profiles: Examples, signs: Array, vector: Array) -> None:
+    for row, sign in enumerate(signs):
+        if sign:
+            for cell in range(profiles.starts[row], profiles.starts[row + 1]):
+                vector[profiles.columns[cell]] += np.float32(sign) * profiles.values[cell]
+
+
+@compiled
+def _products(profiles: Examples, vector: Array) -> Array:
+    products = np.empty(len(profiles.starts) - 1, np.float32)
+    for row in range(len(products)):
+        product = np.float32(0)
+        for cell in range(profiles.starts[row], profiles.starts[row + 1]):
+            product += profiles.values[cell] * vector[profiles.columns[cell]]
+        products[row] = product
+    return products
+
+
+@compiled
+def _between(first: Array, total: Array, direction: Array) -> None:
+    """From the first half's centre to the other's, each at length 1."""
+    first_squares = other_squares = _TINY
+    for column in range(len(total)):
+        first_squares += first[column] ** 2
+        other_squares += (total[column] - first[column]) ** 2
+    per_first, per_other = 1 / np.sqrt(first_squares), 1 / np.sqrt(other_squares)
+    for column in range(len(total)):
+        direction[column] = (total[column] - first[column]) * per_other - first[column] * per_first
 
 
 @compiled

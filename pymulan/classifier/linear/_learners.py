@@ -33,8 +33,9 @@ from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._clusters import cluster_order, even_bounds, halvings_to, label_profiles
 from ._examples import Examples
+from ._fitting import Problem
 from ._inputs import BIAS, LinearInputs, Scaling
-from ._training import Problem, fit_tree
+from ._training import fit_tree, trial_folds
 from ._tree import Candidates, best
 
 _Kept = TypeVar("_Kept")
@@ -80,8 +81,9 @@ class _LinearLearner(MultiLabelLearner):
         settings = C, float(self.tol), int(self.max_iter), float(self.min_weight)
         random, self.trees_, self.n_iter_ = JavaRandom(self._seed), [], 0
         for labels, bounds in self._shapes(examples, Y, weights):
-            problem = Problem(examples, weights, *settings, random.below(1 << 30))
-            tree, n_passes = fit_tree(problem, Y, labels, bounds, self.n_jobs)
+            folds, n_trials = trial_folds(len(weights), random)
+            problem, seed = Problem(weights, folds, n_trials, *settings), random.below(1 << 30)
+            tree, n_passes = fit_tree(problem, examples, Y, labels, bounds, seed, self.n_jobs)
             self.trees_.append(tree)
             self.n_iter_ = max(self.n_iter_, n_passes)
         if self.n_iter_ == self.max_iter:

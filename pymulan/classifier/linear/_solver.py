@@ -26,9 +26,9 @@ from ..._util import (
     prefetch,
     shuffle,
     store,
+    subroutine,
     times,
     trailing_zeros,
-    uncounted,
     where_above,
 )
 from ._examples import ROWS_AHEAD, Extract, prefetch_row
@@ -51,7 +51,7 @@ class Panel(NamedTuple):
     C: float
 
 
-@uncounted
+@subroutine
 def descend(
     data: Extract, panel: Panel, rows: Ints, state: Ints, tolerance: float, most_passes: int
 ) -> int:
@@ -103,7 +103,7 @@ def _size(lanes: Any) -> Any:
     return greater(lanes, minus(every_lane(0), lanes))
 
 
-@uncounted
+@subroutine
 def prune(weights: Array, least: float, pruned: Array) -> None:
     """Copy the weights above `least`, and those of the constant column. The others become 0.
 
@@ -122,7 +122,7 @@ def prune(weights: Array, least: float, pruned: Array) -> None:
 def stored_weights(weights: Array, columns: Array) -> tuple[Array, Array]:
     """The weights that are not 0, after their places in a table that has all the `columns`."""
     n_stored = 0
-    for place in range(len(weights)):
+    for place in range(len(columns) * SINGLE_LANES):
         n_stored += weights[place] != 0
     places, stored = np.empty(n_stored, np.uint32), np.empty(n_stored, np.float32)
     end = 0

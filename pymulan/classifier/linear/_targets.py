@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._util import SINGLE_LANES, Array, Floats, Ints, compiled
+from ..._util import SINGLE_LANES, Array, Floats, Ints, subroutine
 
 _TRUE = 2
 
@@ -51,33 +51,31 @@ def _marks(Y: sparse.csr_array, labels: Ints, cuts: Ints) -> sparse.csc_array:
     return marks
 
 
-@compiled
-def fill_targets(siblings: Siblings, weights: Floats, targets: Array) -> Floats:
-    """Fill a table of zeros with the rows' signed weights, and give each lane's share of positives.
+@subroutine
+def fill_targets(siblings: Siblings, weights: Floats, targets: Array, priors: Floats) -> None:
+    """Give each row its signed weight in each lane, and each lane its share of positives.
 
-    A lane with a single class has nothing to learn, and keeps its zeros.
+    A lane with a single class has nothing to learn, and gets zeros as the unused ones do.
     """
-    rows, n_lanes = siblings.rows, len(siblings.starts) - 1
+    rows, total = siblings.rows, 0.0
     for place, row in enumerate(rows):
-        for lane in range(n_lanes):
-            targets[place * SINGLE_LANES + lane] = -weights[row]
-    for lane in range(n_lanes):
-        place = 0
+        total += weights[row]
+        for lane in range(SINGLE_LANES):
+            targets[place * SINGLE_LANES + lane] = -weights[row] if lane < len(priors) else 0
+    for lane in range(len(priors)):
+        place, n_not_negative, positive, unknown = 0, 0, 0.0, 0.0
         for cell in range(siblings.starts[lane], siblings.starts[lane + 1]):
-            row = siblings.marked_rows[cell]
+            row, mark = siblings.marked_rows[cell], siblings.marks[cell]
             while place < len(rows) and rows[place] < row:
                 place += 1
             if place < len(rows) and rows[place] == row:
-                targets[place * SINGLE_LANES + lane] *= 1 - siblings.marks[cell]
-    positives, totals = np.zeros(SINGLE_LANES), np.zeros(SINGLE_LANES)
-    for place in range(len(rows)):
-        for lane in range(SINGLE_LANES):
-            positives[lane] += max(targets[place * SINGLE_LANES + lane], 0)
-            totals[lane] += abs(targets[place * SINGLE_LANES + lane])
-    priors = np.zeros(n_lanes)
-    for lane in range(n_lanes):
-        if positives[lane]:
-            priors[lane] = positives[lane] / totals[lane]
-        if not 0 < priors[lane] < 1:
-            targets[lane::SINGLE_LANES] = 0
-    return priors
+                targets[place * SINGLE_LANES + lane] *= 1 - mark
+                n_not_negative += mark >= 1
+                positive += weights[row] if mark == _TRUE else 0
+                unknown += 0 if mark == _TRUE else weights[row] * mark
+        if positive and n_not_negative < len(rows):
+            priors[lane] = positive / max(total - unknown, positive)
+        else:
+            priors[lane] = positive > 0
+            for place in range(len(rows)):
+                targets[place * SINGLE_LANES + lane] = 0
