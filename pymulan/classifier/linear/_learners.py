@@ -43,7 +43,7 @@ _Kept = TypeVar("_Kept")
 _SCALING = one_of("auto", "rows", "columns") | NONE
 # Four halvings give a node as many children as a panel has lanes.
 _HALVINGS_PER_LEVEL = 4
-_CANDIDATES_IN_BLOCK = 1 << 21
+_CANDIDATES_IN_BLOCK = 1 << 20
 _FEWEST_ROWS_IN_TASK = 256
 # Singles must hold products of two costs.
 _COST_RANGE = 1e-12, 1e12
@@ -241,7 +241,7 @@ class ProbabilisticLabelTree(_LinearLearner):
         A label is predicted if its probability is above this.
     scaling : {"auto", "rows", "columns"} or None, default="auto"
         As for `LinearOneVsAll`.
-    min_weight : float, default=0.1
+    min_weight : float, default=0.15
         Smaller weights are dropped from the model.
     tol : float, default=0.03
         The solver stops once its duality gap is below this share of the objective.
@@ -276,7 +276,7 @@ class ProbabilisticLabelTree(_LinearLearner):
     leaf_size: int = parameter(integer(2), default=64, kw_only=True)
     threshold: float = parameter(number(0, 1), default=0.5, kw_only=True)
     scaling: Scaling = parameter(_SCALING, default="auto", kw_only=True)
-    min_weight: float = parameter(number(0), default=0.1, kw_only=True)
+    min_weight: float = parameter(number(0), default=0.15, kw_only=True)
     tol: float = parameter(POSITIVE, default=0.03, kw_only=True)
     max_iter: int = parameter(integer(1), default=200, kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)

@@ -70,7 +70,8 @@ def fit_tree(
 
     shares = _shares(list(enumerate(all_siblings(Y, labels, bounds, children))), n_jobs)
     # Joining these at the end would hold the model twice.
-    places, weights, starts = np.empty(0, np.uint32), np.empty(0, np.float32), [0]
+    usual_size = 2 * len(examples.values)
+    places, weights, starts = np.empty(usual_size, np.uint32), np.empty(usual_size, np.float32), [0]
     counts, priors, n_passes = [], [np.ones(1)], 0
     for panel in chain.from_iterable(parallel_map(fit_some, shares, n_jobs)):
         places = _continued(places, starts[-1], panel.places)
