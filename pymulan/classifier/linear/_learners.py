@@ -223,9 +223,8 @@ class ProbabilisticLabelTree(_LinearLearner):
     """A tree of linear SVMs over clusters of like labels, for thousands of labels and more.
 
     Each node learns only from the rows that have a label beneath its parent. A label's probability
-    combines those along its path, and is 0 if the search does not reach it. From Jasinska et
-    al., "Extreme F-measure maximization using sparse probability estimates" (2016), with the tree
-    of Prabhu et al., "Parabel" (2018).
+    combines those along its path, and is 0 if the search does not reach it. The tree is that of
+    Prabhu et al., "Parabel" (2018).
 
     Parameters
     ----------
