@@ -10,13 +10,12 @@ of `make_large`. Every run is a process of its own, whose peak memory includes l
 import argparse
 import json
 import os
-import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.many_labels_side import SIDES
+from tests.benchmarks.processes import header, measured, row
 
 GENERATED = {
     "small": "--rows 10000 --test-rows 2000 --features 5000 --labels 1000",
@@ -66,13 +65,8 @@ def data_in(root, name):
 
 def run(*program):
     """A process's last line of output, its wall seconds and its peak megabytes."""
-    started, environment = time.perf_counter(), os.environ | ONE_THREAD
-    with subprocess.Popen(program, stdout=subprocess.PIPE, env=environment, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed with status {status}: {program}")
-    return output.strip().rpartition("\n")[2], time.perf_counter() - started, usage.ru_maxrss / 1024
+    output, seconds, usage = measured(program, env=os.environ | ONE_THREAD, text=True)
+    return output.strip().rpartition("\n")[2], seconds, usage.ru_maxrss / 1024
 
 
 def run_side(options, side, folder, threads=1):
@@ -80,16 +74,6 @@ def run_side(options, side, folder, threads=1):
     python = options.python.get(side, sys.executable)
     line, _, peak = run(python, "-P", script, side, folder, str(threads))
     return json.loads(line) | {"peak": peak}
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def peers(options):

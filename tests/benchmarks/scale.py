@@ -20,6 +20,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import pymulan as pm
+from tests.benchmarks.processes import header, measured, row
 
 BASES = ("J48()", "NaiveBayes()", "SMO()")
 PAPER_SETS = ("emotions", "genbase", "scene", "yeast", "enron", "medical")
@@ -59,30 +60,12 @@ gc.freeze()
 """
 
 
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
-
-
 def command(*arguments):
     return python("-m", "pymulan", *arguments)
 
 
 def python(*arguments):
-    """A process's output, wall seconds and resource usage."""
-    started = time.perf_counter()
-    program = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed with status {status}: {' '.join(program)}")
-    return output, time.perf_counter() - started, usage
+    return measured([sys.executable, *arguments], stderr=subprocess.DEVNULL)
 
 
 def random_label():

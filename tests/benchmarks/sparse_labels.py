@@ -17,7 +17,8 @@ import numpy as np
 
 import pymulan as pm
 from tests.benchmarks.loading import peak_megabytes
-from tests.benchmarks.scale import command, header, row
+from tests.benchmarks.processes import header, row
+from tests.benchmarks.scale import command
 
 # A fold of yeast and one of enron, and the test parts of bibtex and delicious.
 SHAPES = [(240, 14, 0.3), (170, 53, 0.06), (2515, 159, 0.015), (3185, 983, 0.02)]
