@@ -80,7 +80,7 @@ def fit_tree(
         counts.append(panel.counts)
         priors.append(panel.priors)
         n_passes = max(n_passes, panel.n_passes)
-    level_sizes = [len(cuts) - 1 for cuts in bounds[1:]]
+    level_sizes, all_priors = [len(cuts) - 1 for cuts in bounds[1:]], np.concatenate(priors)
     tree = LabelTree(
         children,
         labels,
@@ -88,8 +88,8 @@ def fit_tree(
         np.array(starts),
         places[: starts[-1]],
         weights[: starts[-1]],
-        _curves(np.concatenate(counts), np.concatenate(priors), level_sizes),
-        np.concatenate(priors),
+        _curves(np.concatenate(counts), all_priors, level_sizes),
+        all_priors,
         examples.width,
     )
     return tree, n_passes

@@ -113,9 +113,10 @@ class LabelTree:
         probabilities: Floats = np.ones((n_rows, 1))
         longest = np.diff(examples.starts).max(initial=0)
         room = _Room(zero_table(self.width), zero_table(1), np.empty(longest, np.int64))
+        tree = _Classifiers(*(read_only(getattr(self, name)) for name in _Classifiers._fields))
         first_node = 0
         while True:
-            found = self._children_of(nodes, probabilities, examples, room)
+            found = _children_of(tree, nodes, probabilities, examples, room)
             first_node = self.children[first_node]
             if first_node == n_parents:
                 return found
@@ -125,19 +126,6 @@ class LabelTree:
     def most_candidates(self, beam: int) -> int:
         """A bound on what `search` holds for a row."""
         return min(beam * int(np.diff(self.children).max()), len(self.labels))
-
-    def _children_of(
-        self, nodes: Ints, probabilities: Floats, examples: Examples, room: _Room
-    ) -> Candidates:
-        parents = nodes.ravel()
-        starts = np.append(0, self.children[parents + 1] - self.children[parents]).cumsum()
-        found = Candidates(starts, np.empty(starts[-1], np.int64), np.empty(starts[-1]))
-        classifiers = _Classifiers(*(read_only(getattr(self, f)) for f in _Classifiers._fields))
-        order = np.argsort(parents, kind="stable")
-        visits = _Visits(parents[order], order // nodes.shape[1], starts[order])
-        _score(classifiers, examples, visits, room, found.probabilities)
-        _weigh(classifiers, parents, probabilities.ravel(), found)
-        return found._replace(starts=np.ascontiguousarray(starts[:: nodes.shape[1]]))
 
     def _check_state(self) -> None:
         n_parents, n_children = len(self.children) - 1, np.diff(self.children)
@@ -159,6 +147,19 @@ class LabelTree:
 
 def panel_offsets(n_children: Ints) -> Ints:
     return np.append(0, -(-n_children // SINGLE_LANES)).cumsum()
+
+
+def _children_of(
+    tree: _Classifiers, nodes: Ints, probabilities: Floats, examples: Examples, room: _Room
+) -> Candidates:
+    parents = nodes.ravel()
+    starts = np.append(0, tree.children[parents + 1] - tree.children[parents]).cumsum()
+    found = Candidates(starts, np.empty(starts[-1], np.int64), np.empty(starts[-1]))
+    order = np.argsort(parents, kind="stable")
+    visits = _Visits(parents[order], order // nodes.shape[1], starts[order])
+    _score(tree, examples, visits, room, found.probabilities)
+    _weigh(tree, parents, probabilities.ravel(), found)
+    return found._replace(starts=np.ascontiguousarray(starts[:: nodes.shape[1]]))
 
 
 @uncounted
