@@ -1,4 +1,5 @@
 from ._as_mulan import as_mulan as as_mulan
+from ._boosters import booster_version as booster_version
 from ._classes import own_estimators as own_estimators
 from ._contents import misread_part as misread_part
 from ._expressions import check_clones as check_clones
@@ -23,6 +24,7 @@ from ._sources import adopting as adopting
 from ._sources import is_installed as is_installed
 from ._sources import is_known as is_known
 from ._sources import is_own as is_own
+from ._sources import packages_imported_by as packages_imported_by
 from ._sources import place_in_own_code as place_in_own_code
 from ._sources import serving as serving
 from ._sources import source_of as source_of

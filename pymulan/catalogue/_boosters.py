@@ -26,6 +26,12 @@ def is_booster(kind: Any) -> bool:
     return BOOSTERS.get(kind.__name__) == kind.__module__.partition(".")[0]
 
 
+def booster_version(kind: type) -> str | None:
+    """The version of LightGBM or XGBoost, for any class of theirs."""
+    package = kind.__module__.partition(".")[0]
+    return import_module(package).__version__ if package in BOOSTERS.values() else None
+
+
 def booster_defaults(kind: type) -> dict[str, Any]:
     """The parameters that an expression may set, which the signature does not all show."""
     return kind().get_params() | dict.fromkeys(_FURTHER_PARAMETERS.get(kind.__name__, ()))

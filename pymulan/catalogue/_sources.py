@@ -87,6 +87,12 @@ def sources_under(module_names: Iterable[str]) -> dict[str, Source]:
     return {name: source for name, source in found.items() if source}
 
 
+def packages_imported_by(sources: Mapping[str, Source]) -> set[str]:
+    """The top-level names of all that these modules import."""
+    imported = (each for name, source in sources.items() for each in _imported_by(name, source))
+    return {name.partition(".")[0] for name in imported}
+
+
 def _find_source(name: str) -> Source | None:
     if name in ("", "__main__"):
         return None

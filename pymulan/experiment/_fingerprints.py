@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from .._util import Matrix, as_dense
-from ..catalogue import Situation, as_released, is_known
+from ..catalogue import Situation, as_released, booster_version, is_known
 from ..data import MultiLabelInstances
 from ..encoding import SentenceModel, TableEncoder
 
@@ -73,6 +73,8 @@ def _plain_estimator(estimator: Any, situation: Situation | None) -> dict[str, A
     kept = {name: parameters[name] for name in parameters if name not in _WITHOUT_EFFECT}
     plain = _plain(kept, situation and situation.of_parts(estimator))
     described = {"class": type(estimator).__name__, "parameters": plain}
+    if version := booster_version(type(estimator)):
+        described["version"] = version
     if isinstance(estimator, TableEncoder) and estimator.embedding is not None:
         # Another model may come to have the same name.
         described["embedding"] = SentenceModel.find(estimator.embedding).digest

@@ -27,10 +27,13 @@ class LiveCode:
     ----------
     modules : set of str
         The user's modules that it has met, and the names that their functions may import.
+    packages : set of str
+        The top-level names of all the modules that it has met, the libraries' too.
     """
 
     def __init__(self) -> None:
         self.modules: set[str] = set()
+        self.packages: set[str] = set()
         # Each value is kept, so that no other can get its id.
         self._met: dict[int, tuple[Any, str]] = {}
 
@@ -72,6 +75,8 @@ class LiveCode:
                 return [value.func]
             case staticmethod() | classmethod():
                 return [value.__func__]
+        # A compiled function's type does not tell its library.
+        self._note_package(getattr(value, "__module__", None))
         # Such as the functions of lru_cache and numba, whose other state is a cache.
         wrapped = getattr(value, "__dict__", {}).get("__wrapped__")
         if wrapped is not None and not is_own(type(value).__module__):
@@ -88,15 +93,22 @@ class LiveCode:
         used = {name: known[name] for name in _globals_in(steps) if name in known}
         imported = list(_imports_in(steps, known.get("__package__")))
         self.modules.update(imported)
+        for name in imported:
+            self._note_package(name)
         # One that the program has imported already will not be read from its file again.
         held = [sys.modules[name] for name in imported if name in sys.modules and is_own(name)]
         held = [module for module in held if not source_of(module)]
         return [code, function.__defaults__, function.__kwdefaults__, cells, used, held]
 
     def _follows(self, module_name: str) -> bool:
+        self._note_package(module_name)
         if follows := is_own(module_name):
             self.modules.add(module_name)
         return follows
+
+    def _note_package(self, module_name: str | None) -> None:
+        if isinstance(module_name, str):
+            self.packages.add(module_name.partition(".")[0])
 
 
 def _enclosed(function: FunctionType) -> Iterator[Any]:

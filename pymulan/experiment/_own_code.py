@@ -7,6 +7,8 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
+from importlib import metadata
 from inspect import ismethod
 from numbers import Real
 from pathlib import Path
@@ -19,7 +21,15 @@ from sklearn.frozen import FrozenEstimator
 
 from .. import __version__
 from .._util import is_estimator
-from ..catalogue import Source, adopting, is_installed, is_known, source_of, sources_under
+from ..catalogue import (
+    Source,
+    adopting,
+    is_installed,
+    is_known,
+    packages_imported_by,
+    source_of,
+    sources_under,
+)
 from ._fingerprints import digest
 from ._live_code import LiveCode
 
@@ -61,13 +71,24 @@ class OwnCode:
     def _digest(self, parts: list[Any]) -> str:
         live = LiveCode()
         in_memory = live.digest(parts)
-        texts = {
-            name: live.digest(self.sources.setdefault(name, source).text)
+        sources = {
+            name: self.sources.setdefault(name, source)
             for name, source in sources_under(live.modules).items()
         }
+        texts = {name: live.digest(source.text) for name, source in sources.items()}
         installed = [live.digest(_installed_texts(part)) for part in parts]
+        libraries = {
+            name: metadata.version(name)
+            for package in live.packages | packages_imported_by(sources)
+            for name in self._distributions.get(package, ())
+        }
         # The table of changes cannot tell which of our learners the code calls.
-        return digest([in_memory, texts, installed, __version__])
+        return digest([in_memory, texts, installed, libraries, __version__])
+
+    @cached_property
+    def _distributions(self) -> Mapping[str, list[str]]:
+        """By the name that is imported, the names that pip knows."""
+        return metadata.packages_distributions()
 
     def parcel(self, value: Any) -> Parcel:
         """Modules that the program imported itself may differ from their files, so go by value."""

@@ -12,6 +12,7 @@ import pymulan as pm
 from pymulan.catalogue import expression_of
 from pymulan.catalogue._boosters import BOOSTERS
 from pymulan.cli import main
+from pymulan.experiment._study_file import read_study
 
 every_booster = pytest.mark.parametrize("name", BOOSTERS)
 pytestmark = pytest.mark.filterwarnings("error")
@@ -109,3 +110,14 @@ def test_the_commands_evaluate_train_and_predict(name, tmp_path, monkeypatch, ca
     trust = [f"--trust={kind}" for kind in types]
     assert run("predict", "model", "table.csv", "--out", "out.csv", *trust)[0] == 0
     assert (pd.read_csv("out.csv")[Y.columns] == Y).to_numpy().mean() > 0.99
+
+
+@every_booster
+def test_an_upgrade_changes_the_study_keys_of_that_booster_alone(name, tmp_path, monkeypatch):
+    file = tmp_path / "study.toml"
+    file.write_text('datasets = ["outings"]\nfolds = 2')
+    learners = {each: booster(each) for each in BOOSTERS}
+    before = read_study(file, learners=learners).plan.keys["outings"]
+    monkeypatch.setattr(f"{BOOSTERS[name]}.__version__", "99.0")
+    after = read_study(file, learners=learners).plan.keys["outings"]
+    assert [each for each in BOOSTERS if before[each] != after[each]] == [name]

@@ -64,6 +64,46 @@ def test_with_two_workers_only_an_edited_learner_is_computed_again(tmp_path, fil
     assert not {"mine", "base", "helper", "late", "method"} & sys.modules.keys()
 
 
+def install(folder, library, version, level):
+    """A library as pip leaves it, under a name that is not its module's."""
+    write(folder / library / "__init__.py", f"def level(): return {level}")
+    write(folder / f"py_{library}.dist-info/top_level.txt", library)
+    write(folder / f"py_{library}.dist-info/METADATA", f"Name: py-{library}\nVersion: {version}")
+    sys.modules.pop(library, None)
+    importlib.invalidate_caches()
+
+
+@pytest.mark.parametrize("has_file", [True, False])
+@pytest.mark.parametrize(
+    "source",
+    [
+        constant("levels.level()", "import levels"),
+        constant("level()", "from levels import level"),
+        constant("level()", within="from levels import level"),
+    ],
+    ids=["a module", "a function", "an import in a method"],
+)
+def test_only_upgrading_a_library_that_it_uses_computes_a_learner_again(
+    tmp_path, monkeypatch, request, source, has_file
+):
+    site = tmp_path / "site-packages"
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    request.addfinalizer(lambda: sys.modules.pop("levels", None))
+
+    def outcome_after(library, version, level):
+        install(site, library, version, level)
+        if has_file:
+            results = run(tmp_path, STUDY, imports=write(tmp_path / "mine.py", source))
+        else:
+            results = run(tmp_path, WITHOUT_MINE, learners={"mine": in_a_notebook(source)})
+        return recall(results), counts(results)
+
+    assert outcome_after("levels", "1.0", 1.0) == (1, (4, 0))
+    assert outcome_after("unused", "1.0", 0.0) == (1, (0, 4))
+    assert outcome_after("levels", "1.1", 0.0) == (0, (2, 2))
+
+
 def test_an_edit_during_a_run_does_not_reach_it(tmp_path):
     files = LAYOUTS["an import in a method"]
     mine = lay_out(tmp_path, files, 1.0)
