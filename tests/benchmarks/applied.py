@@ -24,18 +24,14 @@ from threadpoolctl import threadpool_limits
 
 import pymulan as pm
 from tests.benchmarks.applied_sets import load
-from tests.benchmarks.processes import header, row
+from tests.benchmarks.costs import timed
+from tests.benchmarks.tables import header, row
 
 BASELINE_COSTS = {"goemotions": 1, "cooking": 10}
 MOST_F_LOST = 0.02
 PRECISION, LEAST_PRECISION = 0.8, 0.78
 MOST_FILE_SECONDS = 1
 MOST_MILLISECONDS = 10
-
-
-def timed(work, clock=time.process_time):
-    started = clock()
-    return work(), clock() - started
 
 
 def ours(**options):
@@ -66,7 +62,14 @@ def baseline_threshold(C, texts, Y):
 
 def side_by_side(sets, with_baseline):
     """Yield whether each target is met."""
-    header("Set", "Side", "Micro F", "CPU seconds", "of which the last fit and predicting")
+    header(
+        "Set",
+        "Side",
+        "Micro F",
+        "CPU seconds",
+        "of which the last fit and predicting",
+        text_columns=2,
+    )
     for name, (train, test) in sets.items():
         our_f, seconds = timed(partial(our_micro_f, train, test))
         row(name, "pymulan", f"{our_f:.3f}", f"{seconds:.1f}", "")
@@ -95,7 +98,7 @@ def baseline(C, train, test):
 
 
 def wanted_precision(sets):
-    header("Set", "`per_label`", "Precision", "Recall", "Labels never predicted")
+    header("Set", "`per_label`", "Precision", "Recall", "Labels never predicted", text_columns=2)
     for name, (train, test) in sets.items():
         for per_label in (False, True):
             model = ours(precision=PRECISION, per_label=per_label).build(train)
@@ -111,12 +114,12 @@ def in_service(train, test):
     model, clock = ours().build(train), time.perf_counter
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cooking.model")
-        saving = min(timed(lambda: model.save(path), clock)[1] for _ in range(3))
-        loading = min(timed(lambda: pm.load_model(path), clock)[1] for _ in range(3))
+        saving = min(timed(lambda: model.save(path), clock=clock)[1] for _ in range(3))
+        loading = min(timed(lambda: pm.load_model(path), clock=clock)[1] for _ in range(3))
         loaded, megabytes = pm.load_model(path), path.stat().st_size / 1e6
 
     def tagging(title):
-        return timed(lambda: loaded.make_prediction([title]).to_tags(), clock)[1]
+        return timed(lambda: loaded.make_prediction([title]).to_tags(), clock=clock)[1]
 
     milliseconds = 1000 * np.median(list(map(tagging, texts_of(test)[:200])))
     header("cooking's model, MB", "Save, seconds", "Load, seconds", "Tag one title, ms")

@@ -12,7 +12,8 @@ import sys
 import time
 import warnings
 
-from tests.benchmarks.processes import header, measured, row
+from tests.benchmarks.processes import measured
+from tests.benchmarks.tables import header, row
 
 MICRO_F, MACRO_F = "Micro-averaged F-Measure", "Macro-averaged F-Measure"
 MEASURES = [

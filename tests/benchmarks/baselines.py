@@ -3,9 +3,8 @@
 import argparse
 import time
 
-from processes import header, row
-
 import pymulan as pm
+from tests.benchmarks.tables import header, row
 
 SETS = ("emotions", "scene", "yeast", "medical")
 # Average precisions of earlier trials of each method. A run may fall short of them by SLACK.
@@ -31,7 +30,7 @@ def run(expression, name):
 
 
 def label_specific():
-    header("Learner", "Data", "Average precision", "Target", "CPU seconds")
+    header("Learner", "Data", "Average precision", "Target", "CPU seconds", text_columns=2)
     misses = []
     for expression, targets in TARGETS.items():
         for name, target in zip(SETS, targets, strict=True):
@@ -46,7 +45,7 @@ def label_specific():
 
 def chains():
     shown = ("Subset Accuracy", "Hamming Loss", "Average Precision")
-    header("Data", "Learner", *shown, "CPU seconds")
+    header("Data", "Learner", *shown, "CPU seconds", text_columns=2)
     for name in SETS:
         for expression in CHAINS:
             measures, seconds = run(expression, name)

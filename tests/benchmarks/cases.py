@@ -33,12 +33,3 @@ def split_of(method, name, full):
     if name == "enron" and method != "RandomLabel" and not full:
         return [part.select_labels(range(0, part.n_labels, _ENRON_LABEL_STEP)) for part in parts]
     return parts
-
-
-def print_header(*columns, text_columns):
-    print_row(*columns)
-    print("|" + "---|" * text_columns + "---:|" * (len(columns) - text_columns), flush=True)
-
-
-def print_row(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)

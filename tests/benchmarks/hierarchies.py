@@ -1,21 +1,16 @@
 """Flat, obedient and local models on Clus's files, such as eisen_FUN and eisen_GO."""
 
 import argparse
-import time
 from pathlib import Path
 
 import numpy as np
-from processes import header, row
 
 import pymulan as pm
+from tests.benchmarks.costs import timed
+from tests.benchmarks.tables import header, row
 
 MEMBER = "LinearOneVsAll()"
 MEASURES = ["Micro-averaged AUCPR", "Hierarchical F-Measure"]
-
-
-def timed(work, *arguments):
-    started = time.process_time()
-    return work(*arguments), time.process_time() - started
 
 
 def share_of_disordered_rows(output, data):
@@ -28,7 +23,9 @@ def share_of_disordered_rows(output, data):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", help="training files, with their test files beside")
-    header("Data", "Learner", *MEASURES, "Rows out of order", "Fit, s", "Predict, s")
+    header(
+        "Data", "Learner", *MEASURES, "Rows out of order", "Fit, s", "Predict, s", text_columns=2
+    )
     for path in parser.parse_args().files:
         train = pm.load(path)
         test = pm.load(path, split="test", like=train)

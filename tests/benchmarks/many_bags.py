@@ -10,7 +10,8 @@ import json
 import sys
 import time
 
-from tests.benchmarks.processes import header, measured, row
+from tests.benchmarks.processes import measured
+from tests.benchmarks.tables import header, row
 
 LEARNERS = ("MIMLSVMPlus()", "ELDCTMIMLSVMPlus()", "AutoLearner()")
 N_FEATURES, N_LABELS, N_TESTED = 15, 5, 10_000

@@ -15,7 +15,8 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.many_labels_side import SIDES
-from tests.benchmarks.processes import header, measured, row
+from tests.benchmarks.processes import measured
+from tests.benchmarks.tables import header, row
 
 GENERATED = {
     "small": "--rows 10000 --test-rows 2000 --features 5000 --labels 1000",
@@ -77,7 +78,16 @@ def run_side(options, side, folder, threads=1):
 
 
 def peers(options):
-    header("Data", "Learner", "Fit, s", "× ours", "Top five, s", "P@1 / 3 / 5", "Peak MB")
+    header(
+        "Data",
+        "Learner",
+        "Fit, s",
+        "× ours",
+        "Top five, s",
+        "P@1 / 3 / 5",
+        "Peak MB",
+        text_columns=2,
+    )
     for name in options.datasets:
         folder = data_in(options.folder, name)
         for family in [TREES] if name == "full" else [TREES, FLAT]:
@@ -102,7 +112,7 @@ def peers(options):
 
 
 def cores(options):
-    header("Fit", "Data", "One core, s", "Two cores", "Factor")
+    header("Fit", "Data", "One core, s", "Two cores", "Factor", text_columns=2)
     for side, name in (("ProbabilisticLabelTree", "full"), ("LinearOneVsAll", "small")):
         folder = data_in(options.folder, name)
         turns = [

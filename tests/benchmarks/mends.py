@@ -15,7 +15,7 @@ import pandas as pd
 from sklearn.model_selection import KFold
 
 import pymulan as pm
-from tests.benchmarks.cases import print_header, print_row
+from tests.benchmarks.tables import header, row
 
 SETS = ("emotions", "scene", "yeast", "birds", "flags", "genbase", "medical", "enron")
 REGRESSION_SETS = ("edm", "enb", "jura", "slump", "wq")
@@ -55,15 +55,15 @@ def against_twin(learner, train, test):
 
 def print_table(title, expressions, compare, cases, each):
     """`compare(learner, *case)` gives the measures before and after."""
-    print(f"## {title}\n")
+    print(f"## {title}")
     for place, expression in enumerate(expressions):
         pairs = [compare(pm.make_learner(expression), *case) for case in cases.values()]
         before, after = (pd.DataFrame(side, list(cases)) for side in zip(*pairs, strict=True))
         if place == 0:
-            print_header("Learner", *before.columns, text_columns=1)
-        print_row(f"`{expression}`", *map(_cell, before.mean(), after.mean()))
+            header("Learner", *before.columns)
+        row(f"`{expression}`", *map(_cell, before.mean(), after.mean()))
         for name in cases if each else ():
-            print_row(f"on {name}", *map(_cell, before.loc[name], after.loc[name]))
+            row(f"on {name}", *map(_cell, before.loc[name], after.loc[name]))
     print()
 
 

@@ -12,6 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pymulan as pm
+from tests.benchmarks import tables
 
 DATASETS = ("scene-miml", "reuters-miml", "birds-miml")
 MEASURES = ("Hamming Loss", "OneError", "Coverage", "Ranking Loss", "Average Precision")
@@ -85,8 +86,8 @@ def print_row(name, evaluate):
     start = time.process_time()
     result = evaluate()
     seconds = (time.process_time() - start) / SPLITS
-    cells = " | ".join(f"{result.mean[m]:.3f} ± {result.std[m]:.3f}" for m in MEASURES)
-    print(f"| {name} | {cells} | {seconds:.1f} |", flush=True)
+    cells = (f"{result.mean[m]:.3f} ± {result.std[m]:.3f}" for m in MEASURES)
+    tables.row(name, *cells, f"{seconds:.1f}")
     return result, seconds
 
 
@@ -101,7 +102,7 @@ def meets_targets_on_birds(name, evaluator, data):
 def run(dataset, names):
     """Print one data set's table, and return the learners that missed their targets."""
     data, column, missed = pm.load(dataset), DATASETS.index(dataset), []
-    print(f"\n| {dataset} | {' | '.join(MEASURES)} | CPU s a split |\n|---|{'--:|' * 6}")
+    tables.header(dataset, *MEASURES, "CPU s a split")
     evaluator = pm.Evaluator(seed=1, measures=MEASURES)
     for name in names:
         row = ROWS[name]

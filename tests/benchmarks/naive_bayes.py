@@ -17,6 +17,7 @@ import pymulan as pm
 from tests.benchmarks import cases
 from tests.benchmarks.rivals import TimedScikit
 from tests.benchmarks.speed import run_ours, run_rival
+from tests.benchmarks.tables import header, row
 
 CELLS = [
     *(("LabelPowerset", name) for name in ("yeast", "scene", "medical")),
@@ -49,14 +50,14 @@ def main():
     corrected = parser.parse_args().corrected
     warnings.simplefilter("ignore")
     columns = "Learner", "Data", "pymulan", "scikit-learn", "× scikit-learn"
-    cases.print_header(*columns, text_columns=2)
+    header(*columns, text_columns=2)
     ratios = []
     with threadpool_limits(limits=1):
         for method, name in CELLS:
             ours, theirs = best_seconds(method, name, corrected)
             ratios.append(theirs / ours)
             figures = f"{ours:.4f}", f"{theirs:.4f}", f"{ratios[-1]:.2f}"
-            cases.print_row(f"`{method}(NaiveBayes())`", name, *figures)
+            row(f"`{method}(NaiveBayes())`", name, *figures)
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}")
 
 

@@ -1,4 +1,4 @@
-"""The table of docs/parity.md: each learner on our base learners and on Java's.
+"""Each learner on our base learners and on Java's.
 
 python -m tests.benchmarks.parity_table [--methods ...] [--bases ...] [--datasets ...]
 """
@@ -10,6 +10,7 @@ from itertools import product
 
 import pymulan as pm
 from tests.benchmarks import cases
+from tests.benchmarks.tables import header, row
 from tests.parity.live import PUBLIC_SETS
 
 
@@ -18,14 +19,16 @@ def main():
     cases.add_choices(parser, cases.METHODS, PUBLIC_SETS)
     chosen = parser.parse_args()
     warnings.filterwarnings("ignore", "threshold=.* predicts no label")
-    cases.print_header("Learner", *chosen.datasets, text_columns=1)
+    header("Learner", *chosen.datasets)
     reports = []
     for method, base in product(chosen.methods, chosen.bases):
         learner = cases.learner_of(method, getattr(pm, base)(), chosen.full)
-        row = [pm.parity(learner, *cases.split_of(method, n, chosen.full)) for n in chosen.datasets]
-        cells = (f"{r.differing_predictions} / {r.largest_confidence_gap:.1g}" for r in row)
-        cases.print_row(f"`{method}({base}())`", *cells)
-        reports += row
+        runs = [
+            pm.parity(learner, *cases.split_of(method, n, chosen.full)) for n in chosen.datasets
+        ]
+        cells = (f"{r.differing_predictions} / {r.largest_confidence_gap:.1g}" for r in runs)
+        row(f"`{method}({base}())`", *cells)
+        reports += runs
     print("\nEach cell is: differing predictions / largest confidence gap.")
     print(f"{sum(report.n_predictions for report in reports):,} predictions were compared.")
     print(f"{sum(bool(r.differing_measures) for r in reports)} runs have a differing measure.")

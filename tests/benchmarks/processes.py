@@ -1,4 +1,4 @@
-"""Measuring whole processes, and printing the results as Markdown tables.
+"""Measuring whole processes.
 
 It imports no library, because a child's peak memory starts at its parent's.
 """
@@ -17,13 +17,3 @@ def measured(program, **options):
     if status:
         raise SystemExit(f"failed with status {status}: {' '.join(program)}")
     return output, time.perf_counter() - started, usage
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")

@@ -17,7 +17,8 @@ import pandas as pd
 from scipy.io import savemat
 
 import pymulan as pm
-from tests.benchmarks.loading import peak_megabytes
+from tests.benchmarks.costs import peak_megabytes
+from tests.benchmarks.tables import header, row
 
 N_ROWS, N_FEATURES, N_LABELS = 2400, 100, 14
 
@@ -63,6 +64,6 @@ def measure(n_rows):
 
 
 if __name__ == "__main__":
-    print("| File | Seconds | at ten times | MB | at ten times |\n|---|---:|---:|---:|---:|")
+    header("File", "Seconds", "at ten times", "MB", "at ten times")
     for small, large in zip(list(measure(N_ROWS)), measure(10 * N_ROWS), strict=True):
-        print(f"| {small[0]} | {small[1]:.2f} | {large[1]:.2f} | {small[2]:.0f} | {large[2]:.0f} |")
+        row(small[0], f"{small[1]:.2f}", f"{large[1]:.2f}", f"{small[2]:.0f}", f"{large[2]:.0f}")

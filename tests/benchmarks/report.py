@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from applied_sets import SETS
-from processes import header, row
 from scipy.special import logit
 from sklearn.pipeline import make_pipeline
 
 import pymulan as pm
+from tests.benchmarks.applied_sets import SETS
+from tests.benchmarks.tables import header, row
 
 SHARE = 0.05
 SEEDS = range(5)

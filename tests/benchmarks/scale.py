@@ -20,7 +20,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import pymulan as pm
-from tests.benchmarks.processes import header, measured, row
+from tests.benchmarks.processes import measured
+from tests.benchmarks.tables import header, row
 
 BASES = ("J48()", "NaiveBayes()", "SMO()")
 PAPER_SETS = ("emotions", "genbase", "scene", "yeast", "enron", "medical")
@@ -76,7 +77,7 @@ def random_label():
 
 
 def large():
-    header("Learner", "Data", "CPU seconds", "Peak MB", "Hamming loss")
+    header("Learner", "Data", "CPU seconds", "Peak MB", "Hamming loss", text_columns=2)
     for learner, name in LARGE:
         output, _, usage = command(
             "evaluate", name, "-l", learner, "--given-split", "--format=json"
@@ -137,7 +138,7 @@ def ten_folds(learner, data, n_jobs):
 
 @threadpool_limits.wrap(1)
 def cores():
-    header("Ten folds", "Data", "One core, seconds", "Two cores", "Factor")
+    header("Ten folds", "Data", "One core, seconds", "Two cores", "Factor", text_columns=2)
     for expression, name in TWO_CORES:
         learner, data = pm.make_learner(expression), pm.load(name)
         # Taken in turns, so that both see the same moods of the machine.

@@ -1,12 +1,12 @@
 """Where answers on emotions differ from those of scikit-multilearn-ng, which must be installed."""
 
 import numpy as np
-from processes import header, row
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import MinMaxScaler
 from skmultilearn import adapt, problem_transform
 
 import pymulan as pm
+from tests.benchmarks.tables import header, row
 
 TRANSFORMATIONS = "BinaryRelevance", "ClassifierChain", "LabelPowerset"
 # Its probabilistic chain asks a link once for each row and labelset.

@@ -8,24 +8,18 @@ Each command is a process of its own, so its time and memory include starting an
 
 import sys
 import tempfile
-import time
-import timeit
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import pymulan as pm
-from tests.benchmarks.loading import peak_megabytes
-from tests.benchmarks.processes import header, row
+from tests.benchmarks.costs import least_seconds, peak_megabytes
 from tests.benchmarks.scale import command
+from tests.benchmarks.tables import header, row
 
 # A fold of yeast and one of enron, and the test parts of bibtex and delicious.
 SHAPES = [(240, 14, 0.3), (170, 53, 0.06), (2515, 159, 0.015), (3185, 983, 0.02)]
-
-
-def least_seconds(function, repeat):
-    return min(timeit.repeat(function, timer=time.process_time, number=1, repeat=repeat))
 
 
 def measures():

@@ -27,6 +27,7 @@ import pymulan as pm
 from tests import reference
 from tests.benchmarks import cases
 from tests.benchmarks.rivals import Stopwatch, TimedScikit, TimedWeka, nearest_estimator
+from tests.benchmarks.tables import header, row
 
 DATASETS = ("yeast", "scene", "medical", "enron")
 MORE_BASES = ("RandomForest", "REPTree", "IBk", "Logistic")
@@ -136,7 +137,7 @@ def with_missing_values(data, share):
 def against_weka(chosen):
     """Print a row for each case as it finishes, and return the verdicts."""
     columns = ("Learner", "Data", "pymulan", "Weka", "× Weka", "scikit-learn", "× scikit-learn")
-    cases.print_header(*columns, "Memory, MiB", "Same as Java", text_columns=2)
+    header(*columns, "Memory, MiB", "Same as Java", text_columns=2)
     cells, verdicts = [], []
     methods = [method for method in chosen.methods if method in cases.METHODS]
     for method, base, name in product(methods, chosen.bases, chosen.datasets or DATASETS):
@@ -156,7 +157,7 @@ def against_weka(chosen):
             verdicts.append(verdict(ours.output, java.bipartition, java.confidences))
         cells.append(Cell(method, name, ours.seconds, weka.seconds, scikit.seconds))
         times = [f"{ours.seconds:.3f}", *_beside(weka, ours), *_beside(scikit, ours)]
-        cases.print_row(f"`{method}({base}())`", name, *times, f"{peak:.0f}", verdicts[-1])
+        row(f"`{method}({base}())`", name, *times, f"{peak:.0f}", verdicts[-1])
     _print_means(cells)
     return verdicts
 
@@ -166,9 +167,8 @@ def _beside(rival, ours):
 
 
 def _print_means(cells):
-    print()
     columns = ("× Weka, geometric mean", "least", "× scikit-learn, geometric mean", "least")
-    cases.print_header("Learner", "Data", *columns, text_columns=2)
+    header("Learner", "Data", *columns, text_columns=2)
     groups = {}
     for cell in cells:
         groups.setdefault((cell.method, cell.dataset == "enron"), []).append(cell)
@@ -177,7 +177,7 @@ def _print_means(cells):
         for side in ("weka", "scikit"):
             ratios = [getattr(cell, side) / cell.ours for cell in group]
             figures += [f"{statistics.geometric_mean(ratios):.1f}", f"{min(ratios):.1f}"]
-        cases.print_row(method, ", ".join(dict.fromkeys(c.dataset for c in group)), *figures)
+        row(method, ", ".join(dict.fromkeys(c.dataset for c in group)), *figures)
     print()
 
 
@@ -207,7 +207,7 @@ def recorded_verdict(ours, name, expression):
 
 def against_multilearn(chosen):
     columns = ("Learner", "Data", "pymulan", "scikit-multilearn-ng", "× scikit-multilearn-ng")
-    cases.print_header(*columns, "Memory, MiB", "Same as Java", text_columns=2)
+    header(*columns, "Memory, MiB", "Same as Java", text_columns=2)
     verdicts = []
     for method in (method for method in chosen.methods if method in MULTILEARN_DATASETS):
         expression = {"MLkNN": "MLkNN()", "RAkEL": "RAkEL(LabelPowerset(J48()))"}[method]
@@ -217,7 +217,7 @@ def against_multilearn(chosen):
             peer = best_of(partial(run_multilearn, method, *split))
             verdicts.append(recorded_verdict(ours.output, name, expression))
             times = f"{ours.seconds:.3f}", *_beside(peer, ours)
-            cases.print_row(f"`{expression}`", name, *times, f"{peak:.0f}", verdicts[-1])
+            row(f"`{expression}`", name, *times, f"{peak:.0f}", verdicts[-1])
     print()
     return verdicts
 

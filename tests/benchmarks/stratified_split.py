@@ -9,11 +9,11 @@ import sys
 import time
 
 import numpy as np
-from processes import header, row
 from scipy import sparse
 from skmultilearn.model_selection import IterativeStratification
 
 import pymulan as pm
+from tests.benchmarks.tables import header, row
 
 SHARES = ([0.75, 0.25], [0.7, 0.1, 0.2])
 
@@ -55,7 +55,7 @@ def main():
     chosen = parser.parse_args()
     Y, is_met = np.array(pm.load(chosen.data).Y), True
     ours(Y, SHARES[0], 1, 0)  # Loads the compiled code.
-    header("Shares", "Order", "Splitter", "CPU seconds", "Label", "Pair", "Size")
+    header("Shares", "Order", "Splitter", "CPU seconds", "Label", "Pair", "Size", text_columns=3)
     for shares in SHARES:
         for order in (1, 2):
             own, peer = (measured(each, Y, shares, order, chosen.seeds) for each in (ours, theirs))

@@ -6,12 +6,12 @@ import time
 import warnings
 
 import numpy as np
-from applied_sets import load
-from processes import header, row
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.pipeline import make_pipeline
 
 import pymulan as pm
+from tests.benchmarks.applied_sets import load
+from tests.benchmarks.tables import header, row
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
