@@ -184,14 +184,16 @@ def _draw_figures(
     with matplotlib.rc_context(STYLE):
         ranks = [
             [
-                files.add(ranking.plot(measure), "ranks", comparison.hypothesis.name, measure)
+                files.add(
+                    ranking._diagram().figure(measure), "ranks", comparison.hypothesis.name, measure
+                )
                 for measure, ranking in comparison.rankings.items()
                 if measure in wanted and len(ranking.mean_ranks) <= MOST_GROUPS_PAIRED
             ]
             for comparison in comparisons
         ]
         of_control = [
-            files.add(ranking.plot(measure), "control", measure)
+            files.add(ranking._diagram().figure(measure), "control", measure)
             for measure, ranking in control.rankings.items()
             if measure in wanted and len(ranking.mean_ranks) <= MOST_GROUPS_PAIRED
         ]

@@ -16,7 +16,10 @@ from scipy import stats
 from .._util import FLAG, Bools, Floats, check_value, number, unknown
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from ._rank_diagram import RankDiagram
 
 ALPHA = number(0, 1, closed="neither")
 
@@ -77,22 +80,27 @@ class NemenyiResult:
     n_blocks: int
     alpha: float
 
-    def plot(self, title: str = "") -> "Figure":
+    def plot(self, title: str = "", ax: "Axes | None" = None) -> "Figure":
         """The critical-difference diagram, in which a bar joins methods that do not differ.
 
         Parameters
         ----------
         title : str, default=""
             The text above the diagram.
+        ax : matplotlib.axes.Axes or None, default=None
+            Where to draw; None makes a new pyplot figure of the diagram's size.
 
         Returns
         -------
         matplotlib.figure.Figure
-            The diagram, with the best mean rank on the left.
+            The figure drawn on. The best mean rank is on the left.
         """
-        from ._rank_diagram import rank_diagram
+        return self._diagram().plot(title, ax)
 
-        return rank_diagram(self.mean_ranks, self.groups, self.critical_difference, title)
+    def _diagram(self) -> "RankDiagram":
+        from ._rank_diagram import RankDiagram
+
+        return RankDiagram(self.mean_ranks, self.groups, self.critical_difference)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,24 +134,29 @@ class BonferroniDunnResult:
     n_blocks: int
     alpha: float
 
-    def plot(self, title: str = "") -> "Figure":
+    def plot(self, title: str = "", ax: "Axes | None" = None) -> "Figure":
         """The critical-difference diagram, with a bar over all that do not differ from the control.
 
         Parameters
         ----------
         title : str, default=""
             The text above the diagram.
+        ax : matplotlib.axes.Axes or None, default=None
+            Where to draw; None makes a new pyplot figure of the diagram's size.
 
         Returns
         -------
         matplotlib.figure.Figure
-            The diagram, with the best mean rank on the left and the control in bold.
+            The figure drawn on. The best mean rank is on the left, and the control is in bold.
         """
-        from ._rank_diagram import rank_diagram
+        return self._diagram().plot(title, ax)
+
+    def _diagram(self) -> "RankDiagram":
+        from ._rank_diagram import RankDiagram
 
         near = self.mean_ranks.drop([*self.better, *self.worse]).sort_values(kind="stable")
         groups = [tuple(near.index)] if len(near) > 1 else []
-        return rank_diagram(self.mean_ranks, groups, self.critical_difference, title, self.control)
+        return RankDiagram(self.mean_ranks, groups, self.critical_difference, self.control)
 
 
 def mean_ranks(table: Any, *, greater_is_better: bool) -> pd.Series:

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from scipy import stats
 
 import pymulan as pm
@@ -110,6 +111,12 @@ def test_the_store_alone_gives_the_same_files(out, tmp_path):
     pm.report_study(tmp_path)
     for path in out.glob("**/*.*"):
         assert (tmp_path / path.relative_to(out)).read_bytes() == path.read_bytes(), path.name
+
+
+def test_a_report_leaves_no_figure_for_pyplot_to_show(out, tmp_path):
+    open_before = pyplot.get_fignums()
+    pm.report_study(shutil.copytree(out, tmp_path / "copy"))
+    assert pyplot.get_fignums() == open_before
 
 
 def test_a_changed_study_leaves_no_outdated_files_and_keeps_the_users(out, tmp_path):

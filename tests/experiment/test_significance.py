@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from matplotlib import pyplot
+from matplotlib.figure import Figure
 from scipy import stats
 
 import pymulan as pm
@@ -169,11 +171,37 @@ def test_bad_tables(table, message):
 
 def test_the_diagram_names_every_method_and_joins_each_group():
     result = pm.nemenyi_test(DEMSAR, greater_is_better=True, alpha=0.1)
-    [axes] = result.plot("AUC").axes
+    [axes] = result.plot("AUC", Figure().subplots()).axes
     assert {"AUC", "CD = 1.12", "C4.5 (3.14)", "C4.5+m+cf (1.96)"} <= {
         text.get_text() for text in axes.texts
     }
     assert sum(line.get_linewidth() == 3 for line in axes.lines) == 2
+
+
+RANKINGS = [
+    pm.nemenyi_test(DEMSAR, greater_is_better=True),
+    pm.bonferroni_dunn_test(DEMSAR, "C4.5", greater_is_better=True),
+]
+
+
+@pytest.mark.parametrize("result", RANKINGS)
+def test_a_new_diagram_is_a_figure_that_pyplot_shows(result, tmp_path):
+    figure = result.plot("AUC")
+    assert figure is pyplot.gcf()
+    figure.savefig(tmp_path / "ranks.pdf")
+    pyplot.close(figure)
+    assert (tmp_path / "ranks.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("result", RANKINGS)
+def test_a_diagram_goes_on_the_given_axes_alone(result):
+    figure, open_before = Figure(figsize=(9, 3)), pyplot.get_fignums()
+    other, given = figure.subfigures().subplots(1, 2)
+    assert result.plot("AUC", ax=given) is figure
+    assert given.has_data()
+    assert not other.has_data()
+    assert tuple(figure.get_size_inches()) == (9, 3)
+    assert pyplot.get_fignums() == open_before
 
 
 @given(st.floats(0.0005, 0.3), st.integers(3, 12))
