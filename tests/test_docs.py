@@ -60,6 +60,7 @@ def run_console(code, capsys):
 @pytest.mark.parametrize("page", list(pages_with_examples()))
 def test_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)  # as in a reader's `python` session
     names = {"__name__": "__main__"}
     for file_name, language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if file_name:
