@@ -118,3 +118,31 @@ def test_a_doubtful_guess_is_refused_until_the_encoding_is_named(tmp_path):
         pm.load(path, labels=2)
     data = pm.load(path, labels=2, encoding="cp1253")
     assert (data.column_names, data.encoding) == (names, "cp1253")
+
+
+@pytest.mark.parametrize("text", [csv, arff])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["średnia temperatura", "wiadomości sportowe", "gospodarka światowa"]),
+        ("cp1250", ["průměrná teplota", "sportovní zprávy", "hospodářství"]),
+        ("cp1250", ["átlagos hőmérséklet", "időjárás", "gazdasági fejlődés"]),
+        ("cp1254", ["ortalama sıcaklık", "spor haberleri", "ekonomik gelişme"]),
+        ("cp1257", ["vidutinė temperatūra", "sporto žinios", "šalies ūkis"]),
+        # Each of these would be other words in one of the code pages above.
+        ("cp1252", ["amhàric", "Lituània", "Ucraïna"]),
+        ("cp1252", ["volume m³", "jalapeño", "height"]),
+        ("cp1252", ["¥ amount", "piñata", "age"]),
+        ("cp1252", ["þyngd", "veður", "hæð"]),
+    ],
+)
+def test_the_latin_code_pages_are_told_apart(tmp_path, encoding, names, text):
+    data = pm.load(write(tmp_path, "x.txt", text(names).encode(encoding)), labels=2)
+    assert (data.column_names, data.encoding) == (names, encoding)
+
+
+def test_turkish_that_may_be_icelandic_is_refused(tmp_path):
+    names = ["Altçizgili", "Davet Zarfı", "Uygulama Kimliği"]
+    path = write(tmp_path, "x.csv", csv(names).encode("cp1254"))
+    with pytest.raises(pm.DataError, match=r"in doubt.*encoding=cp1254"):
+        pm.load(path, labels=2)
