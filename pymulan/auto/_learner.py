@@ -40,8 +40,8 @@ class AutoLearner(MultiLabelLearner):
     Kernel ridge regressions, linear SVMs, neighbours, extra trees and boosting each join if their
     estimated cost allows. Their scores for held-out rows teach it how to calibrate and blend them,
     and how the labels go together. Text, dates and new categories go through `TableEncoder`. Each
-    label learns from its known cells. If many rows of text or measurements are copies, each is held
-    out with its original. A fitted model may hold training rows, as numbers.
+    label learns from its known cells. If many rows are copies, and not equal by chance, each is
+    held out with its original. A fitted model may hold training rows, as numbers.
 
     It takes bags too. The members above then see each bag's means, minima and maxima. Beside them
     stand `MIMLSVMPlus`, an `InstanceWrapper` of a forest, and ridge regressions on set kernels and

@@ -76,6 +76,30 @@ def test_its_held_out_rows_follow_the_groups_or_times_of_an_outer_validation(opt
     assert skill_of(pm.AutoLearner().build(pm.data.set_aside(data, **{option: units}))) < 0.15
 
 
+@pytest.mark.parametrize(
+    ("n_columns", "rows"),
+    [(12, np.append(np.arange(200), np.arange(150))), (5, np.tile(np.arange(200), 2))],
+    ids=["some rows of a wide table", "all rows of a narrow one"],
+)
+@pytest.mark.parametrize("kind", ["category", "int"])
+def test_copies_among_categories_or_counts_earn_no_skill(n_columns, rows, kind):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.integers(4, size=(400, n_columns))).add_prefix("x").astype(kind)
+    model = pm.AutoLearner().fit(X.iloc[rows], random.integers(2, size=(200, 3))[rows])
+    assert skill_of(model) < 0.05
+    assert np.abs(model.predict_proba(X[200:]) - 0.5).mean() < 0.1
+
+
+@given(st.integers(0, 99), st.integers(1, 7), st.booleans())
+def test_rows_that_are_drawn_afresh_are_never_taken_for_copies(seed, n_columns, is_noisy):
+    random = np.random.default_rng(seed)
+    n_values = int(np.ceil(200 ** (1 / n_columns)))
+    shares = random.dirichlet(np.full(n_values, 3))
+    codes = random.choice(n_values, (500, n_columns), p=shares)
+    Y = random.integers(2, size=(500, 2)) if is_noisy else codes[:, :2] % 2
+    assert task_of(pd.DataFrame(codes).add_prefix("x").astype("category"), Y).has_lone_rows
+
+
 def test_copies_of_rows_make_it_no_surer_than_it_should_be():
     X, Y, _ = curved(150)
     model = pm.AutoLearner().fit(np.tile(X, (2, 1)), np.tile(Y, (2, 1)))
@@ -92,6 +116,8 @@ def test_rows_that_are_equal_by_chance_are_held_out_alone():
     assert task_of(X[cases], Y).has_lone_rows
     assert task_of(X[cases % 10], Y[cases % 10]).has_lone_rows
     assert not task_of(X[cases], Y[cases]).has_lone_rows
+    listed = np.tile(np.arange(80), 5)
+    assert task_of(pd.DataFrame({"case": pd.Categorical(listed)}), Y[listed]).has_lone_rows
 
 
 def test_another_target_needs_no_fit_and_changes_only_the_decisions(monkeypatch):
