@@ -109,7 +109,7 @@ def save(model: Estimator, path: PathLike) -> None:
     ):
         archive.writestr(_MANIFEST, described)
         archive.writestr(_MODEL, content, compresslevel=_compression_level(content))
-    _say_what_loading_needs([name for name in types if not _is_trusted(name)])
+    _say_what_loading_needs([name for name in types if not is_trusted(name)])
 
 
 def _say_what_loading_needs(untrusted: list[str]) -> None:
@@ -147,7 +147,7 @@ def _loadable_content(model: Estimator) -> tuple[bytes, list[str]]:
 
 
 def _dumped_and_tried(value: Any) -> tuple[bytes, list[str]]:
-    content = _with_modules(skops.io.dumps(value), _stable_module)
+    content = with_modules(skops.io.dumps(value), stable_module)
     _check_size(f"{_UNSAVED}: it", len(content), MAX_UNPACKED_BYTES)
     present, types = _in_present_names(content)
     _rebuilt(present, types, FORMAT_VERSION)
@@ -196,9 +196,9 @@ def load_model(path: PathLike, trusted: Iterable[str] = ()) -> Estimator:
     if stream := _java_stream(path):
         return _from_mulan(path, stream)
     allowed = {trusted} if isinstance(trusted, str) else set(trusted)
-    allowed |= {*map(_stable_name, allowed), *current_imports().types()}
+    allowed |= {*map(stable_name, allowed), *current_imports().types()}
     with _opened(path) as (version, content, types):
-        refused = [name for name in types if name not in allowed and not _is_trusted(name)]
+        refused = [name for name in types if name not in allowed and not is_trusted(name)]
         model = None if refused else _rebuilt(content, types, version)
     if refused:
         raise ModelFileError(
@@ -238,7 +238,7 @@ def _from_mulan(path: PathLike, stream: bytes) -> Estimator:
 
 def untrusted_types(path: PathLike) -> list[str]:
     with _opened(path) as (_, _, types):
-        return [name for name in types if not _is_trusted(name)]
+        return [name for name in types if not is_trusted(name)]
 
 
 @contextmanager
@@ -256,7 +256,7 @@ def _opened(path: PathLike) -> Iterator[tuple[int, bytes, list[str]]]:
 
 
 def _in_present_names(content: bytes) -> tuple[bytes, list[str]]:
-    content = _with_modules(content, _present_module)
+    content = with_modules(content, present_module)
     return content, skops.io.get_untrusted_types(data=content)
 
 
@@ -340,7 +340,7 @@ def _foreign(path: PathLike) -> ModelFileError:
     )
 
 
-def _with_modules(content: bytes, module_for: Callable[[str, str], str]) -> bytes:
+def with_modules(content: bytes, module_for: Callable[[str, str], str]) -> bytes:
     """What skops saved, with `module_for(module, name)` as each class's and function's module."""
 
     def renamed(node: dict[str, Any]) -> dict[str, Any]:
@@ -358,22 +358,22 @@ def _with_modules(content: bytes, module_for: Callable[[str, str], str]) -> byte
     return result.getvalue()
 
 
-def _stable_module(module: str, name: str) -> str:
+def stable_module(module: str, name: str) -> str:
     is_ours = module.partition(".")[0] in ("pymulan", "pymulan_interop")
     return "pymulan" if is_ours and name in PACKAGE_OF else module
 
 
-def _stable_name(dotted: str) -> str:
+def stable_name(dotted: str) -> str:
     module, _, name = dotted.rpartition(".")
-    return f"{_stable_module(module, name)}.{name}"
+    return f"{stable_module(module, name)}.{name}"
 
 
-def _present_module(module: str, name: str) -> str:
+def present_module(module: str, name: str) -> str:
     """Format 1 has the stable names too, but under the modules of its day."""
-    return PACKAGE_OF.get(name, module) if _stable_module(module, name) == "pymulan" else module
+    return PACKAGE_OF.get(name, module) if stable_module(module, name) == "pymulan" else module
 
 
-def _is_trusted(dotted: str) -> bool:
+def is_trusted(dotted: str) -> bool:
     """Whether a name is a class of the catalogue or of scikit-learn's own, or a score function."""
     module, _, name = dotted.rpartition(".")
     if PACKAGE_OF.get(name) == module:

@@ -72,15 +72,12 @@ def _imbalance(data: "datasets.MultiLabelInstances") -> dict[str, float]:
 
 def _print_labels(data: "datasets.MultiLabelInstances", found: "datasets.Statistics") -> None:
     per_label, parents = found.per_label(), data.hierarchy
-    heads = ["label" if data.task == "classification" else "target", *["parent"] * bool(parents)]
-    rows = (
-        [
-            name,
-            *[", ".join(datasets.each_of(parents.get(name)))] * bool(parents),
-            *map(_figure, values),
-        ]
-        for name, *values in per_label.itertuples()
-    )
+    heads = ["label" if data.task == "classification" else "target"]
+    rows = [[name, *map(_figure, values)] for name, *values in per_label.itertuples()]
+    if parents:
+        heads.append("parent")
+        for row in rows:
+            row.insert(1, ", ".join(datasets.each_of(parents.get(row[0]))))
     print_table([*heads, *per_label.columns], rows, text_columns=len(heads))
 
 

@@ -98,7 +98,10 @@ def evaluate(
         model = catalogue.as_mulan(model)
 
     result = _evaluated(evaluator, model, protocol, data, held_out)
-    described = _described(protocol, data, held_out)
+    if held_out is None:
+        described = str(protocol)
+    else:
+        described = f"{len(data)} training and {len(held_out)} test examples"
     run = {"learner": catalogue.expression_of(model), "data": source, "protocol": described}
     _print_result(result, run, output_format, per_label)
     if predictions is not None:
@@ -139,21 +142,6 @@ def _evaluated(
             return evaluator.run_splits(model, data, splits)
         fold = evaluator.train_test(model, data, held_out)
     return evaluation.MultipleEvaluation([fold], [splits[0][1]], held_out.row_names)
-
-
-def _described(
-    protocol: "datasets.Protocol",
-    data: "datasets.MultiLabelInstances",
-    held_out: "datasets.MultiLabelInstances | None",
-) -> str:
-    if held_out is not None:
-        return f"{len(data)} training and {len(held_out)} test examples"
-    if protocol.holdout is not None:
-        kind = "stratified holdout" if protocol.stratify else "holdout"
-        return f"{protocol.repeats} × {kind} of {protocol.holdout:g}{protocol.manner}"
-    repeated = f"{protocol.repeats} × " if protocol.repeats > 1 else ""
-    kind = "stratified folds" if protocol.stratify else "folds"
-    return f"{repeated}{protocol.folds} {kind}{protocol.manner}"
 
 
 def _print_result(

@@ -54,14 +54,14 @@ class Protocol:
         if self.holdout is not None:
             share = f"{100 * self.holdout:g}%"
             if self.order_by is not None:
-                return f"1 split holding out the last {share}{self.manner}"
+                return f"1 split holding out the last {share}{self._manner}"
             splits = "1 split" if self.repeats == 1 else f"{self.repeats} splits"
-            return f"{splits} holding out {share} at random{stratified}{self.manner}"
+            return f"{splits} holding out {share} at random{stratified}{self._manner}"
         repeated = f"{self.repeats} × " if self.repeats > 1 else ""
-        return f"{repeated}{self.folds}-fold cross-validation{stratified}{self.manner}"
+        return f"{repeated}{self.folds}-fold cross-validation{stratified}{self._manner}"
 
     @property
-    def manner(self) -> str:
+    def _manner(self) -> str:
         """The end of a description: what decides on which side a row falls."""
         if self.order_by is not None:
             return f", in order of {self.order_by}"

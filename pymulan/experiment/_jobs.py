@@ -17,6 +17,7 @@ from ..classifier import is_too_large_to_hold
 from ..data import MultiLabelInstances
 from ..measures import MEASURES, Measure, find_measure
 from ._datasets import Dataset
+from ._plan import stored_name
 from ._scoring import Scoring
 from ._sharing import Outcome, clock, evaluate_family, family_of
 from ._significance import is_best
@@ -104,7 +105,9 @@ def run_job(job: Job, dataset: Dataset) -> list[Cell]:
 def _cell(
     key: str, dataset: Dataset, outcome: Outcome, chosen: dict[str, Any], scoring: Scoring
 ) -> Cell:
-    measures = {scoring.stored_as(name): float(value) for name, value in outcome.measures.items()}
+    measures = {
+        stored_name(name, scoring.facts): float(value) for name, value in outcome.measures.items()
+    }
     (fit, fit_cpu), (predict, predict_cpu) = outcome.fitting.tolist(), outcome.predicting.tolist()
     return Cell(
         key, dataset.checksum, _versions(), measures, fit, fit_cpu, predict, predict_cpu, chosen

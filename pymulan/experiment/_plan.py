@@ -100,6 +100,10 @@ class MeasureFacts:
     greater_is_better: bool
 
 
+def stored_name(measure: str, own: dict[str, MeasureFacts]) -> str:
+    return own[measure].stored_as if measure in own else measure
+
+
 @dataclass(frozen=True)
 class Plan:
     """A study without its data and learners.
@@ -154,7 +158,7 @@ class Plan:
         return own[key_of(str(measure))] if is_own else find_measure(measure).name
 
     def stored_as(self, name: str) -> str:
-        return self.own_measures[name].stored_as if name in self.own_measures else name
+        return stored_name(name, self.own_measures)
 
     def greater_is_better(self, name: str) -> bool:
         return (self.own_measures.get(name) or find_measure(name)).greater_is_better

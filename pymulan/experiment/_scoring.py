@@ -49,9 +49,6 @@ class Scoring:
     def measure(self, name: str | Measure) -> Measure:
         return find_measure(name, self.own)
 
-    def stored_as(self, name: str) -> str:
-        return self.facts[name].stored_as if name in self.facts else name
-
     def __str__(self) -> str:
         """What to add to the description of the protocol."""
         rule = "" if self.zero_division is None else f", with 0 / 0 as {self.zero_division:g}"

@@ -180,7 +180,7 @@ def mean_ranks(table: Any, *, greater_is_better: bool) -> pd.Series:
     >>> mean_ranks(losses, greater_is_better=False).to_dict()
     {'a': 1.25, 'b': 1.75}
     """
-    return _ranks(table, greater_is_better, fewest_blocks=1).mean()
+    return block_ranks(table, greater_is_better, fewest_blocks=1).mean()
 
 
 def friedman_test(table: Any, *, greater_is_better: bool) -> FriedmanResult:
@@ -204,7 +204,7 @@ def friedman_test(table: Any, *, greater_is_better: bool) -> FriedmanResult:
     >>> round(friedman_test(scores, greater_is_better=True).p_value, 3)
     0.057
     """
-    ranks = _ranks(table, greater_is_better, fewest_blocks=2)
+    ranks = block_ranks(table, greater_is_better, fewest_blocks=2)
     n, k = ranks.shape
     # Ranks are multiples of a half, so these sums are exact and may be compared with zero.
     centred = ranks.to_numpy() - (k + 1) / 2
@@ -248,7 +248,7 @@ def nemenyi_test(table: Any, *, greater_is_better: bool, alpha: float = 0.05) ->
     (('a', 'b'), ('b', 'c'))
     """
     check_value("nemenyi_test", "alpha", alpha, ALPHA)
-    ranks = _ranks(table, greater_is_better, fewest_blocks=2)
+    ranks = block_ranks(table, greater_is_better, fewest_blocks=2)
     n, k = ranks.shape
     means = ranks.mean()
     spread = stats.studentized_range(k, np.inf, scale=np.sqrt(k * (k + 1) / (12 * n)))
@@ -290,8 +290,8 @@ def bonferroni_dunn_test(
     ('c',)
     """
     check_value("bonferroni_dunn_test", "alpha", alpha, ALPHA)
-    ranks = _ranks(table, greater_is_better, fewest_blocks=2)
-    _check_control(control, ranks)
+    ranks = block_ranks(table, greater_is_better, fewest_blocks=2)
+    check_control(control, ranks)
     n, k = ranks.shape
     means, spread = ranks.mean(), stats.norm(scale=np.sqrt(k * (k + 1) / (6 * n)))
     gaps = means.drop(control) - means[control]
@@ -326,13 +326,15 @@ def win_tie_loss(table: Any, *, greater_is_better: bool, control: Any = None) ->
     >>> win_tie_loss(losses, greater_is_better=False, control="new").loc["old"].to_dict()
     {'wins': 2, 'ties': 1, 'losses': 0}
     """
-    scores = _oriented(table, greater_is_better)
+    scores = oriented_scores(table, greater_is_better)
     cells = scores.to_numpy()
     if control is not None:
-        _check_control(control, scores)
-        counts = pd.DataFrame(_outcomes(scores[[control]].to_numpy(), cells), scores.columns)
+        check_control(control, scores)
+        counts = pd.DataFrame(count_outcomes(scores[[control]].to_numpy(), cells), scores.columns)
         return counts.drop(control)
-    each = (_outcomes(cells[:, [j]], np.delete(cells, j, axis=1)) for j in range(cells.shape[1]))
+    each = (
+        count_outcomes(cells[:, [j]], np.delete(cells, j, axis=1)) for j in range(cells.shape[1])
+    )
     totals = [{kind: counts.sum() for kind, counts in outcomes.items()} for outcomes in each]
     return pd.DataFrame(totals, scores.columns)
 
@@ -364,7 +366,7 @@ def wilcoxon_test(table: Any, *, greater_is_better: bool) -> pd.DataFrame:
     >>> wilcoxon_test(losses, greater_is_better=False).loc[0, ["favoured", "p_value"]].to_dict()
     {'favoured': 'a', 'p_value': 0.03125}
     """
-    scores = _oriented(table, greater_is_better)
+    scores = oriented_scores(table, greater_is_better)
     pairs = pd.DataFrame(
         [_signed_rank(scores[a], scores[b]) for a, b in combinations(scores.columns, 2)]
     )
@@ -415,12 +417,12 @@ def is_best(scores: Floats, greater_is_better: bool) -> Bools:
     known = np.isfinite(scores)
     best = np.zeros(len(scores), dtype=bool)
     if known.any():
-        ranks = _tolerant_ranks(-scores[known] if greater_is_better else scores[known])
+        ranks = tolerant_ranks(-scores[known] if greater_is_better else scores[known])
         best[known] = ranks == ranks.min()
     return best
 
 
-def _oriented(table: Any, greater_is_better: bool) -> pd.DataFrame:
+def oriented_scores(table: Any, greater_is_better: bool) -> pd.DataFrame:
     """The table as a frame of floats in which greater is better."""
     check_value("a test", "greater_is_better", greater_is_better, FLAG)
     try:
@@ -439,18 +441,18 @@ def _oriented(table: Any, greater_is_better: bool) -> pd.DataFrame:
     return scores if greater_is_better else -scores
 
 
-def _check_control(control: Any, scores: pd.DataFrame) -> None:
+def check_control(control: Any, scores: pd.DataFrame) -> None:
     if control not in scores.columns:
         raise ValueError(f"control: {unknown('method', str(control), map(str, scores.columns))}")
 
 
-def _differ(first: Floats, second: Floats) -> Bools:
+def are_different(first: Floats, second: Floats) -> Bools:
     return np.abs(first - second) > _TIE_TOLERANCE * np.maximum(np.abs(first), np.abs(second))
 
 
-def _outcomes(first: Floats, second: Floats) -> dict[str, Any]:
+def count_outcomes(first: Floats, second: Floats) -> dict[str, Any]:
     """Those of the first, summed over the blocks."""
-    gains, differ = first - second, _differ(first, second)
+    gains, differ = first - second, are_different(first, second)
     return {
         "wins": (differ & (gains > 0)).sum(axis=0),
         "ties": (~differ & ~np.isnan(gains)).sum(axis=0),
@@ -458,16 +460,16 @@ def _outcomes(first: Floats, second: Floats) -> dict[str, Any]:
     }
 
 
-def _ranks(table: Any, greater_is_better: bool, fewest_blocks: int) -> pd.DataFrame:
-    scores = _oriented(table, greater_is_better).dropna()
+def block_ranks(table: Any, greater_is_better: bool, fewest_blocks: int) -> pd.DataFrame:
+    scores = oriented_scores(table, greater_is_better).dropna()
     if len(scores) < fewest_blocks:
         raise ValueError(
             f"the table has {len(scores)} rows without NaN, and at least {fewest_blocks} are needed"
         )
-    return pd.DataFrame(_tolerant_ranks(-scores.to_numpy()), scores.index, scores.columns)
+    return pd.DataFrame(tolerant_ranks(-scores.to_numpy()), scores.index, scores.columns)
 
 
-def _tolerant_ranks(values: Floats, sizes: Floats | None = None) -> Floats:
+def tolerant_ranks(values: Floats, sizes: Floats | None = None) -> Floats:
     """Ascending average ranks along the last axis. `sizes` scale each value's rounding error."""
     order = np.argsort(values, axis=-1)
     ascending = np.take_along_axis(values, order, axis=-1)
@@ -492,15 +494,15 @@ def _signed_rank(first: pd.Series, second: pd.Series) -> dict[str, Any]:
     a, b = first.to_numpy(), second.to_numpy()
     n_blocks = int(np.count_nonzero(~np.isnan(a - b)))
     sizes = np.maximum(np.abs(a), np.abs(b))
-    differ = _differ(a, b)
+    differ = are_different(a, b)
     gains = (a - b)[differ]
-    ranks = _tolerant_ranks(np.abs(gains), sizes[differ])
+    ranks = tolerant_ranks(np.abs(gains), sizes[differ])
     won, lost = float(ranks[gains > 0].sum()), float(ranks[gains < 0].sum())
     return {
         "first": first.name,
         "second": second.name,
         "n_blocks": n_blocks,
-        **_outcomes(a, b),
+        **count_outcomes(a, b),
         "statistic": min(won, lost) if n_blocks else np.nan,
         "p_value": _signed_rank_p_value(ranks, min(won, lost)) if n_blocks else np.nan,
         "favoured": None if won == lost else first.name if won > lost else second.name,

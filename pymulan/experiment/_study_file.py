@@ -90,9 +90,15 @@ def read_study(
     hypotheses, control = read_hypotheses(file, facts, own), _read_control(file, facts)
     datasets = read_datasets(file, path.parent, protocol, scoring.as_mulan)
     keys = {dataset.name: _keys(dataset, variants, protocol.seed) for dataset in datasets}
-    described = [dataset.facts() for dataset in datasets]
     plan = Plan(
-        *(title, f"{protocol}{scoring}", alpha, named, described, facts, hypotheses, keys),
+        title=title,
+        protocol=f"{protocol}{scoring}",
+        alpha=alpha,
+        measures=named,
+        datasets=[dataset.facts() for dataset in datasets],
+        variants=facts,
+        hypotheses=hypotheses,
+        keys=keys,
         own_measures=scoring.facts,
         added_measures=added,
         control=control,

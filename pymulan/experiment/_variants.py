@@ -16,7 +16,7 @@ from ..data import MultiLabelInstances, Protocol
 from ..measures import Measure
 from ._fingerprints import digest
 from ._own_code import OwnCode
-from ._plan import VariantFacts, variant_name
+from ._plan import VariantFacts, stored_name, variant_name
 from ._scoring import Scoring, applies
 from ._section import LIST, TABLE, TEXT, Section, errors_at
 from ._toml import CONTROL_CHARACTER
@@ -57,7 +57,7 @@ class Method:
     def _settings_digest(self, training: Situation | None) -> str:
         if self.tuning is None:
             return digest(self.candidates[0], situation=training)
-        inner, measure = self.tuning.protocol, self.scoring.stored_as(self.tuning.measure)
+        inner, measure = self.tuning.protocol, stored_name(self.tuning.measure, self.scoring.facts)
         described = [self.candidates, measure, inner.folds, inner.stratify]
         if inner.column is not None:
             described += [inner.groups, inner.order_by]

@@ -15,7 +15,7 @@ from ..singlelabel import SchemaEstimator, one_hot, one_hot_names
 
 
 @dataclass(frozen=True)
-class Table:
+class NamedRows:
     """The rows to explain, as some part of a model gets them.
 
     Attributes
@@ -29,10 +29,10 @@ class Table:
     names: Array | None
     rows: Any
 
-    def map(self, change: Callable[[Any], Any], names: Array | None) -> "Table":
-        return Table(names, None if self.rows is None else change(self.rows))
+    def map(self, change: Callable[[Any], Any], names: Array | None) -> "NamedRows":
+        return NamedRows(names, None if self.rows is None else change(self.rows))
 
-    def through(self, pipeline: Pipeline) -> "Table":
+    def through(self, pipeline: Pipeline) -> "NamedRows":
         """What reaches the last step."""
         table = self
         for _, step in pipeline.steps[:-1]:
@@ -56,13 +56,13 @@ class Columns:
 
     Attributes
     ----------
-    shown : Table
+    shown : NamedRows
         Their names and cells, as a reader knows them.
     scaled : matrix or None
         The cells that the weights multiply.
     """
 
-    shown: Table
+    shown: NamedRows
     scaled: Any
 
     @classmethod
@@ -70,7 +70,7 @@ class Columns:
         cls, schema: Schema, features: Features | None, scale: Callable[[Any], Any]
     ) -> "Columns":
         """The one-hot columns of some features, which a model scales in its own way."""
-        table = Table(None, features)
+        table = NamedRows(None, features)
         return cls(table.map(one_hot, one_hot_names(schema)), table.map(scale, None).rows)
 
     @cached_property

@@ -25,7 +25,7 @@ from ..classifier import Learner, as_learner, output_of, plain_inputs
 from ..data import MultiLabelInstances, index_of
 from ..encoding import quiet_encoders
 from ..singlelabel import final_learner
-from ._columns import Table
+from ._columns import NamedRows
 from ._scores import NotLinear, Score, scores_of
 
 _TOP = integer(1) | NONE
@@ -115,7 +115,7 @@ def _linear_scores(model: Estimator, X: Any) -> list[Score | None]:
     try:
         # Predicting the same rows gives an encoder's warnings.
         with quiet_encoders():
-            return scores_of(model, Table(getattr(model, "feature_names_in_", None), X))
+            return scores_of(model, NamedRows(getattr(model, "feature_names_in_", None), X))
     except NotLinear as error:
         raise ValueError(
             f"explain needs a linear model for each label, which this {error} does not have. "

@@ -31,7 +31,7 @@ from ..singlelabel import (
     one_hot_names,
     package_of,
 )
-from ._columns import Columns, Table
+from ._columns import Columns, NamedRows
 
 
 class Score(NamedTuple):
@@ -46,7 +46,7 @@ class NotLinear(Exception):
     """Its message names the part of the model that has no linear score."""
 
 
-def scores_of(model: Estimator, table: Table) -> list[Score | None]:
+def scores_of(model: Estimator, table: NamedRows) -> list[Score | None]:
     """For each label its score, or None if the label never varied in training."""
     if isinstance(model, Pipeline):
         return scores_of(model[-1], table.through(model))
@@ -62,13 +62,13 @@ def scores_of(model: Estimator, table: Table) -> list[Score | None]:
     return [*_of_coefficients(model, columns)]
 
 
-def _of_learner(learner: Learner, table: Table) -> list[Score | None]:
+def _of_learner(learner: Learner, table: NamedRows) -> list[Score | None]:
     schema, features = table.schema_of(learner), table.map(learner._examples, None).rows
     if isinstance(learner, TunedCut | ThresholdingLearner):
-        return scores_of(learner.learner_, Table(schema.names, features))
+        return scores_of(learner.learner_, NamedRows(schema.names, features))
     if isinstance(learner, ScikitLearner):
         names = schema.names if learner.encoding_ is None else one_hot_names(schema)
-        return scores_of(learner.estimator_, Table(None, features).map(learner._inputs, names))
+        return scores_of(learner.estimator_, NamedRows(None, features).map(learner._inputs, names))
     if isinstance(learner, LinearOneVsAll):
         columns = Columns.of(schema, features, learner._scaled)
         scores = _each_row(columns, learner.coef_, learner.intercept_)
@@ -92,7 +92,7 @@ def _of_targets(models: Any, schema: Schema, features: Features | None) -> list[
         joined = [score for part in models.parts for score in _of_targets(part, schema, features)]
         return joined if isinstance(models, JoinedModels) else [joined[at] for at in models.places]
     if isinstance(models, ScikitClassifiers):
-        table = Table(None, features).map(models.encoding.transform, one_hot_names(schema))
+        table = NamedRows(None, features).map(models.encoding.transform, one_hot_names(schema))
         columns = Columns(table, table.rows)
         return [_of_member(member, columns) for member in models.members]
     if isinstance(models, LogisticModels):

@@ -57,7 +57,8 @@ def test_holdout_stratification_seeds_and_measures(pymulan):
     common = ("outings", *BAYES, "--measure", "precision@1")
     assert len(as_json(pymulan, *common, "--holdout", 0.25, "--repeats", 3)["per_fold"]) == 3
     repeated = as_json(pymulan, *common, "--folds", 2, "--repeats", 5)
-    assert (len(repeated["per_fold"]), repeated["protocol"]) == (10, "5 × 2 folds, seed 1")
+    assert len(repeated["per_fold"]) == 10
+    assert repeated["protocol"] == "5 × 2-fold cross-validation, seed 1"
     variants = [(), ("--seed", 2), ("--stratify", "iterative"), ("--stratify", "powerset")]
     results = [as_json(pymulan, *common, "--folds", 4, *variant) for variant in variants]
     assert list(results[0]["measures"]) == ["Precision@1"]

@@ -35,7 +35,8 @@ def on_weeks(pymulan):
 def test_the_three_commands(pymulan, on_tickets):
     options = "--learner", LEARNER, "--groups", "customer", "--report", "report.html"
     evaluated = on_tickets("evaluate", *options)
-    assert (evaluated.status, "10 folds, grouped by customer" in evaluated.out) == (0, True)
+    assert evaluated.status == 0
+    assert "10-fold cross-validation, grouped by customer" in evaluated.out
     assert "sign in" in Path("report.html").read_text("utf-8")
     assert on_tickets("train", "--learner", LEARNER, "--out", "tickets.model").status == 0
 
