@@ -1,21 +1,18 @@
 """Model files: a zip archive of a JSON manifest and the model as skops saves it."""
 
-import inspect
 import io
 import json
 import logging
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from importlib import import_module
 from typing import Any
 
 import sklearn
 import skops.io
 from scipy import sparse
-from sklearn import feature_selection, metrics
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -24,12 +21,12 @@ from .._util import Estimator, PathLike, atomic_path, is_estimator, user_path, v
 from ..data import DataError
 from ..io import read_bytes
 from . import _mulan_models
-from ._classes import PACKAGE_OF
 from ._contents import misread_part, objects_in, with_plain_columns
 from ._expressions import expression_of
 from ._format_1 import upgrade
 from ._history import add_missing_parameters
 from ._imports import current_imports
+from ._stored_types import is_trusted, present_module, stable_module, stable_name, with_modules
 
 FORMAT = "pymulan-model"
 FORMAT_VERSION = 2
@@ -37,24 +34,11 @@ MAX_UNPACKED_BYTES = 8 << 30
 
 _MANIFEST = "manifest.json"
 _MODEL = "model.skops"
-_DESCRIPTION = "schema.json"
 _MAX_MANIFEST_BYTES = 256 << 20
 _SMALL_MODEL_BYTES = 4 << 20
 _JAVA_MARK = b"\xac\xed"
 _GZIP_MARK = b"\x1f\x8b"
 
-_CONTAINERS = {
-    "numpy.dtype",
-    "numpy.number",
-    *(f"scipy.sparse._{by}.{by}_{kind}" for by in ("csr", "csc") for kind in ("array", "matrix")),
-}
-# Selectors and searches hold these unasked, and they only compute numbers from numbers.
-_SCORE_FUNCTIONS = {
-    f"{function.__module__}.{name}"
-    for package in (feature_selection, metrics)
-    for name, function in inspect.getmembers(package, inspect.isfunction)
-    if package is feature_selection or name.endswith(("_score", "_loss", "_error"))
-}
 _UNSAVED = "the model cannot be saved"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -338,47 +322,3 @@ def _foreign(path: PathLike) -> ModelFileError:
         f"{path} is not a pymulan model file, nor one that Java Mulan saved; "
         "make one with `pymulan train` or pymulan.save"
     )
-
-
-def with_modules(content: bytes, module_for: Callable[[str, str], str]) -> bytes:
-    """What skops saved, with `module_for(module, name)` as each class's and function's module."""
-
-    def renamed(node: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(node.get("__module__"), str):
-            node["__module__"] = module_for(node["__module__"], node["__class__"])
-        return node
-
-    result = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as copy:
-        for name in source.namelist():
-            member = source.read(name)
-            if name == _DESCRIPTION:
-                member = json.dumps(json.loads(member, object_hook=renamed)).encode()
-            copy.writestr(name, member)
-    return result.getvalue()
-
-
-def stable_module(module: str, name: str) -> str:
-    is_ours = module.partition(".")[0] in ("pymulan", "pymulan_interop")
-    return "pymulan" if is_ours and name in PACKAGE_OF else module
-
-
-def stable_name(dotted: str) -> str:
-    module, _, name = dotted.rpartition(".")
-    return f"{stable_module(module, name)}.{name}"
-
-
-def present_module(module: str, name: str) -> str:
-    """Format 1 has the stable names too, but under the modules of its day."""
-    return PACKAGE_OF.get(name, module) if stable_module(module, name) == "pymulan" else module
-
-
-def is_trusted(dotted: str) -> bool:
-    """Whether a name is a class of the catalogue or of scikit-learn's own, or a score function."""
-    module, _, name = dotted.rpartition(".")
-    if PACKAGE_OF.get(name) == module:
-        return isinstance(getattr(import_module(module), name), type)
-    if module.partition(".")[0] != "sklearn":
-        return dotted in _CONTAINERS
-    found = getattr(import_module(module), name, None)
-    return dotted in _SCORE_FUNCTIONS or (isinstance(found, type) and found.__module__ == module)

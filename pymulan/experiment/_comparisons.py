@@ -6,17 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ._friedman import NemenyiResult, blocks_for_friedman, friedman_test, nemenyi_test
 from ._plan import Hypothesis, Plan
 from ._results import StudyResults
-from ._significance import (
-    NemenyiResult,
-    blocks_for_friedman,
-    blocks_for_wilcoxon,
-    friedman_test,
-    holm_correction,
-    nemenyi_test,
-    wilcoxon_test,
-)
+from ._wilcoxon import blocks_for_wilcoxon, holm_correction, wilcoxon_test
 
 MOST_GROUPS_PAIRED = 20
 """Beyond this, a diagram cannot be read and no pair survives Holm's correction."""

@@ -6,8 +6,9 @@ from math import nan
 import numpy as np
 import pandas as pd
 
+from ._friedman import BonferroniDunnResult, bonferroni_dunn_test
+from ._ranks import win_tie_loss
 from ._results import StudyResults
-from ._significance import BonferroniDunnResult, bonferroni_dunn_test, win_tie_loss
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,9 +18,9 @@ from ..data import MultiLabelInstances
 from ..measures import MEASURES, Measure, find_measure
 from ._datasets import Dataset
 from ._plan import stored_name
+from ._ranks import is_best
 from ._scoring import Scoring
 from ._sharing import Outcome, clock, evaluate_family, family_of
-from ._significance import is_best
 from ._store import Cell
 from ._study_file import Study
 from ._variants import Method, Tuning

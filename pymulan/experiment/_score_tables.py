@@ -12,8 +12,8 @@ import pandas as pd
 from ..display import Bold, Table
 from ..evaluation import with_decimals
 from ._plan import Plan, variant_name
+from ._ranks import is_best, mean_ranks, win_tie_loss
 from ._results import StudyResults
-from ._significance import is_best, mean_ranks, win_tie_loss
 
 _FEW_DATASETS = 2
 _MOST_DATASET_COLUMNS = 4

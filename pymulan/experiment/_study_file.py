@@ -11,13 +11,13 @@ from ..data import REPEATS, STRATIFIERS, Protocol
 from ..measures import Measure, own_measures
 from ._datasets import Dataset, read_datasets
 from ._fingerprints import digest
+from ._friedman import ALPHA
 from ._hypotheses import read_hypotheses
 from ._outside_scores import ScoreFiles
 from ._own_code import OwnCode
 from ._plan import DIGITS, ROWS, Plan, VariantFacts
 from ._scoring import Scoring
 from ._section import LIST, TABLE, TEXT, Section, errors_at
-from ._significance import ALPHA
 from ._toml import read_toml
 from ._variants import Method, Variant, read_variants
 

@@ -8,7 +8,7 @@ from ._comparisons import Comparison
 from ._control import AgainstControl
 from ._plan import Plan
 from ._score_tables import rank_cells
-from ._significance import blocks_for_wilcoxon
+from ._wilcoxon import blocks_for_wilcoxon
 
 _MOST_RANK_COLUMNS = 6
 

@@ -24,6 +24,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 import pymulan as pm
 from pymulan._util._files import user_path
 from pymulan.catalogue import _model_file
+from pymulan.catalogue._stored_types import is_trusted
 from tests import learners
 
 
@@ -133,9 +134,9 @@ def test_functions_are_not_trusted_even_our_own(function, saved, tmp_path):
 
 
 def test_a_foreign_class_is_not_trusted_under_a_name_that_we_import():
-    assert _model_file.is_trusted("pymulan.data.Schema")
-    assert not _model_file.is_trusted("pymulan._util._files.Path")
-    assert not _model_file.is_trusted("sklearn.base.defaultdict")
+    assert is_trusted("pymulan.data.Schema")
+    assert not is_trusted("pymulan._util._files.Path")
+    assert not is_trusted("sklearn.base.defaultdict")
 
 
 @pytest.mark.java
@@ -230,7 +231,7 @@ def test_scikit_learns_score_functions_need_no_trust(tmp_path):
     base = make_pipeline(SelectKBest(k=2), GaussianNB())
     pipeline = make_pipeline(numbers, pm.BinaryRelevance(base))
     reloaded(GridSearchCV(pipeline, {}, scoring="f1_micro", cv=2), tmp_path)
-    assert not _model_file.is_trusted("sklearn.datasets._openml.fetch_openml")
+    assert not is_trusted("sklearn.datasets._openml.fetch_openml")
 
 
 def doubled(rows):

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 import pymulan as pm
-from pymulan.experiment._significance import blocks_for_friedman, blocks_for_wilcoxon
+from pymulan.experiment._friedman import blocks_for_friedman
+from pymulan.experiment._wilcoxon import blocks_for_wilcoxon
 
 # Table 6 of Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets" (2006).
 DEMSAR = pd.DataFrame(

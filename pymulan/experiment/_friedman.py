@@ -1,19 +1,15 @@
-"""The tests that Demšar (2006) recommends for comparing methods over many data sets.
-
-Each takes a table with a row for every *block* (usually a data set) and a column for every
-method: a frame, a dict of columns or a two-dimensional array.
-"""
+"""Friedman's test of mean ranks, and the two tests that Demšar (2006) recommends after it."""
 
 from dataclasses import dataclass
-from itertools import combinations
-from math import factorial, floor, log2, prod
+from math import factorial, floor, prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from .._util import FLAG, Bools, Floats, check_value, number, unknown
+from .._util import check_value, number
+from ._ranks import block_ranks, check_control
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,11 +18,6 @@ if TYPE_CHECKING:
     from ._rank_diagram import RankDiagram
 
 ALPHA = number(0, 1, closed="neither")
-
-_TIE_TOLERANCE = 1e-12
-"""Relative. Equal scores summed in another order, or subtracted, must still tie."""
-
-_MOST_BLOCKS_EXACT = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,30 +150,6 @@ class BonferroniDunnResult:
         return RankDiagram(self.mean_ranks, groups, self.critical_difference, self.control)
 
 
-def mean_ranks(table: Any, *, greater_is_better: bool) -> pd.Series:
-    """Each method's mean rank, 1 being best. Ties share a rank; rows with NaN are left out.
-
-    Parameters
-    ----------
-    table : DataFrame, dict of columns or array-like of shape (n_blocks, n_methods)
-        A row of scores for each block, usually a data set, and a column for each method.
-    greater_is_better : bool
-        True for scores such as accuracy, and False for losses.
-
-    Returns
-    -------
-    pandas.Series
-        The mean ranks, by method.
-
-    Examples
-    --------
-    >>> losses = {"a": [0.1, 0.2, 0.3], "b": [0.2, 0.2, None]}
-    >>> mean_ranks(losses, greater_is_better=False).to_dict()
-    {'a': 1.25, 'b': 1.75}
-    """
-    return block_ranks(table, greater_is_better, fewest_blocks=1).mean()
-
-
 def friedman_test(table: Any, *, greater_is_better: bool) -> FriedmanResult:
     """Test whether all methods rank alike. Rows with NaN are left out.
 
@@ -302,182 +269,9 @@ def bonferroni_dunn_test(
     return BonferroniDunnResult(control, critical, p_values, better, worse, means, n, alpha)
 
 
-def win_tie_loss(table: Any, *, greater_is_better: bool, control: Any = None) -> pd.DataFrame:
-    """Count wins, ties and losses. Two methods meet in each row where neither is NaN.
-
-    Parameters
-    ----------
-    table : DataFrame, dict of columns or array-like of shape (n_blocks, n_methods)
-        A row of scores for each block, usually a data set, and a column for each method.
-    greater_is_better : bool
-        True for scores such as accuracy, and False for losses.
-    control : str, int or None, default=None
-        The column whose results against each other method are counted. None counts each method's
-        results against all the others.
-
-    Returns
-    -------
-    pandas.DataFrame
-        The columns `wins`, `ties` and `losses`, and a row for each method but the control.
-
-    Examples
-    --------
-    >>> losses = {"new": [1, 2, 3], "old": [2, 2, 4]}
-    >>> win_tie_loss(losses, greater_is_better=False, control="new").loc["old"].to_dict()
-    {'wins': 2, 'ties': 1, 'losses': 0}
-    """
-    scores = oriented_scores(table, greater_is_better)
-    cells = scores.to_numpy()
-    if control is not None:
-        check_control(control, scores)
-        counts = pd.DataFrame(count_outcomes(scores[[control]].to_numpy(), cells), scores.columns)
-        return counts.drop(control)
-    each = (
-        count_outcomes(cells[:, [j]], np.delete(cells, j, axis=1)) for j in range(cells.shape[1])
-    )
-    totals = [{kind: counts.sum() for kind, counts in outcomes.items()} for outcomes in each]
-    return pd.DataFrame(totals, scores.columns)
-
-
-def wilcoxon_test(table: Any, *, greater_is_better: bool) -> pd.DataFrame:
-    """Wilcoxon's two-sided signed-rank test of every pair of methods, with Holm's correction.
-
-    A pair is tested on the rows where neither is NaN, and rows in which the two are equal are
-    dropped, as scipy does. The p-value is exact for up to 200 rows, ties included; beyond that
-    it is the normal approximation.
-
-    Parameters
-    ----------
-    table : DataFrame, dict of columns or array-like of shape (n_blocks, n_methods)
-        A row of scores for each block, usually a data set, and a column for each method.
-    greater_is_better : bool
-        True for scores such as accuracy, and False for losses.
-
-    Returns
-    -------
-    pandas.DataFrame
-        A row for each pair: `first`, `second`, `n_blocks`, the `wins`, `ties` and `losses` of the
-        first, `statistic` (the smaller rank sum), `p_value`, `holm_p_value`, and `favoured`, the
-        method with the larger rank sum (missing if they are equal).
-
-    Examples
-    --------
-    >>> losses = {"a": [1, 2, 3, 4, 5, 6], "b": [2, 4, 6, 8, 10, 12]}
-    >>> wilcoxon_test(losses, greater_is_better=False).loc[0, ["favoured", "p_value"]].to_dict()
-    {'favoured': 'a', 'p_value': 0.03125}
-    """
-    scores = oriented_scores(table, greater_is_better)
-    pairs = pd.DataFrame(
-        [_signed_rank(scores[a], scores[b]) for a, b in combinations(scores.columns, 2)]
-    )
-    pairs.insert(len(pairs.columns) - 1, "holm_p_value", holm_correction(pairs["p_value"]))
-    return pairs
-
-
-def holm_correction(p_values: Any) -> Floats:
-    """Adjust p-values for being tested together, by Holm's step-down rule.
-
-    Parameters
-    ----------
-    p_values : array-like of shape (n_tests,)
-        Numbers from 0 to 1. NaN is no test, and stays NaN.
-
-    Returns
-    -------
-    ndarray of shape (n_tests,)
-        The adjusted p-values, in the order given.
-
-    Examples
-    --------
-    >>> holm_correction([0.04, 0.01, 0.03]).tolist()
-    [0.06, 0.03, 0.06]
-    """
-    given = np.asarray(p_values, dtype=np.float64)
-    if given.ndim != 1 or (given < 0).any() or (given > 1).any():
-        raise ValueError("p_values must be a list of numbers from 0 to 1")
-    n_tests = int(np.count_nonzero(~np.isnan(given)))
-    order = np.argsort(given, kind="stable")[:n_tests]
-    adjusted = np.full(len(given), np.nan)
-    adjusted[order] = np.maximum.accumulate(given[order] * np.arange(n_tests, 0, -1))
-    return np.minimum(adjusted, 1.0)
-
-
-def blocks_for_wilcoxon(alpha: float) -> int:
-    """The fewest blocks with which p can fall below `alpha`: one method must win them all."""
-    return floor(log2(2 / alpha)) + 1
-
-
 def blocks_for_friedman(n_methods: int, alpha: float) -> int:
     """The fewest blocks with which p can fall below `alpha`: all must rank the methods alike."""
     return max(2, floor(stats.chi2.isf(alpha, n_methods - 1) / (n_methods - 1)) + 1)
-
-
-def is_best(scores: Floats, greater_is_better: bool) -> Bools:
-    """Which of the finite scores are, or tie for, the best."""
-    known = np.isfinite(scores)
-    best = np.zeros(len(scores), dtype=bool)
-    if known.any():
-        ranks = tolerant_ranks(-scores[known] if greater_is_better else scores[known])
-        best[known] = ranks == ranks.min()
-    return best
-
-
-def oriented_scores(table: Any, greater_is_better: bool) -> pd.DataFrame:
-    """The table as a frame of floats in which greater is better."""
-    check_value("a test", "greater_is_better", greater_is_better, FLAG)
-    try:
-        scores = pd.DataFrame(table).astype(np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"the table must hold only numbers, with the blocks' names in its index: {error}"
-        ) from error
-    if scores.shape[1] < 2:
-        raise ValueError("the table needs a column for each of at least two methods")
-    if not scores.columns.is_unique:
-        repeated = scores.columns[scores.columns.duplicated()][0]
-        raise ValueError(f"the table has two columns named {repeated!r}")
-    if np.isinf(scores.to_numpy()).any():
-        raise ValueError("the table holds an infinite value; use NaN for a missing score")
-    return scores if greater_is_better else -scores
-
-
-def check_control(control: Any, scores: pd.DataFrame) -> None:
-    if control not in scores.columns:
-        raise ValueError(f"control: {unknown('method', str(control), map(str, scores.columns))}")
-
-
-def are_different(first: Floats, second: Floats) -> Bools:
-    return np.abs(first - second) > _TIE_TOLERANCE * np.maximum(np.abs(first), np.abs(second))
-
-
-def count_outcomes(first: Floats, second: Floats) -> dict[str, Any]:
-    """Those of the first, summed over the blocks."""
-    gains, differ = first - second, are_different(first, second)
-    return {
-        "wins": (differ & (gains > 0)).sum(axis=0),
-        "ties": (~differ & ~np.isnan(gains)).sum(axis=0),
-        "losses": (differ & (gains < 0)).sum(axis=0),
-    }
-
-
-def block_ranks(table: Any, greater_is_better: bool, fewest_blocks: int) -> pd.DataFrame:
-    scores = oriented_scores(table, greater_is_better).dropna()
-    if len(scores) < fewest_blocks:
-        raise ValueError(
-            f"the table has {len(scores)} rows without NaN, and at least {fewest_blocks} are needed"
-        )
-    return pd.DataFrame(tolerant_ranks(-scores.to_numpy()), scores.index, scores.columns)
-
-
-def tolerant_ranks(values: Floats, sizes: Floats | None = None) -> Floats:
-    """Ascending average ranks along the last axis. `sizes` scale each value's rounding error."""
-    order = np.argsort(values, axis=-1)
-    ascending = np.take_along_axis(values, order, axis=-1)
-    noise = np.take_along_axis(np.abs(values) if sizes is None else sizes, order, axis=-1)
-    limit = _TIE_TOLERANCE * np.maximum(noise[..., 1:], noise[..., :-1])
-    levels = np.zeros(values.shape)
-    np.put_along_axis(levels, order[..., 1:], (np.diff(ascending) > limit).cumsum(axis=-1), axis=-1)
-    return stats.rankdata(levels, axis=-1)
 
 
 def _runs_within(means: pd.Series, distance: float) -> tuple[tuple[Any, ...], ...]:
@@ -488,39 +282,3 @@ def _runs_within(means: pd.Series, distance: float) -> tuple[tuple[Any, ...], ..
         for start, end in enumerate(ends)
         if end - start > 1 and (start == 0 or end > ends[start - 1])
     )
-
-
-def _signed_rank(first: pd.Series, second: pd.Series) -> dict[str, Any]:
-    a, b = first.to_numpy(), second.to_numpy()
-    n_blocks = int(np.count_nonzero(~np.isnan(a - b)))
-    sizes = np.maximum(np.abs(a), np.abs(b))
-    differ = are_different(a, b)
-    gains = (a - b)[differ]
-    ranks = tolerant_ranks(np.abs(gains), sizes[differ])
-    won, lost = float(ranks[gains > 0].sum()), float(ranks[gains < 0].sum())
-    return {
-        "first": first.name,
-        "second": second.name,
-        "n_blocks": n_blocks,
-        **count_outcomes(a, b),
-        "statistic": min(won, lost) if n_blocks else np.nan,
-        "p_value": _signed_rank_p_value(ranks, min(won, lost)) if n_blocks else np.nan,
-        "favoured": None if won == lost else first.name if won > lost else second.name,
-    }
-
-
-def _signed_rank_p_value(ranks: Floats, smaller_sum: float) -> float:
-    """Twice the chance that, with signs at random, the positive ranks sum to no more.
-
-    scipy's exact method ignores ties, and its permutation test is slow from a dozen rows on.
-    """
-    if len(ranks) > _MOST_BLOCKS_EXACT:
-        chance = stats.norm.cdf(smaller_sum, ranks.sum() / 2, np.sqrt((ranks**2).sum()) / 2)
-    else:
-        by_doubled_sum = np.zeros(int(2 * smaller_sum) + 1)
-        by_doubled_sum[0] = 1.0
-        for step in (2 * ranks).astype(np.int64):
-            by_doubled_sum[step:] += by_doubled_sum[:-step].copy()
-            by_doubled_sum /= 2
-        chance = by_doubled_sum.sum()
-    return min(1.0, 2 * float(chance))
