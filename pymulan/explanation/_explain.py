@@ -53,8 +53,8 @@ def explain(
     ----------
     model : estimator
         A fitted `LinearOneVsAll` or `LLSF`, or `BinaryRelevance` over `Logistic`, a linear `SMO` or
-        one of scikit-learn's linear classifiers. It may be within pipelines, searches and
-        `TunedCut`.
+        one of scikit-learn's linear classifiers. It may be within pipelines, searches, the
+        thresholding learners and `ObeyHierarchy`.
     X : array-like, sparse matrix, DataFrame, MultiLabelInstances or None, default=None
         Rows, as the model takes them, whose predicted labels are to be explained.
     top : int or None, default=10

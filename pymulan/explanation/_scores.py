@@ -13,6 +13,7 @@ from ..classifier import (
     BinaryRelevance,
     Learner,
     LinearOneVsAll,
+    ObeyHierarchy,
     ScikitLearner,
     ThresholdingLearner,
     TunedCut,
@@ -64,7 +65,7 @@ def scores_of(model: Estimator, table: NamedRows) -> list[Score | None]:
 
 def _of_learner(learner: Learner, table: NamedRows) -> list[Score | None]:
     schema, features = table.schema_of(learner), table.map(learner._examples, None).rows
-    if isinstance(learner, TunedCut | ThresholdingLearner):
+    if isinstance(learner, TunedCut | ThresholdingLearner | ObeyHierarchy):
         return scores_of(learner.learner_, NamedRows(schema.names, features))
     if isinstance(learner, ScikitLearner):
         names = schema.names if learner.encoding_ is None else one_hot_names(schema)

@@ -93,6 +93,19 @@ def test_contributions_add_up_to_the_log_odds_also_after_loading(expression, tmp
     pd.testing.assert_frame_equal(pm.explain(loaded, X), pm.explain(model, X))
 
 
+def test_under_a_hierarchy_a_label_has_its_own_score_and_the_models_confidence():
+    X, Y = table()
+    Y = Y.assign(late=Y["late"] * Y["tall"])
+    member = make_pipeline(pm.TableEncoder(), pm.BinaryRelevance(pm.Logistic()))
+    model = pm.ObeyHierarchy(member, hierarchy={"late": "tall"}).fit(X, Y)
+    own = expit(scores(model, X))
+    np.testing.assert_allclose(own, confidences(model.learner_, X), atol=1e-9)
+    lines = pm.explain(model, X, top=1).query("label == 'late'")
+    is_predicted = (own[:, [0, 2]] > 0.5).all(axis=1)
+    assert lines["row"].tolist() == X.index[is_predicted].tolist()
+    np.testing.assert_allclose(lines["confidence"], own[is_predicted][:, [0, 2]].min(axis=1))
+
+
 def test_smo_decides_by_the_sum():
     X, Y = table()
     model = pm.BinaryRelevance(pm.SMO()).fit(X, Y.fillna(0))
