@@ -84,6 +84,7 @@ def _as_json(report: "checks.ParityReport") -> dict[str, Any]:
         "largest_confidence_gap": report.largest_confidence_gap,
         "tolerance": report.tolerance,
         "differing_measures": report.differing_measures,
+        "unexplained_measures": report.unexplained_measures,
         "seconds": {"pymulan": report.our_seconds, "java": report.java_seconds},
         "measures": report.measures.to_dict("index"),
         "differences": None if differences is None else differences.to_dict("records"),

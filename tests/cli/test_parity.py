@@ -58,6 +58,7 @@ def test_mulans_output_is_compared(parity, tmp_path):
     status, out, _ = parity("outings", "BinaryRelevance(SMO())", *options, "--format", "json")
     assert status == 1
     assert "Hamming Loss" in json.loads(out)["differing_measures"]
+    assert json.loads(out)["unexplained_measures"] == []
 
 
 @pytest.mark.parametrize(
