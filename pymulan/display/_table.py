@@ -4,8 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 _MOST_ROWS_ON_A_PAGE = 40
+_MOST_ROWS_IN_A_PIECE = 30
+_SHRINK_TO_FIT = (
+    r"\ifdefined\resizebox\ifdim\wd0>\linewidth"
+    r"\sbox{0}{\resizebox{\linewidth}{!}{\usebox{0}}}\fi\fi"
+)
 
 # pdfLaTeX stops at a Greek letter in text. These are the ones that have a command.
 _GREEK = {
@@ -70,19 +76,32 @@ class Table:
         return "\n".join([f"## {_markdown(self.title)}", "", *note, *lines, ""])
 
     def to_latex(self, label: str) -> str:
-        """It needs the package booktabs, and if it is longer than a page, longtable."""
+        """It needs the package booktabs, and if it is longer than a page, longtable.
+
+        In a document that loads graphicx, it shrinks to the width of the line if need be.
+        """
         head, *body = (" & ".join(row) + r" \\" for row in self._escaped(_latex, r"\textbf{{{}}}"))
         sentence = self.title if self.title.endswith("?") else f"{self.title}."
         caption = rf"\caption{{{_latex(f'{sentence} {self.note}')}}}\label{{{label}}}"
-        top, bottom = [r"\toprule", head, r"\midrule"], [*body, r"\bottomrule"]
-        if len(body) > _MOST_ROWS_ON_A_PAGE:
-            begin = [rf"\begin{{longtable}}{{{self.alignment}}}", caption + r" \\"]
-            lines = [*begin, *top, r"\endfirsthead", *top, r"\endhead", *bottom, r"\end{longtable}"]
+        if len(body) <= _MOST_ROWS_ON_A_PAGE:
+            tabular = self._fitted_tabular(head, body)
+            lines = [r"\begin{table}", r"\centering", caption, *tabular, r"\end{table}"]
         else:
-            begin = [r"\begin{table}", r"\centering", caption]
-            tabular = [rf"\begin{{tabular}}{{{self.alignment}}}", *top, *bottom, r"\end{tabular}"]
-            lines = [*begin, *tabular, r"\end{table}"]
+            # LaTeX cannot scale what breaks across pages, so the pages break between pieces.
+            size = ceil(len(body) / ceil(len(body) / _MOST_ROWS_IN_A_PIECE))
+            lines = [r"\begin{longtable}{@{}c@{}}", caption + r" \\*"]
+            for start in range(0, len(body), size):
+                lines += [
+                    *self._fitted_tabular(head, body[start : start + size]),
+                    r"\\ \addlinespace",
+                ]
+            lines.append(r"\end{longtable}")
         return "\n".join([*lines, ""])
+
+    def _fitted_tabular(self, head: str, body: Sequence[str]) -> list[str]:
+        rows = [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+        tabular = [rf"\begin{{tabular}}{{{self.alignment}}}", *rows, r"\end{tabular}"]
+        return [r"\begin{lrbox}{0}", *tabular, r"\end{lrbox}" + _SHRINK_TO_FIT + r"\usebox{0}"]
 
     def _escaped(self, escape: Callable[[str], str], bold: str) -> list[list[str]]:
         return [

@@ -148,8 +148,18 @@ def test_without_hypotheses_all_learners_are_compared(tmp_path):
 def test_a_long_latex_table_may_break_across_pages():
     short, long = (Table("T", ["a"], [[Bold("[x]")]] * n, "l").to_latex("t") for n in (2, 50))
     assert r"\begin{tabular}{l}" in short
-    assert r"\begin{longtable}{l}" in long
-    assert r"\textbf{{[}x{]}} \\" in long
+    assert ("longtable" in short, r"\begin{longtable}" in long) == (False, True)
+    pieces = long.split(r"\end{tabular}")
+    assert [piece.count(r"\textbf{{[}x{]}} \\") for piece in pieces] == [25, 25, 0]
+
+
+@pytest.mark.parametrize("n_rows", [0, 40, 41, 100])
+def test_every_latex_row_stands_once_in_a_box_that_shrinks_to_the_line(n_rows):
+    names = [f"row {number}" for number in range(n_rows)]
+    latex = Table("T", ["a"], [[name] for name in names], "l").to_latex("t")
+    boxes = re.findall(r"{lrbox}{0}(.*?){lrbox}.*?resizebox{.linewidth}", latex, re.DOTALL)
+    assert len(boxes) == latex.count(r"\toprule") > 0
+    assert re.findall(r"row \d+", "".join(boxes)) == names
 
 
 def test_headings_ask_and_verdicts_answer(out):
