@@ -13,6 +13,8 @@ from ._inputs import load_parts
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _CAPTIONS = {"mean_ir": "MeanIR", "max_ir": "MaxIR", "scumble": "SCUMBLE"}
+_READ_AS = {"numeric": "numbers", "nominal": "categories", "date": "dates", "string": "text"}
+_MOST_NAMES = 6
 
 
 def describe(
@@ -58,6 +60,8 @@ def describe(
         rows = ([_CAPTIONS.get(k, k.replace("_", " ")), _figure(v)] for k, v in figures.items())
         print_table(["statistic", "value"], rows, source)
         print_text("\n")
+        _print_columns(data)
+        print_text("\n")
         _print_labels(data, found)
     for warning in warnings:
         say(f"warning: {warning}")
@@ -68,6 +72,21 @@ def _imbalance(data: "datasets.MultiLabelInstances") -> dict[str, float]:
         return {}
     found = sampling.imbalance(data)
     return {"mean_ir": found.mean_ir, "max_ir": found.max_ir, "scumble": found.scumble}
+
+
+def _print_columns(data: "datasets.MultiLabelInstances") -> None:
+    """What each column was taken for, since a table's types are guessed."""
+    columns: dict[str, list[str]] = {caption: [] for caption in _READ_AS.values()}
+    for attribute in data.features.attributes:
+        columns[_READ_AS[attribute.kind]].append(attribute.name)
+    columns["no feature"] = [extra.name for extra in data.extras]
+    rows = ([caption, _first_of(names)] for caption, names in columns.items() if names)
+    print_table(["read as", "columns"], rows, text_columns=2)
+
+
+def _first_of(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
 
 
 def _print_labels(data: "datasets.MultiLabelInstances", found: "datasets.Statistics") -> None:

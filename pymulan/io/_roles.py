@@ -75,8 +75,8 @@ def with_trained_roles(table: Table, schema: Schema) -> Table:
 
 def identifier_notice(name: str) -> str:
     return (
-        f"column {name!r} is an identifier, so it is not a feature; confirm that with ignore=, "
-        "or make it one with keep="
+        f"column {name!r} is an identifier, so it is not a feature; confirm that with "
+        f"ignore={name} (--read ignore={name}), or make it one with keep="
     )
 
 

@@ -107,6 +107,9 @@ def find_columns(
         if match := nearest(absent[0], place.keys() - set(wanted), cutoff=0.4):
             cause += f"; the nearest is {match!r}"
         if len(absent) > 1:
-            cause += f" ({len(absent) - 1} more of its names are absent too)"
+            others = ", ".join(map(repr, absent[1:4]))
+            cause += f". It also lacks {others}"
+        if len(absent) > 4:
+            cause += f" and {len(absent) - 4} more"
         raise DataError(cause, path)
     return sorted({place[name] for name in wanted})

@@ -27,6 +27,35 @@ def test_table(describe):
     assert ["violin", "strings", "70", "0.1944"] in rows
 
 
+def test_the_table_says_what_each_column_was_read_as(describe, tmp_path):
+    lines = [f"{n},2025-01-{n + 1:02},{'ab'[n % 2]},{n % 7},note {n},p|q" for n in range(20)]
+    (tmp_path / "x.csv").write_text("\n".join(["id,day,plan,size,body,topics", *lines]))
+    out = describe("x.csv --read tags=topics --read text=body")[1]
+    shown = "numbers size categories plan dates day text body no feature id label"
+    assert shown in " ".join(out.split())
+
+
+def test_many_columns_are_counted(describe):
+    first = ", ".join(pm.load("topics").feature_names[:6])
+    assert f"categories {first} and 144 more" in " ".join(describe("topics")[1].split())
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ("--read tags=topics", "--read ignore=id"),
+        ("--read tags=topics", "--read ignore=person"),
+        ("--labels topics", "--read tags=topics"),
+        ("--labels p,q,r", "It also lacks 'q', 'r'\n"),
+        ("--labels p,q,r,s,t,u", "It also lacks 'q', 'r', 's' and 2 more"),
+    ],
+)
+def test_a_message_says_what_to_type(describe, tmp_path, options, remedy):
+    lines = [f"{n},name{n},{n % 7},a|{'bc'[n % 2]}" for n in range(30)]
+    (tmp_path / "x.csv").write_text("\n".join(["id,person,size,topics", *lines]))
+    assert remedy in describe(f"x.csv {options}")[2]
+
+
 def test_json(describe):
     figures, data = json.loads(describe("landscapes --format json")[1]), pm.load("landscapes")
     assert figures["instances"] == data.features.matrix.shape[0]

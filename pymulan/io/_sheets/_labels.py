@@ -16,7 +16,8 @@ from ._tags import looks_like_tags
 
 def label_cells(column: Column, blank_labels: str | None, decimal: str) -> Floats:
     """1, 0 and NaN; or any numbers, which may be targets for regression."""
-    as_tags = f"if the column lists each row's labels pass tags={column.name} instead"
+    option = f"tags={column.name}"
+    as_tags = f"if the column lists each row's labels pass {option} (--read {option}) instead"
     truths = _truths(column)
     if None in truths.values():
         if column.holds_numbers:

@@ -155,8 +155,8 @@ def _inferred(column: Column, is_kept: bool) -> Attribute | None:
     if not column.holds_names:
         return replace(column.nominal_attribute(), is_guessed=True)
     column.sheet.warn(
-        f"column {column.name!r} holds names, so it is not a feature; confirm that with ignore=, "
-        "or make it one with nominal= or text="
+        f"column {name!r} holds names, so it is not a feature; confirm that with "
+        f"ignore={name} (--read ignore={name}), or make it one with nominal= or text="
     )
     return None
 
