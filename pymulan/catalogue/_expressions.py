@@ -64,9 +64,10 @@ def make_learner(expression: str) -> Estimator:
     except SyntaxError as error:
         if "too many nested" in error.msg:
             raise _too_deep() from None
+        as_in_java = ", without Java's new" if "new " in expression else ""
         raise ValueError(
             f"cannot read the learner {_shorten(expression)!r}: {error.msg}; "
-            'write it like "BinaryRelevance(J48())"'
+            f'write it like "BinaryRelevance(J48())"{as_in_java}'
         ) from None
     learner = _build(tree.body, depth=1)
     if not is_estimator(learner):

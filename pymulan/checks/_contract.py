@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from sklearn.base import clone
+
 from .._util import unknown
 from ..classifier import Learner, as_learner
 from . import _lifecycle as lifecycle
@@ -32,7 +34,8 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
 
     The checks, in their order:
 
-    - `sound_output`: the output is rows x labels, in range, and as `offers` declares.
+    - `sound_output`: the output is rows x labels, in range, and as `offers` declares. If it is
+      not, no other check runs.
     - `beats_chance`: on easy data, every part of the output is better than guessing.
     - `constant_labels`: a label that is never or always true is predicted as such.
     - `missing_labels`: a missing label is read neither as 0 nor as 1.
@@ -69,6 +72,13 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
         raise ValueError(unknown("check", min(strays), CHECKS))
     learner = as_learner(learner)
     try:
+        clone(learner)
+    except (AttributeError, RuntimeError) as error:
+        raise AssertionError(
+            f"{type(learner).__name__} cannot be copied: its __init__ must store each parameter "
+            f"unchanged, under its own name ({error})"
+        ) from error
+    try:
         trial = Trial(learner)
     except Exception as error:
         raise AssertionError(f"{learner!r} cannot fit and predict: {error!r}") from error
@@ -80,5 +90,7 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
         except Exception as error:
             errors.append(error)
             message += f"\n- {name}: {error if isinstance(error, AssertionError) else repr(error)}"
+            if check is lifecycle.sound_output:
+                break  # The other checks would only repeat this fault.
     if errors:
         raise AssertionError(message) from errors[0]

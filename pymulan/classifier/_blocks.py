@@ -37,7 +37,14 @@ def predict_rows(learner: Estimator, features: Features) -> MultiLabelOutput:
 
 def block_outputs(learner: Estimator, features: Features) -> Iterator[MultiLabelOutput]:
     """The pieces of `predict_rows` one by one, so that rows x labels need never be held."""
-    return map(learner._predict, _blocks_for(learner, features))
+    for block in _blocks_for(learner, features):
+        output = learner._predict(block)
+        if not isinstance(output, MultiLabelOutput):
+            raise ValueError(
+                f"{type(learner).__name__}._predict returns {type(output).__name__}; it must "
+                "return a MultiLabelOutput, such as MultiLabelOutput(decisions, confidences)"
+            )
+        yield output
 
 
 def is_cut_into_blocks(learner: Estimator, features: Features) -> bool:

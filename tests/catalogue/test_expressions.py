@@ -95,3 +95,8 @@ def test_each_hint_at_the_bridge_names_a_class_of_wekas():
     for name, expression in BRIDGED.items():
         scheme = make_scheme(pm.make_learner(expression).classname, None)
         assert scheme.getClass().getSimpleName() == name.removeprefix("Weka")
+
+
+def test_a_learner_pasted_from_java_is_told_what_to_drop():
+    with pytest.raises(ValueError, match="without Java's new"):
+        pm.make_learner("new BinaryRelevance(new J48())")

@@ -214,6 +214,38 @@ def test_a_learner_that_cannot_fit_fails_with_the_cause():
         pm.check_learner(pm.MLkNN(k=500))
 
 
+def test_unsound_output_is_reported_once():
+    class ConfidencesFirst(Sound):
+        def _predict(self, features):
+            return pm.MultiLabelOutput(self.confidences(features))
+
+    assert failed_checks(ConfidencesFirst()) == ["sound_output"]
+
+
+def test_a_parameter_that_is_not_stored_as_given_is_explained():
+    class Renames(Sound):
+        def __init__(self, n_jobs=None):
+            self.cores = n_jobs
+
+    class Converts(Sound):
+        def __init__(self, n_jobs=1):
+            self.n_jobs = [n_jobs]
+
+    for learner in Renames(), Converts():
+        with pytest.raises(AssertionError, match=r"must store each parameter unchanged.*n_jobs"):
+            pm.check_learner(learner)
+
+
+def test_a_bare_array_from_predict_is_explained():
+    class Bare(Sound):
+        def _predict(self, features):
+            return self.confidences(features)
+
+    data = pm.load("outings")
+    with pytest.raises(ValueError, match=r"Bare._predict returns ndarray; it must return a Multi"):
+        Bare().build(data).make_prediction(data)
+
+
 def test_a_check_can_be_skipped_by_name():
     assert failed_checks(MissingAsZero()) == ["missing_labels"]
     pm.check_learner(MissingAsZero(), skip=["missing_labels"])
