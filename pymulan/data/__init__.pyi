@@ -32,6 +32,7 @@ from ._folds import inner_folds as inner_folds
 from ._folds import out_of_fold as out_of_fold
 from ._folds import shuffled_folds as shuffled_folds
 from ._folds import stratified_order as stratified_order
+from ._frame_columns import value_text as value_text
 from ._frames import are_whole_numbers as are_whole_numbers
 from ._frames import as_pandas as as_pandas
 from ._frames import extras_frame as extras_frame
@@ -41,7 +42,6 @@ from ._from_arrays import label_columns as label_columns
 from ._from_arrays import make_features as make_features
 from ._from_arrays import make_targets as make_targets
 from ._from_arrays import unnamed as unnamed
-from ._from_arrays import value_text as value_text
 from ._grouped_folds import grouped_folds as grouped_folds
 from ._hierarchy import NO_PARENT as NO_PARENT
 from ._hierarchy import Hierarchy as Hierarchy

@@ -14,19 +14,9 @@ from ._carriers import carried
 from ._date_spellings import dates_as_trained
 from ._errors import DataError
 from ._features import Features
+from ._frame_columns import numeric_cells, numeric_column, text_column, value_text, value_texts
 from ._frames import as_pandas
-from ._from_arrays import (
-    as_table,
-    compact,
-    join_columns,
-    numeric_cells,
-    numeric_column,
-    numeric_matrix,
-    text_column,
-    unnamed,
-    value_text,
-    value_texts,
-)
+from ._from_arrays import as_table, compact, join_columns, numeric_matrix, unnamed
 from ._instances import MultiLabelInstances
 from ._object_columns import column_dates, is_dated, is_numeric
 from ._schema import Schema

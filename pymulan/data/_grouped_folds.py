@@ -12,7 +12,7 @@ import pandas as pd
 from .._util import Ints, JavaRandom
 from ._errors import DataError, DataWarning
 from ._folds import Split, check_fold_count, each_held_out, nearest_cut, training_size
-from ._from_arrays import value_text
+from ._frame_columns import value_text
 from ._split_columns import one_for_each_row
 
 # Groups of nearly one size, each with its own fold, are even enough to need no warning.

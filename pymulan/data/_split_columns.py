@@ -10,8 +10,8 @@ from .._util import unknown
 from ._attribute import Attribute
 from ._date_patterns import read_dates
 from ._errors import DataError
+from ._frame_columns import value_text
 from ._frames import as_pandas
-from ._from_arrays import value_text
 from ._instances import MultiLabelInstances
 from ._ordered_folds import time_ranks
 from ._to_frames import decoded_column

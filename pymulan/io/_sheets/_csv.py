@@ -16,7 +16,7 @@ from .._request import Request
 from .._table import Table
 from .._words import parse_number
 from ._sheet import Record, Sheet, header_and_rows, holds_something, sheet_of_rows, used_width
-from ._typing import table_of
+from ._to_table import table_of
 
 _DELIMITERS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)

@@ -19,7 +19,7 @@ from .._table import Table
 from .._text import read_bytes, split_lines
 from .._words import MISSING, shown
 from ._sheet import ROW_NAMES, Sheet, cell_text, fault_in_names
-from ._typing import table_of
+from ._to_table import table_of
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 

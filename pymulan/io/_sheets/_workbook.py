@@ -24,7 +24,7 @@ from ._sheet import (
     sheet_of_rows,
     used_width,
 )
-from ._typing import table_of
+from ._to_table import table_of
 
 
 def read_workbook(request: Request) -> Table:

@@ -4,19 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ..._util import Floats
 from ...data import (
     Attribute,
     DataError,
-    Features,
     coded_text,
-    gather_bags,
     is_identifier,
-    is_stray,
     may_be_identifier,
-    unused_name,
 )
 from .._options import ReadOptions
 from .._request import Request
@@ -24,6 +19,7 @@ from .._roles import identifier_notice
 from .._table import Table, find_columns
 from ._columns import Column, column_of, decimal_mark, read_number
 from ._labels import evident_task, label_cells, refuse_unlabelled
+from ._long_table import as_bags
 from ._sheet import Sheet
 from ._tagged import tagged_rows
 
@@ -38,7 +34,7 @@ def table_of(sheet: Sheet, request: Request) -> Table:
         columns, hierarchy = request.find_labels(sheet.names, lambda: refuse_unlabelled(sheet))
         table = replace(_typed(sheet, columns, request), hierarchy=hierarchy)
     if options.bag is not None:
-        table = _as_bags(table, options.bag)
+        table = as_bags(table, options.bag)
     if table.listed is not None:
         return table
     return replace(table, task=evident_task(table.dense(table.label_columns)))
@@ -185,41 +181,3 @@ def _check_header(sheet: Sheet, numeric: Sequence[Column], decimal: str) -> None
         line = sheet.header_line
         remedy = f"pass header=none, or header={line} if it is not"
         raise DataError(f"the header looks like a row of data; {remedy}", sheet.path, line)
-
-
-def _as_bags(table: Table, bag: str) -> Table:
-    """A long table with its rows gathered by the `bag` column."""
-    bag_of_row, distinct = pd.factorize(table.column_text(table.names.index(bag)))
-    if (nameless := np.flatnonzero(bag_of_row < 0)).size:
-        raise table.error(f"column {bag!r} is empty, but every row needs its bag", nameless[0])
-    inputs = [j for j in table.input_columns() if j not in table.texts]
-    if not inputs:
-        raise table.error("no column is left to be a feature")
-    rows = Features(table.dense(inputs), [table.attributes[j] for j in inputs])
-    own = table.dense(table.label_columns) if table.listed is None else table.listed.dense
-    bags, united = gather_bags(rows, own, bag_of_row)
-
-    if (differing := np.flatnonzero((own < united[bag_of_row]).any(axis=1))).size:
-        cause = f"the rows of bag {distinct[bag_of_row[differing[0]]]!r} have different labels"
-        if is_stray(own).any():
-            raise table.error(f"{cause}; repeat a bag's targets in each of its rows", differing[0])
-        table.warn(f"{cause}; a bag gets those of all its rows")
-    attributes = [Attribute(bag, "string"), Attribute(unused_name("bag", table.names), "string")]
-    cells = np.zeros((len(distinct), 2))
-    if table.listed is None:
-        attributes += [table.attributes[j] for j in table.label_columns]
-        cells = np.hstack([cells, united])
-    else:
-        table = replace(table, listed=replace(table.listed, cells=united))
-    first_rows = np.unique(bag_of_row, return_index=True)[1]
-    return replace(
-        table,
-        attributes=tuple(attributes),
-        cells=cells,
-        weights=np.ones(len(distinct)),
-        texts={0: distinct},
-        bags=bags,
-        bag_column=1,
-        lines=None if table.lines is None else table.lines[first_rows],
-        label_columns=range(2, len(attributes)),
-    )
