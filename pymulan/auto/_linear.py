@@ -11,7 +11,7 @@ from ..data import (
     Attribute,
     Features,
     Schema,
-    unnamed,
+    default_feature_names,
 )
 from ._inputs import Table
 from ._spaces import Space
@@ -45,7 +45,7 @@ def ranked_linear(task: Task) -> Fitted | None:
 
 
 def _linear(task: Task, space: Space, suffix: str) -> Fitted:
-    schema = Schema.alike(unnamed(task.sample.table.width), Attribute(""))
+    schema = Schema.alike(default_feature_names(task.sample.table.width), Attribute(""))
     if _is_flat_affordable(task):
         name, learner = "linear SVMs", LinearOneVsAll()
     else:

@@ -17,6 +17,7 @@ from ..data import (
     Split,
     Targets,
     binary_attribute,
+    default_label_names,
     grouped_folds,
 )
 from ._copies import originals
@@ -66,7 +67,7 @@ class Sample:
 
     def as_data(self, features: Features) -> MultiLabelInstances:
         """These labels and weights as a data set, for a learner to fit."""
-        labels = tuple(binary_attribute(f"y{label}") for label in range(self.n_labels))
+        labels = tuple(map(binary_attribute, default_label_names(self.n_labels)))
         return MultiLabelInstances(features, Targets(self.labels, labels), self.weights)
 
     @cached_property

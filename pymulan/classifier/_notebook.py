@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._util import Array, Ints, as_dense
+from ..data import default_label_names
 from ..display import counted, summary_html
 from ..measures import best_first
 
@@ -19,9 +20,11 @@ def output_html(
     """The first rows, each with its predicted and its best ranked labels, or its first values."""
     n_rows, n_labels = max((np.shape(array) for array in arrays.values()), default=(0, 0))
     head = {part: np.asarray(as_dense(array[:_ROWS])) for part, array in arrays.items()}
+    if not len(label_names):
+        label_names = default_label_names(n_labels)
 
     def listed(labels: Ints, numbers: Array | None = None) -> str:
-        words = [label_names[j] if len(label_names) else f"y{j}" for j in labels[:_LABELS]]
+        words = [label_names[j] for j in labels[:_LABELS]]
         if numbers is not None:
             words = [f"{word} {numbers[j]:.3g}" for word, j in zip(words, labels, strict=False)]
         return ", ".join(words + ["…"] * (len(labels) > _LABELS))

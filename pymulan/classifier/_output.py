@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._util import NONE, Array, Bools, Floats, Ints, check_value, integer
-from ..data import DataError
+from ..data import DataError, default_label_names
 from ..measures import ranks_from_confidences, top_labels
 from ._tags import check_gives_tags, ranked_cells, tag_table
 
@@ -94,7 +94,7 @@ class MultiLabelOutput:
     @property
     def _names(self) -> Array:
         n_labels = next(iter(self._arrays().values())).shape[1]
-        return np.array(self.label_names or [f"y{j}" for j in range(n_labels)], dtype=object)
+        return np.array(self.label_names or default_label_names(n_labels), dtype=object)
 
     def _top(self, k: int) -> tuple[Ints, Floats]:
         """Each row's k best ranked labels, and their `_scores`."""

@@ -1,5 +1,8 @@
 from ._attribute import Attribute as Attribute
 from ._attribute import binary_attribute as binary_attribute
+from ._attribute import default_feature_name as default_feature_name
+from ._attribute import default_feature_names as default_feature_names
+from ._attribute import default_label_names as default_label_names
 from ._attribute import unused_name as unused_name
 from ._carriers import carrying as carrying
 from ._carriers import unloaded as unloaded
@@ -41,7 +44,6 @@ from ._frames import index_of as index_of
 from ._from_arrays import label_columns as label_columns
 from ._from_arrays import make_features as make_features
 from ._from_arrays import make_targets as make_targets
-from ._from_arrays import unnamed as unnamed
 from ._grouped_folds import grouped_folds as grouped_folds
 from ._hierarchy import NO_PARENT as NO_PARENT
 from ._hierarchy import Hierarchy as Hierarchy

@@ -69,3 +69,17 @@ def unused_name(wanted: str, taken: Collection[str]) -> str:
     while wanted in taken:
         wanted += "_"
     return wanted
+
+
+def default_feature_name(column: int) -> str:
+    """What a column of a plain array is called."""
+    return f"x{column}"
+
+
+def default_feature_names(count: int) -> list[str]:
+    return [default_feature_name(column) for column in range(count)]
+
+
+def default_label_names(count: int) -> list[str]:
+    """What the labels in a plain array are called."""
+    return [f"y{j}" for j in range(count)]

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from .._util import Array, Bools, Floats, Ints, Matrix, as_dense, nearest
-from ._attribute import Attribute
+from ._attribute import Attribute, default_feature_names
 from ._carriers import carried
 from ._date_spellings import dates_as_trained
 from ._errors import DataError
 from ._features import Features
 from ._frame_columns import numeric_cells, numeric_column, text_column, value_text, value_texts
 from ._frames import as_pandas
-from ._from_arrays import as_table, compact, join_columns, numeric_matrix, unnamed
+from ._from_arrays import as_table, compact, join_columns, numeric_matrix
 from ._instances import MultiLabelInstances
 from ._object_columns import column_dates, is_dated, is_numeric
 from ._schema import Schema
@@ -72,9 +72,10 @@ class Conformer:
     def _from_features(self, features: Features) -> Features:
         if features.attributes == self.schema:
             return features
-        if list(features.names) == unnamed(len(features.names)) != self.schema.names.tolist():
+        names = list(features.names)
+        if _are_default(names) and names != self.schema.names.tolist():
             return self._from_array(features.matrix, features.offsets)
-        chosen = features.select(self._positions(features.names))
+        chosen = features.select(self._positions(names))
         if chosen.attributes == self.schema:
             return Features(chosen.matrix, self.schema, features.offsets)
         return self._recoded(chosen)
@@ -147,7 +148,7 @@ class Conformer:
         if set(wanted) <= set(names):
             return False
         is_numbered = names == [str(j) for j in range(len(names))]
-        return is_numbered or (wanted == unnamed(len(wanted)) and set(wanted).isdisjoint(names))
+        return is_numbered or (_are_default(wanted) and set(wanted).isdisjoint(names))
 
     def _check_width(self, width: int) -> None:
         if width != len(self.schema):
@@ -170,6 +171,10 @@ class Conformer:
                 message += f"; is it {match!r}?"
             raise DataError(message)
         return np.array([place[name] for name in self.schema.names], dtype=np.intp)
+
+
+def _are_default(names: list[str]) -> bool:
+    return names == default_feature_names(len(names))
 
 
 def _fits(given: Attribute, wanted: Attribute) -> bool:

@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._util import (
-    Array,
-    Floats,
-    first_cell,
-)
+from .._util import Array, Floats, first_cell
 from ._attribute import Attribute
 from ._column_kinds import coded_text, is_free_text
 from ._date_spellings import pattern_of

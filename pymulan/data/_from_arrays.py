@@ -20,7 +20,7 @@ from .._util import (
     stored_cells,
     unknown,
 )
-from ._attribute import Attribute, binary_attribute
+from ._attribute import Attribute, binary_attribute, default_feature_names, default_label_names
 from ._carriers import carried
 from ._errors import DataError
 from ._features import Features
@@ -47,7 +47,7 @@ def make_features(
     elif table.shape[1] == 0 or (len(table) == 0 and offsets is None):
         raise DataError(f"X is empty: its shape is {table.shape}")
     if names is None:
-        names = table.columns if is_frame else unnamed(table.shape[1])
+        names = table.columns if is_frame else default_feature_names(table.shape[1])
     names = _names(names, table.shape[1], "feature")
     nominal = _positions(categorical_features, names)
     if not is_frame:
@@ -68,11 +68,6 @@ def make_features(
         attributes.append(attribute)
         blocks.append(compact(cells[:, None]))
     return Features(join_columns(blocks), attributes, offsets)
-
-
-def unnamed(count: int) -> list[str]:
-    """What the columns of a plain array are called."""
-    return [f"x{j}" for j in range(count)]
 
 
 def as_table(X: Any) -> tuple[Any, Ints | None]:
@@ -220,7 +215,7 @@ def make_targets(Y: Any, task: Task | None = None, names: Sequence[str] | None =
     if cells.ndim != 2 or cells.shape[1] == 0:
         raise DataError(f"Y must have a column for each label, but its shape is {cells.shape}")
     width = cells.shape[1]
-    names = _names((f"y{j}" for j in range(width)) if names is None else names, width, "label")
+    names = _names(default_label_names(width) if names is None else names, width, "label")
     if first_cell(cells, np.isinf):
         raise DataError("Y holds infinity; use NaN for a missing value")
 

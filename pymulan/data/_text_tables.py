@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._util import Array
+from ._attribute import default_feature_names
 from ._errors import DataError
 from ._frames import as_pandas, index_of
 
@@ -23,7 +24,7 @@ def as_text_table(X: Any, text: Iterable[str] = ()) -> Any:
     if cells is None or not _may_be_texts(cells):
         table = as_pandas(X)
     elif cells.ndim == 2:
-        table = pd.DataFrame(cells, dtype=object).add_prefix("x")
+        table = pd.DataFrame(cells, columns=default_feature_names(cells.shape[1]), dtype=object)
     else:
         name = getattr(X, "name", None)
         text = [name if isinstance(name, str) and name else "text"]

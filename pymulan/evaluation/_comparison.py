@@ -8,7 +8,7 @@ import numpy as np
 
 from .._util import Floats, Matrix, as_dense
 from ..classifier import MultiLabelOutput, OutputStream
-from ..data import DataError, MultiLabelInstances, as_numbers, as_pandas
+from ..data import DataError, MultiLabelInstances, as_numbers, as_pandas, default_label_names
 from ..measures import (
     Decided,
     Measure,
@@ -38,7 +38,7 @@ def with_labels_as_predicted(
 ) -> MultiLabelInstances:
     """The test data with its labels in the model's order, matched by name."""
     predicted, names = list(output.label_names), test.label_names
-    unnamed = [f"y{j}" for j in range(test.n_labels)]
+    unnamed = default_label_names(test.n_labels)
     if predicted in ([], names, unnamed) or names == unnamed:
         return test
     place, wanted = {name: j for j, name in enumerate(names)}, set(predicted)

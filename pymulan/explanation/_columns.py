@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.pipeline import Pipeline
 
 from .._util import Array, Estimator, is_estimator
-from ..data import Features, Schema, unnamed
+from ..data import Features, Schema, default_feature_name, default_feature_names
 from ..singlelabel import SchemaEstimator, one_hot, one_hot_names
 
 
@@ -45,7 +45,7 @@ class NamedRows:
     def schema_of(self, learner: SchemaEstimator) -> Schema:
         """A learner's columns. If it was fitted on a bare array, they get this table's names."""
         schema = learner.attributes_
-        if self.names is None or schema.names.tolist() != unnamed(len(self.names)):
+        if self.names is None or schema.names.tolist() != default_feature_names(len(self.names)):
             return schema
         return Schema(self.names, schema.types, schema.type_ids)
 
@@ -83,7 +83,7 @@ class Columns:
 
     def names(self, chosen: Array) -> Array:
         if self.shown.names is None:
-            return np.array([f"x{column}" for column in chosen], dtype=object)
+            return np.array([default_feature_name(column) for column in chosen], dtype=object)
         return self.shown.names[chosen]
 
 

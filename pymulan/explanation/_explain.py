@@ -22,7 +22,7 @@ from .._util import (
     unknown,
 )
 from ..classifier import Learner, as_learner, output_of, plain_inputs
-from ..data import MultiLabelInstances, index_of
+from ..data import MultiLabelInstances, default_label_names, index_of
 from ..encoding import quiet_encoders
 from ..singlelabel import final_learner
 from ._columns import NamedRows
@@ -92,7 +92,7 @@ def explain(
     if isinstance(X, MultiLabelInstances) and not isinstance(model, Learner):
         X = plain_inputs(model, X.features)
     scores = _linear_scores(model, X)
-    unnamed = [f"y{label}" for label in range(len(scores))]
+    unnamed = default_label_names(len(scores))
     names = list(getattr(final_learner(model), "label_names_", unnamed))
     chosen = [(at, score) for at in _positions(labels, names) if (score := scores[at])]
     if X is None:

@@ -9,7 +9,14 @@ import numpy as np
 from scipy import sparse
 
 from .._util import Floats, Matrix, as_dense, side_by_side, stacked, stored_cells
-from ..data import Attribute, DataError, Features, unnamed, unused_name
+from ..data import (
+    Attribute,
+    DataError,
+    Features,
+    default_feature_names,
+    default_label_names,
+    unused_name,
+)
 from . import _limits
 from ._binary import read_by_library
 from ._matlab_process import load_variables
@@ -138,7 +145,7 @@ def _dense_targets(Y: Matrix, path: Path) -> Floats:
 def _table(X: Matrix, offsets: Any, Y: Matrix, request: Request) -> Table:
     """Columns are named as those of arrays are, unless the labels' names are known."""
     asked, (n_rows, n_labels) = request.labels, Y.shape
-    names = [f"y{j}" for j in range(n_labels)]
+    names = default_label_names(n_labels)
     if asked and not request.is_unlabelled:
         if (n_asked := len(asked.names or ()) or asked.count) != n_labels:
             cause = f"it holds {n_labels} labels, but {asked.asker} has {n_asked}"
@@ -147,7 +154,7 @@ def _table(X: Matrix, offsets: Any, Y: Matrix, request: Request) -> Table:
     if request.trained_on and len(request.trained_on) != X.shape[1]:
         cause = f"it has {X.shape[1]} features, but the training data has {len(request.trained_on)}"
         raise DataError(cause, request.path)
-    inputs = list(map(Attribute, unnamed(X.shape[1])))
+    inputs = list(map(Attribute, default_feature_names(X.shape[1])))
     if clashes := {attribute.name for attribute in inputs}.intersection(names):
         raise DataError(f"{min(clashes)!r} names both a label and a feature", request.path)
     bags = None

@@ -9,6 +9,7 @@ from ..data import (
     MISSING_LABEL,
     Parents,
     as_pandas,
+    default_label_names,
     links_of,
     parents_of,
     relatives,
@@ -171,7 +172,7 @@ def _with_ancestors(truth: Any, predicted: Any, parents: Any, corrected: bool) -
 
 
 def _checked(parents: Any, truth: Any, decided: Decided) -> Parents:
-    names = [f"y{j}" for j in range(decided.truth.n_labels)]
+    names = default_label_names(decided.truth.n_labels)
     if isinstance(parents, Mapping):
         return parents_of(list(map(str, getattr(as_pandas(truth), "columns", names))), parents)
     if len(parents) not in (0, len(names)):
