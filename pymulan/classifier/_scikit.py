@@ -31,6 +31,7 @@ from ..data import (
     decoded_column,
     features_frame,
     labels_frame,
+    note_fold_keys,
     unambiguous,
     whole_bag_folds,
 )
@@ -208,8 +209,7 @@ def _own_labels(data: MultiLabelInstances) -> Any:
     if sparse.issparse(cells) and is_too_large_to_hold(*cells.shape) and not data.parents:
         return unambiguous(cells)
     frame = labels_frame(data.targets, data.column_order)
-    # As bytes, since pandas copies and compares these notes.
-    frame.attrs["pymulan"]["fold_keys"] = {name: k.tobytes() for name, k in data.fold_keys.items()}
+    note_fold_keys(frame, data.fold_keys)
     return frame
 
 

@@ -36,6 +36,8 @@ from ._folds import out_of_fold as out_of_fold
 from ._folds import shuffled_folds as shuffled_folds
 from ._folds import stratified_order as stratified_order
 from ._frame_columns import value_text as value_text
+from ._frame_notes import note_fold_keys as note_fold_keys
+from ._frame_notes import notes_on as notes_on
 from ._frames import are_whole_numbers as are_whole_numbers
 from ._frames import as_pandas as as_pandas
 from ._frames import extras_frame as extras_frame

@@ -25,6 +25,7 @@ from ._carriers import carried
 from ._errors import DataError
 from ._features import Features
 from ._frame_columns import frame_column, noted_column, with_nan
+from ._frame_notes import notes_on
 from ._frames import as_pandas
 from ._labels import as_labels, as_numbers, is_stray
 from ._signed import check_not_signed
@@ -55,8 +56,7 @@ def make_features(
         if not nominal:
             return numbers
 
-    notes = table.attrs.get("pymulan", {}) if is_frame else {}
-    if notes:
+    if notes := notes_on(table):
         table = pd.DataFrame(table)  # pandas would copy the notes for each column that is taken.
     attributes, blocks = [], []
     for j, name in enumerate(names):

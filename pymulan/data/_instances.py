@@ -11,7 +11,8 @@ from .._util import Array, Bools, Floats, Ints, Matrix, PathLike, canonical_matr
 from ._attribute import Attribute
 from ._errors import DataError
 from ._features import Features
-from ._hierarchy import Hierarchy, Parents, parents_of
+from ._frame_notes import as_noted, noted_fold_keys, notes_on
+from ._hierarchy import Hierarchy, Parents
 from ._nesting import Nesting
 from ._targets import Targets, Task
 from ._weights import are_shares, as_row_counts, make_weights
@@ -153,34 +154,25 @@ class MultiLabelInstances:
 
         X, Y = as_pandas(X), as_pandas(Y)
         features = make_features(X, categorical_features, feature_names)
-        notes = getattr(Y, "attrs", {}).get("pymulan", {})
-        targets = make_targets(Y, task or notes.get("task"), label_names)
-        weights = make_weights(weights, len(features))
-        data = cls(features, targets, weights, relation=relation, index=index_of(X))
+        targets = make_targets(Y, task or notes_on(Y).get("task"), label_names)
         # A word may be both a feature and a label, since X and Y are separate tables.
-        _check_distinct(data.feature_names)
-        _check_distinct(data.label_names)
-        data = data._with_frame_notes(notes)
-        if noted := notes.get("fold_keys"):
-            keys = {option: np.frombuffer(raw, np.int64)[Y.index] for option, raw in noted.items()}
-            data = replace(data, fold_keys=keys)
+        _check_distinct(features.names)
+        _check_distinct(targets.names)
+        targets, column_order = as_noted(targets, Y)
+        data = cls(
+            features,
+            targets,
+            make_weights(weights, len(features)),
+            column_order,
+            relation=relation,
+            index=index_of(X),
+            fold_keys=noted_fold_keys(Y),
+        )
         if not (hierarchy or data.parents) and hierarchy_separator is None and ancestors == "error":
             return data
         return data.with_hierarchy(
             hierarchy or None, hierarchy_separator=hierarchy_separator, ancestors=ancestors
         )
-
-    def _with_frame_notes(self, notes: Mapping[str, Any]) -> Self:
-        """Restore what `to_frames` noted on the label frame, if these are still its labels."""
-        if not notes or list(notes["label_values"]) != self.label_names:
-            return self
-        labels = tuple(
-            replace(label, values=tuple(values)) if values and label.is_nominal else label
-            for label, values in zip(self.labels, notes["label_values"].values(), strict=True)
-        )
-        parents = parents_of(self.label_names, notes["hierarchy"])
-        targets = replace(self.targets, labels=labels, parents=parents)
-        return replace(self, targets=targets, column_order=tuple(notes["column_order"]))
 
     @classmethod
     def from_frame(cls, frame: "pd.DataFrame", labels: Sequence[str] | int, **options: Any) -> Self:

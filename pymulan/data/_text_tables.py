@@ -10,6 +10,7 @@ import pandas as pd
 from .._util import Array
 from ._attribute import default_feature_names
 from ._errors import DataError
+from ._frame_notes import add_notes, notes_on
 from ._frames import as_pandas, index_of
 
 
@@ -31,8 +32,7 @@ def as_text_table(X: Any, text: Iterable[str] = ()) -> Any:
         table = pd.DataFrame({text[0]: cells}, index=index_of(X), dtype=object)
     if text and isinstance(table, pd.DataFrame):
         table = table.copy(deep=False)
-        notes = table.attrs.get("pymulan", {})
-        table.attrs["pymulan"] = notes | {"text": [*notes.get("text", ()), *text]}
+        add_notes(table, text=[*notes_on(table).get("text", ()), *text])
     return table
 
 

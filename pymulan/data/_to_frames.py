@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ._features import Features, cut_into_bags
+from ._frame_notes import add_notes, note_labels
 from ._schema import Schema
 from ._targets import Targets
 
@@ -25,17 +26,17 @@ def features_frame(features: Features) -> Any:
         columns[attribute.name] = column.astype(_SPARSE) if stays_sparse else column
     frame = pd.DataFrame(columns)
     if any((notes := _notes(features.attributes)).values()):
-        frame.attrs["pymulan"] = notes
+        add_notes(frame, **notes)
     return frame if features.offsets is None else cut_into_bags(frame, features.offsets)
 
 
 def _notes(schema: Schema) -> dict[str, Any]:
     dates = schema.select(np.flatnonzero(schema.each(lambda a: a.kind == "date")))
+    is_declared_text = schema.each(lambda a: a.kind == "string" and not a.is_guessed)
+    is_guessed_nominal = schema.each(lambda a: a.is_nominal and a.is_guessed)
     return {
-        "text": schema.names[
-            schema.each(lambda a: a.kind == "string" and not a.is_guessed)
-        ].tolist(),
-        "guessed": schema.names[schema.each(lambda a: a.is_nominal and a.is_guessed)].tolist(),
+        "text": schema.names[is_declared_text].tolist(),
+        "guessed": schema.names[is_guessed_nominal].tolist(),
         "dates": {a.name: {"date_format": a.date_format, "time_zone": a.time_zone} for a in dates},
     }
 
@@ -53,17 +54,8 @@ def decoded_column(features: Features, index: int) -> pd.Series:
 
 
 def labels_frame(targets: Targets, column_order: Sequence[str]) -> pd.DataFrame:
-    """A column for each label, with NaN where it is missing.
-
-    What a frame has no place for (task, hierarchy, column order, `{1,0}` declarations) travels in
-    its `attrs`, which survive row selection and so reach each fold's `fit`.
-    """
+    """A column for each label, with NaN where it is missing, and notes on all else."""
     cells = targets.dense if targets.known.all() else np.where(targets.known, targets.dense, np.nan)
     frame = pd.DataFrame(cells, columns=targets.names, copy=True)
-    frame.attrs["pymulan"] = {
-        "task": targets.task,
-        "hierarchy": targets.hierarchy,
-        "column_order": list(column_order),
-        "label_values": {label.name: list(label.values) for label in targets.labels},
-    }
+    note_labels(frame, targets, column_order)
     return frame

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._util import Estimator, check_value
 from ..classifier import OutputStream, last_step_and_inputs, output_of
-from ..data import Parents, as_numbers, in_label_order, parents_of
+from ..data import Parents, as_numbers, in_label_order, notes_on, parents_of
 from ..measures import ZERO_DIVISION, Measure, OwnMeasure, find_measure, label_table
 from ..singlelabel import final_learner
 from ._comparison import Comparison, sample_of
@@ -58,7 +58,7 @@ class Scorer:
         return learner.target_means_
 
     def _parents(self, y: Any) -> Parents:
-        if not (notes := getattr(y, "attrs", {}).get("pymulan")):
+        if not (notes := notes_on(y)):
             raise ValueError(f"{self.name} needs the label frame of to_frames(), for its hierarchy")
         return parents_of(list(y.columns), notes["hierarchy"])
 
