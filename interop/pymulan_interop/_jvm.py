@@ -13,11 +13,9 @@ from typing import Any
 
 from pymulan._util import PathLike
 
-_HEAP, _CLASS_PATH, _PACKAGES = (
-    "PYMULAN_JAVA_HEAP",
-    "PYMULAN_JAVA_CLASSPATH",
-    "PYMULAN_WEKA_PACKAGES",
-)
+_HEAP = "PYMULAN_JAVA_HEAP"
+_CLASS_PATH = "PYMULAN_JAVA_CLASSPATH"
+_PACKAGES = "PYMULAN_WEKA_PACKAGES"
 _SMALLEST_HEAP = 16 << 20
 _OPTIONS = (
     "-Xrs",  # Ctrl-C stays Python's, so that it does not end a notebook's kernel.

@@ -206,10 +206,8 @@ def _empty_caches() -> None:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Hold back what Java prints and logs. Mulan often leaves a failure's true cause only there."""
-    system, log = (
-        java_class("java.lang.System"),
-        java_class("java.util.logging.Logger").getLogger(""),
-    )
+    system = java_class("java.lang.System")
+    log = java_class("java.util.logging.Logger").getLogger("")
     out, err, handlers = system.out, system.err, list(log.getHandlers())
     chatter = java_class("java.io.ByteArrayOutputStream")()
     stream = java_class("java.io.PrintStream")(chatter)

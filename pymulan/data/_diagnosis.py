@@ -47,7 +47,7 @@ def _feature_faults(features: Features) -> Iterator[str]:
         is_wide = high - low + 1 >= _DISTINCT_SHARE * n_rows
         candidates = is_wide & (n_nonzero + 1 >= _DISTINCT_SHARE * n_rows) & (high % 1 == 0)
         for j in np.flatnonzero(candidates).tolist():
-            if _is_identifier(features.column(j), features.attributes[j]):
+            if _looks_like_identifier(features.column(j), features.attributes[j]):
                 yield (
                     f"feature {names[j]!r} looks like an identifier, which says nothing about "
                     f"new rows; leave it out with ignore={names[j]} (--read ignore={names[j]})"
@@ -56,7 +56,7 @@ def _feature_faults(features: Features) -> Iterator[str]:
         yield _about(constant, names, "feature", "constant")
 
 
-def _is_identifier(cells: Floats, attribute: Attribute) -> bool:
+def _looks_like_identifier(cells: Floats, attribute: Attribute) -> bool:
     """Nearly every row has its own value. Counts do too, so numbers must also look the part."""
     if attribute.kind in ("date", "string"):
         return False

@@ -63,10 +63,10 @@ def _sortable(distinct: pd.Index, source: str) -> Array:
         return np.asarray(distinct.argsort().argsort())
     if distinct.dtype.kind in "biuf":
         return distinct.to_numpy()
-    return _read([str(value).strip() for value in distinct], source)
+    return _as_times([str(value).strip() for value in distinct], source)
 
 
-def _read(texts: list[str], source: str) -> Array:
+def _as_times(texts: list[str], source: str) -> Array:
     """The texts as numbers, dates or serial numbers. An error names one that is unlike the rest."""
     failures = []
     for reader in (_numbers, _dates, _serial_numbers):

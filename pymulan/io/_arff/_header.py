@@ -99,10 +99,8 @@ def _add_attribute(header: Header, tokens: list[str]) -> None:
             raise DataError(
                 f"{name!r} is a second hierarchical attribute; a file may have only one"
             )
-        siblings[name], header.classes = (
-            Attribute(name, "string"),
-            (name, _listed_names(tokens[2:])),
-        )
+        siblings[name] = Attribute(name, "string")
+        header.classes = name, _listed_names(tokens[2:])
         return
     siblings[name] = _attribute(name, _without_weight(name, tokens[1:]))
     if header.bag_is_open and siblings[name].kind in ("string", "date"):

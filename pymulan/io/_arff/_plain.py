@@ -46,9 +46,8 @@ class PlainRows:
         ends = np.flatnonzero((text == ord(",")) | (text == ord("\n"))).reshape(shape)
         plain.require((text[ends[:, -1]] == ord("\n")).all())
         columns = np.tile(np.arange(shape[1]), shape[0])
-        return self._cells(text, plain.starts_of(ends.ravel()), ends.ravel(), columns).reshape(
-            shape
-        )
+        cells = self._cells(text, plain.starts_of(ends.ravel()), ends.ravel(), columns)
+        return cells.reshape(shape)
 
     def _sparse(self, lines: list[str]) -> Matrix:
         plain.require(all(line[0] == "{" and line[-1] == "}" for line in lines))

@@ -44,17 +44,17 @@ def arff_lines(data: MultiLabelInstances, options: WriteOptions) -> Iterator[str
     for attribute in columns.attributes:
         if attribute.name == bag_name:
             yield f"@attribute {quoted(attribute.name)} relational\n"
-            yield from (f"  {declaration(inner)}" for inner in _bag_attributes(data.features))
+            yield from (f"  {_declaration(inner)}" for inner in _bag_attributes(data.features))
             yield f"@end {quoted(attribute.name)}\n"
         else:
-            yield declaration(attribute)
+            yield _declaration(attribute)
     yield "\n@data\n"
     rows = _rows(columns, is_sparse and not data.is_bags)
     for row, weight in zip(rows, number_texts(data.weights), strict=True):
         yield f"{row}\n" if weight == "1" else f"{row},{{{weight}}}\n"
 
 
-def declaration(attribute: Attribute) -> str:
+def _declaration(attribute: Attribute) -> str:
     kind: str = attribute.kind
     if attribute.is_nominal:
         kind = "{" + ",".join(map(quoted, attribute.values)) + "}"

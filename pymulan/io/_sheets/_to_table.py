@@ -46,34 +46,26 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
     Columns take the types that they were trained on, and any others are then text. Without
     training data, types are inferred.
     """
-    options, trained_on = request.options, request.trained_on or ()
+    options = request.options
     columns = [column_of(sheet, j, options.missing) for j in range(len(sheet.names))]
-    as_text = _chosen(sheet, options, is_later_file=bool(trained_on))
-    known = {attribute.name: attribute for attribute in trained_on}
-    kept: Collection[int] = ()
-    if is_matched := not known.keys().isdisjoint(sheet.names):
-        as_text = {j for j, name in enumerate(sheet.names) if name not in known}
+    set_aside = _set_aside(sheet, options, is_later_file=bool(request.trained_on))
+    trained = {attribute.name: attribute for attribute in request.trained_on or ()}
+    if is_matched := not trained.keys().isdisjoint(sheet.names):
+        inputs = (j for j in range(len(columns)) if j not in label_columns)
+        features = {j: trained[sheet.names[j]] for j in inputs if sheet.names[j] in trained}
     else:
-        categories = [name for name in sheet.categories if sheet.names.index(name) not in as_text]
-        categories = [name for name in categories if name not in (*options.text, *options.dates)]
-        nominal = find_columns([*options.nominal, *categories], sheet.names, "nominal=", sheet.path)
-        known = {sheet.names[j]: columns[j].nominal_attribute() for j in nominal}
-        known |= _named_kinds(sheet, options, {*label_columns, *as_text})
-        kept = find_columns(options.keep, sheet.names, "keep=", sheet.path)
-        if sheet.has_index:
-            as_text = as_text - {0} if 0 in kept else as_text | {0}
-    inputs = [j for j in range(len(columns)) if j not in label_columns and j not in as_text]
-    declared = {j: known.get(columns[j].name) or _inferred(columns[j], j in kept) for j in inputs}
-    features = {j: attribute for j, attribute in declared.items() if attribute is not None}
+        features = _found_features(sheet, columns, label_columns, set_aside, options)
+
     numbers = {j for j, attribute in features.items() if attribute.kind == "numeric"}
     examined = numbers if request.is_unlabelled else numbers.union(label_columns)
     numeric = [columns[j] for j in sorted(examined)]
     decimal = options.decimal or decimal_mark(numeric, sheet.delimiter)
     if sheet.header_line and options.header is None and not is_matched:
         _check_header(sheet, [column for column in numeric if column.holds_numbers], decimal)
+
     quoted = set(sheet.quoted)
-    attributes = [Attribute(name, "string", is_quoted=name in quoted) for name in sheet.names]
-    cells, texts = np.zeros((len(sheet), len(columns))), {}
+    as_text = [Attribute(name, "string", is_quoted=name in quoted) for name in sheet.names]
+    attributes, cells, texts = list(as_text), np.zeros((len(sheet), len(columns))), {}
     for j, column in enumerate(columns):
         if j in label_columns:
             attributes[j] = Attribute(column.name)
@@ -83,14 +75,11 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
             attributes[j], cells[:, j] = _feature(column, features[j], is_matched, decimal, options)
         else:
             texts[j] = column.strings()
-    # An index that pandas or R added does not make the file's own first column the second.
-    first = min({*range(int(sheet.has_index), len(columns))} - {*label_columns}, default=0)
-    for j in () if is_matched else sorted(numbers.difference(kept)):
-        name = sheet.names[j]
-        if may_be_identifier(name, j == first) and is_identifier(name, cells[:, j], j == first):
-            sheet.warn(identifier_notice(name))
-            attributes[j] = Attribute(name, "string", is_quoted=name in quoted)
-            texts[j] = columns[j].strings()
+    if not is_matched:
+        candidates = [j for j in sorted(numbers) if sheet.names[j] not in options.keep]
+        for j in _identifiers(sheet, cells, candidates, label_columns):
+            sheet.warn(identifier_notice(sheet.names[j]))
+            attributes[j], texts[j] = as_text[j], columns[j].strings()
     return Table(
         tuple(attributes),
         cells,
@@ -103,7 +92,42 @@ def _typed(sheet: Sheet, label_columns: Sequence[int], request: Request) -> Tabl
     )
 
 
-def _chosen(sheet: Sheet, options: ReadOptions, is_later_file: bool) -> set[int]:
+def _found_features(
+    sheet: Sheet,
+    columns: Sequence[Column],
+    label_columns: Sequence[int],
+    set_aside: set[int],
+    options: ReadOptions,
+) -> dict[int, Attribute]:
+    """The features by position, as the options or the file declare them, or else as they look."""
+    not_nominal = {*options.text, *options.dates, *(sheet.names[j] for j in set_aside)}
+    categories = [name for name in sheet.categories if name not in not_nominal]
+    nominal = find_columns([*options.nominal, *categories], sheet.names, "nominal=", sheet.path)
+    declared = {sheet.names[j]: columns[j].nominal_attribute() for j in nominal}
+    declared |= _named_kinds(sheet, options, {*label_columns, *set_aside})
+    kept = find_columns(options.keep, sheet.names, "keep=", sheet.path)
+    if sheet.has_index:
+        set_aside = set_aside - {0} if 0 in kept else set_aside | {0}
+    inputs = [j for j in range(len(columns)) if j not in label_columns and j not in set_aside]
+    found = {j: declared.get(columns[j].name) or _inferred(columns[j], j in kept) for j in inputs}
+    return {j: attribute for j, attribute in found.items() if attribute is not None}
+
+
+def _identifiers(
+    sheet: Sheet, cells: Floats, candidates: Sequence[int], label_columns: Sequence[int]
+) -> list[int]:
+    """Of some columns of numbers, those that only name the rows."""
+    # An index that pandas or R added does not make the file's own first column the second.
+    first = min({*range(int(sheet.has_index), len(sheet.names))} - {*label_columns}, default=0)
+    return [
+        j
+        for j in candidates
+        if may_be_identifier(sheet.names[j], j == first)
+        and is_identifier(sheet.names[j], cells[:, j], j == first)
+    ]
+
+
+def _set_aside(sheet: Sheet, options: ReadOptions, is_later_file: bool) -> set[int]:
     """The columns that options give another job than that of a feature."""
     ignored, tags = options.ignore, options.tags
     if is_later_file:
@@ -125,10 +149,10 @@ def _named_kinds(
     sheet: Sheet, options: ReadOptions, taken: Collection[int]
 ) -> dict[str, Attribute]:
     """The columns that text= and dates= name. Those that are `taken` have another job."""
-    declared, as_text, as_dates = {}, Attribute("", "string"), Attribute("", "date")
+    declared = {}
     for asker, names, kind in (
-        ("text=", options.text, as_text),
-        ("dates=", options.dates, as_dates),
+        ("text=", options.text, Attribute("", "string")),
+        ("dates=", options.dates, Attribute("", "date")),
     ):
         for j in find_columns(names, sheet.names, asker, sheet.path):
             if j in taken:
