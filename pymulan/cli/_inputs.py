@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from .. import catalogue, classifier, evaluation, io
+from .. import _util, catalogue, classifier, evaluation, io
 from .. import data as datasets
 from ._console import say
 from ._options import read_options
@@ -15,7 +15,7 @@ def input_files(
     """What `load_parts` reads, and so no output may replace."""
     files = io.source_files(source, xml) + ([] if second is None else io.source_files(second))
     hierarchy = read_options(read).get("hierarchy")
-    return files if hierarchy is None else [*files, Path(hierarchy).expanduser()]
+    return files if hierarchy is None else [*files, _util.user_path(hierarchy)]
 
 
 def load_parts(

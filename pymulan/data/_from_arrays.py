@@ -191,6 +191,8 @@ def label_columns(frame: pd.DataFrame, labels: Sequence[str] | int) -> list[Any]
         if not 0 < labels < frame.shape[1]:
             raise DataError(f"{frame.shape[1]} columns cannot hold features and {labels} labels")
         return list(frame.columns[-labels:])
+    if isinstance(labels, str):
+        labels = [labels]
     for name in labels:
         if name not in frame.columns:
             raise DataError(unknown("label column", str(name), map(str, frame.columns)))

@@ -182,7 +182,7 @@ class MultiLabelInstances:
         ----------
         frame : data frame
             Of pandas, polars or Arrow.
-        labels : list of str or int
+        labels : str, list of str or int
             The label columns' names, or the number of them at the end.
         **options
             Those of `from_arrays`.

@@ -7,7 +7,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from .._util import PathLike
+from .._util import PathLike, user_path
 from ..data import DataError
 from ._label_xml import read_label_xml
 from ._options import names_in, uncompressed
@@ -82,7 +82,7 @@ def given_labels(xml: PathLike | None, labels: Any) -> LabelSource | None:
     if xml is not None and labels is not None:
         raise ValueError("xml and labels both say which columns are labels; give only one")
     if xml is not None:
-        return from_xml(Path(xml).expanduser())
+        return from_xml(user_path(xml))
     if labels is None:
         return None
     if isinstance(labels, str) and re.fullmatch(r"\s*-?[0-9]+\s*", labels):

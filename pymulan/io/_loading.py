@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from .._util import PathLike, nearest, unknown
+from .._util import PathLike, nearest, unknown, user_path
 from ..data import (
     DataError,
     DataWarning,
@@ -120,7 +120,7 @@ def load(
             labels = found.trailing_targets
     else:
         paths = [found]
-    label_file = None if xml is None else Path(xml).expanduser()
+    label_file = None if xml is None else user_path(xml)
     request = Request(Path(), reading, xml=label_file, nesting=nesting)
     if like is None:
         request = replace(request, labels=given_labels(xml, labels), task=task)
@@ -174,7 +174,7 @@ def source_files(source: PathLike, xml: PathLike | None = None) -> list[Path]:
     """The files on this machine that make up a source, which no output may replace."""
     found = _find(source)
     files = found.local_paths() if isinstance(found, NamedSet) else [found, xml_beside(found)]
-    return [Path(file).expanduser() for file in (*files, xml) if file is not None]
+    return [user_path(file) for file in (*files, xml) if file is not None]
 
 
 def _find(source: PathLike) -> Path | NamedSet:
@@ -183,7 +183,7 @@ def _find(source: PathLike) -> Path | NamedSet:
             f"load takes a path or a name, not a {type(source).__name__}; see "
             "MultiLabelInstances.from_frame, MultiLabelInstances.from_arrays and from_arff_dict"
         )
-    path, name = Path(source).expanduser(), os.fspath(source)
+    path, name = user_path(source), os.fspath(source)
     is_file = path.exists() and not path.is_dir()
     if not is_file and name.lower() in named_sets():
         return named_sets()[name.lower()]

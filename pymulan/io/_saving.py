@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .._util import PathLike, protect_inputs
+from .._util import PathLike, protect_inputs, user_path
 from ..data import Attribute, DataError, MultiLabelInstances, with_several_parents
 from ._formats import Format, format_of
 from ._label_file import must_write_xml, would_mislabel
@@ -36,7 +36,7 @@ def save_data(
     list of Path
         The data file, then the label file if there is one.
     """
-    path = Path(path).expanduser()
+    path = user_path(path)
     writing, suffix = WriteOptions.parse(options), uncompressed(path).suffix.lower()
     file_format = format_of(path, writing.format)
     if file_format is None or suffix == ".xml":

@@ -205,3 +205,9 @@ def test_no_two_columns_of_the_predictions_share_a_name(learner, name):
     )
     with pytest.raises(pm.DataError, match=f"would be named '{name}'"):
         output.to_frame()
+
+
+def test_one_name_is_one_label_column_and_not_its_letters():
+    frame = pd.DataFrame({"a": [0, 1], "b": [1, 1], "ab": [1, 0]})
+    data = pm.MultiLabelInstances.from_frame(frame, "ab")
+    assert (data.feature_names, data.label_names) == (["a", "b"], ["ab"])

@@ -96,3 +96,11 @@ def test_two_values_are_one_indicator_in_libsvm(tmp_path):
     X = pd.DataFrame({"sky": ["clear", "rain"] * 3})
     pm.MultiLabelInstances.from_arrays(X, Y).save(tmp_path / "rows.svm")
     assert pm.load(tmp_path / "rows.svm").X.toarray().ravel().tolist() == [0, 1] * 3
+
+
+def test_a_tilde_that_is_no_users_home_is_part_of_the_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data = pm.load("outings")
+    data.save("~draft.arff")
+    assert (tmp_path / "~draft.xml").is_file()
+    assert (pm.load("~draft.arff", xml="~draft.xml").Y == data.Y).all()
