@@ -39,7 +39,7 @@ def note_labels(frame: Any, targets: Targets, column_order: Sequence[str]) -> No
 def as_noted(targets: Targets, frame: Any) -> tuple[Targets, tuple[str, ...]]:
     """A frame's targets and column order as `note_labels` saw them, if they are the same labels."""
     notes = notes_on(frame)
-    if not notes or list(notes["label_values"]) != targets.names:
+    if list(notes.get("label_values", ())) != targets.names:
         return targets, ()
     labels = tuple(
         replace(label, values=tuple(values)) if values and label.is_nominal else label

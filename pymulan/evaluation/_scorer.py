@@ -58,7 +58,7 @@ class Scorer:
         return learner.target_means_
 
     def _parents(self, y: Any) -> Parents:
-        if not (notes := notes_on(y)):
+        if "hierarchy" not in (notes := notes_on(y)):
             raise ValueError(f"{self.name} needs the label frame of to_frames(), for its hierarchy")
         return parents_of(list(y.columns), notes["hierarchy"])
 

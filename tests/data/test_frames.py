@@ -211,3 +211,11 @@ def test_one_name_is_one_label_column_and_not_its_letters():
     frame = pd.DataFrame({"a": [0, 1], "b": [1, 1], "ab": [1, 0]})
     data = pm.MultiLabelInstances.from_frame(frame, "ab")
     assert (data.feature_names, data.label_names) == (["a", "b"], ["ab"])
+
+
+def test_labels_can_be_added_to_a_frame_that_has_notes_on_its_features():
+    table = pd.DataFrame({"seen": pd.date_range("2024-01-01", periods=4), "a": [0, 1, 0, 1]})
+    X, Y = pm.MultiLabelInstances.from_frame(table, 1).to_frames()
+    data = pm.MultiLabelInstances.from_frame(X.assign(b=1 - Y["a"]), 1)
+    assert data.features.attributes[0].kind == "date"
+    assert data.Y[:, 0].tolist() == [1, 0, 1, 0]
