@@ -3,12 +3,12 @@ from ._bags import Bags as Bags
 from ._boost import MIMLBoost as MIMLBoost
 from ._chains import ECCMIMLSVMPlus as ECCMIMLSVMPlus
 from ._chains import ELDCTMIMLSVMPlus as ELDCTMIMLSVMPlus
+from ._draws import sample_instances as sample_instances
 from ._fast import MIMLfast as MIMLfast
 from ._hausdorff import hausdorff as hausdorff
 from ._instance_kernel import ColumnGroup as ColumnGroup
 from ._instance_kernel import InstanceKernel as InstanceKernel
 from ._instance_kernel import gamma_value as gamma_value
-from ._instance_kernel import sample_instances as sample_instances
 from ._instance_svms import M3MIML as M3MIML
 from ._instance_svms import SISLMIML as SISLMIML
 from ._instance_wrapper import InstanceWrapper as InstanceWrapper

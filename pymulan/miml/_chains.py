@@ -25,14 +25,8 @@ from ._bag_kernel import kernel_sums
 from ._bags import Bags
 from ._base import ANY_DECISION, THRESHOLD_FOLDS, BagLearner, held_out_scores
 from ._dependency_tree import draw_tree, prim_tree
-from ._instance_kernel import (
-    GAMMA,
-    NORMALIZATION,
-    Columns,
-    InstanceKernel,
-    generator,
-    sample_instances,
-)
+from ._draws import generator, sample_instances
+from ._instance_kernel import GAMMA, NORMALIZATION, Columns, InstanceKernel
 from ._limits import LANDMARKS, chosen_landmarks
 from ._links import BagSums, Chains
 from ._nystroem import NystroemMap

@@ -20,8 +20,8 @@ from .._util import (
 from ..data import Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner
+from ._draws import generator
 from ._fast_steps import Averaged, Problem, Progress, train_epoch
-from ._instance_kernel import generator
 from ._preprocessing import PREPROCESS, Preprocessing
 
 _CELLS_IN_BATCH = 1 << 20

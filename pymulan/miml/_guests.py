@@ -12,8 +12,8 @@ import numpy as np
 
 from .._util import Floats
 from ._bags import Bags
+from ._draws import generator
 from ._hausdorff import POOLING, hausdorff
-from ._instance_kernel import generator
 
 _HOSTS, _CANDIDATES = 8, 64
 _SEED = 1

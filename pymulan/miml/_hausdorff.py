@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from .._util import Floats, number, one_of
+from .._util import Floats, one_of
 from ._bags import Bags
 
 DISTANCE = one_of("maximal", "average", "minimal")
-SHARE = number(0, 1, closed="right")
 POOLING = {"maximal": np.maximum, "average": np.add, "minimal": np.minimum}
 
 

@@ -11,6 +11,7 @@ from scipy import sparse
 from .._util import POSITIVE, Bools, Estimator, Floats, Ints, Matrix, one_of, side_by_side, unknown
 from ..data import DataError, Features
 from ._bags import Bags, scaled_columns
+from ._draws import sample_instances
 from ._preprocessing import Preprocessing
 
 Columns: TypeAlias = Sequence[int | str] | None
@@ -104,17 +105,6 @@ def gamma_value(gamma: float | str, instances: Matrix) -> float:
     rounding = max(1e-14 * distances.max(), 10 * np.abs(distances.diagonal()).max())
     distinct = distances[distances > rounding]
     return float(1 / np.median(distinct)) if distinct.size else 1.0
-
-
-def sample_instances(instances: Matrix, count: int, seed: int) -> Bags:
-    """At most `count` instances, drawn without replacement."""
-    drawn = generator(seed).permutation(instances.shape[0])[:count]
-    return Bags.singletons(instances[np.sort(drawn)])
-
-
-def generator(seed: int) -> np.random.Generator:
-    """NumPy's generator for any whole number; Java's seeds may be negative."""
-    return np.random.default_rng(int(seed) % 2**64)
 
 
 def _column_mask(names: Sequence[str], columns: Columns) -> Bools:

@@ -10,8 +10,8 @@ from .._util import SEED, Array, Floats, check_parameters, parameter, seed_of, w
 from ..data import DataError
 from ._bags import Bags
 from ._guests import guest_scores
-from ._hausdorff import DISTANCE, SHARE, hausdorff
-from ._medoids import Group, medoid_distances
+from ._hausdorff import DISTANCE, hausdorff
+from ._medoids import SHARE, Group, medoid_distances
 from ._preprocessing import PREPROCESS, Preprocessing
 from ._summary import BagsToRows, bag_features
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._util import Floats, Ints
+from .._util import Floats, Ints, number
 from ._bags import Bags
+from ._draws import generator
 from ._hausdorff import hausdorff
-from ._instance_kernel import generator
 from ._limits import MOST_EXACT_BAGS, affordable_columns, announce, check_pairs
+
+SHARE = number(0, 1, closed="right")
 
 _MOST_ROUNDS = 100
 _SAMPLED_FOR_A_MEDOID = 5

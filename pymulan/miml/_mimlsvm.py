@@ -7,11 +7,11 @@ from ..data import Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner
 from ._guests import guest_scores
-from ._hausdorff import DISTANCE, SHARE, hausdorff
+from ._hausdorff import DISTANCE, hausdorff
 from ._instance_kernel import GAMMA, gamma_value
 from ._limits import MOST_EXACT_BAGS, affordable_columns
-from ._medoids import Group, medoid_distances
-from ._mimlsvm_plus import MappedBags, mapped_scores
+from ._mapped_bags import MappedBags, mapped_scores
+from ._medoids import SHARE, Group, medoid_distances
 from ._preprocessing import PREPROCESS, Preprocessing
 
 

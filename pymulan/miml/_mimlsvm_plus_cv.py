@@ -23,7 +23,8 @@ from ..measures import find_measure
 from ._base import ANY_DECISION, BagLearner
 from ._instance_kernel import NORMALIZATION, InstanceKernel
 from ._limits import LANDMARKS, chosen_landmarks
-from ._mimlsvm_plus import MappedBags, MIMLSVMPlus
+from ._mapped_bags import MappedBags
+from ._mimlsvm_plus import MIMLSVMPlus
 from ._preprocessing import PREPROCESS, Preprocessing
 from ._svm import CLASS_WEIGHT
 

@@ -20,7 +20,7 @@ from ..data import MISSING_LABEL, Features, MultiLabelInstances
 from ._base import FIXED_DECISION, BagLearner
 from ._instance_kernel import GAMMA, NORMALIZATION, Columns, InstanceKernel
 from ._limits import LANDMARKS, chosen_landmarks
-from ._mimlsvm_plus import MappedBags, mapped_scores
+from ._mapped_bags import MappedBags, mapped_scores
 from ._preprocessing import PREPROCESS
 from ._svm import CLASS_WEIGHT, LinearScores, fit_kernel_svms, fit_sharing_svms, svm_costs
 

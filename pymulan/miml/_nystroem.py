@@ -11,7 +11,8 @@ from .._util import Estimator, Floats, seed_of
 from ..data import Features
 from ._bag_kernel import kernel_sums
 from ._bags import Bags
-from ._instance_kernel import InstanceKernel, sample_instances
+from ._draws import sample_instances
+from ._instance_kernel import InstanceKernel
 from ._limits import check_memory
 from ._preprocessing import inverse_root
 

@@ -9,10 +9,10 @@ from ..data import Features, MultiLabelInstances
 from ._bags import Bags
 from ._base import FIXED_DECISION, BagLearner
 from ._guests import guest_scores
-from ._hausdorff import SHARE, hausdorff
+from ._hausdorff import hausdorff
 from ._least_squares import least_squares
 from ._limits import MOST_EXACT_BAGS
-from ._medoids import Group, medoid_distances
+from ._medoids import SHARE, Group, medoid_distances
 from ._preprocessing import PREPROCESS, Preprocessing
 
 
