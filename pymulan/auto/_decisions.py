@@ -60,12 +60,10 @@ class Rules:
         cases = Cases(inputs[complete], ~is_labelled[complete], weights)
         emptiness = fit_logistic(cases, np.array([1.0, 0]), np.array([4, 0.1]))
         few = complete[:: 1 + len(complete) // _MOST_ROWS_FOR_LABELSETS]
-        labelsets = None
-        if len(few):
-            truth, scores, weights = labels[few] == 1, log_odds[few], rows.weights[few]
-            fitted, is_right = Labelsets.fit(truth, scores, logit(training.frequencies), weights)
-            is_cut_right = (_cut(expit(scores), 0.5, needs_a_label) == truth).all(axis=1)
-            labelsets = fitted if weights @ is_right > weights @ is_cut_right else None
+        priors = logit(training.frequencies)
+        labelsets = _labelsets_if_better(
+            labels[few] == 1, log_odds[few], priors, rows.weights[few], needs_a_label
+        )
         thresholds = _thresholds(log_odds, rows.weights, training)
         return cls(thresholds, needs_a_label, emptiness, labelsets)
 
@@ -83,6 +81,17 @@ class Rules:
             of_none = expit(_emptiness_inputs(log_odds) @ self.emptiness)
             return _best_for_each_row(OBJECTIVES[name], chances, of_none)
         return _cut(chances, (self.thresholds[_MACRO_F] + 0.5) / 2, self.needs_a_label)
+
+
+def _labelsets_if_better(
+    truth: Bools, log_odds: Floats, priors: Floats, weights: Floats, needs_a_label: bool
+) -> Labelsets | None:
+    """None unless they get more of these rows wholly right than a cut at one half does."""
+    if not len(truth):
+        return None
+    labelsets, is_right = Labelsets.fit(truth, log_odds, priors, weights)
+    is_cut_right = (_cut(expit(log_odds), 0.5, needs_a_label) == truth).all(axis=1)
+    return labelsets if weights @ is_right > weights @ is_cut_right else None
 
 
 def _cut(chances: Floats, thresholds: Floats | float, with_best: bool) -> Bools:

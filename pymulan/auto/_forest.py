@@ -57,10 +57,9 @@ def forest(task: Task) -> Fitted | None:
     if n_rows * width > _MOST_INPUT_CELLS:
         return None
     trees, seconds, n_cells = [], 0.0, 0
+    most_trees = min(_FEWEST_TREES + 2 * n_rows, _MOST_TREES)
     # What a tree costs depends on how evenly it splits, which only growing it shows.
-    for tree in islice(
-        _trees(task, matrix.toarray()), min(_FEWEST_TREES + 2 * n_rows, _MOST_TREES)
-    ):
+    for tree in islice(_trees(task, matrix.toarray()), most_trees):
         trees.append(tree)
         seconds += _SECONDS_PER_TREE + tree.n_visits * _SECONDS_PER_VISIT
         n_cells += tree.marks.nnz + _CELLS_PER_NODE * tree.nodes.node_count
@@ -105,9 +104,8 @@ def _mean_marks(sample: Sample, leaves: Array, weights: Floats, n_nodes: int) ->
     rows = np.flatnonzero(weights)
     shares = weights[rows] / np.bincount(leaves, weights)[leaves[rows]]
     places = leaves[rows].astype(np.int32), rows.astype(np.int32)
-    return (
-        sparse.csr_array((shares.astype(np.float32), places), (n_nodes, len(sample))) @ sample.marks
-    )
+    averaging = sparse.csr_array((shares.astype(np.float32), places), (n_nodes, len(sample)))
+    return averaging @ sample.marks
 
 
 def _out_of_bag(model: ForestScores, leaves: Array) -> Array:

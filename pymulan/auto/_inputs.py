@@ -74,33 +74,20 @@ class Inputs:
     @classmethod
     def fit(cls, features: Features, n_terms: int) -> Self:
         """The last `n_terms` features come from texts."""
-        matrix = _one_hot(features)
-        n_rows, width = matrix.shape
+        columns = _Columns.of(_one_hot(features))
+        width = len(columns.largest)
         from_text = np.arange(width) >= width - n_terms
-        lows, highs = column_ranges(matrix)
-        is_known = ~np.isnan(matrix.data)
-        columns, largest = matrix.indices[is_known], np.maximum(-lows, highs)
-        shares, n_filled = (
-            matrix.data[is_known] / largest[columns],
-            np.bincount(columns, None, width),
-        )
         # A value of one row can teach nothing about another.
-        is_used = (lows < highs) & (n_filled > 1)
-        is_own_word, is_weighted = _words(is_used & ~from_text, n_filled / n_rows, largest)
-        is_term = from_text | is_weighted
-        units = np.where(is_term, 1, largest)
-        if (is_count := is_own_word & ~is_term).any():
-            usual_shares = (
-                np.bincount(columns, np.abs(shares), width)[is_count] / n_filled[is_count]
-            )
-            usual_length = np.sqrt(n_filled[is_count].sum() / n_rows)
-            units[is_count] *= usual_shares * (
-                usual_length / _LENGTH_BESIDE_TERMS if n_terms else 1
-            )
-        is_word = is_own_word | (is_used & from_text)
+        is_used = columns.varies & (columns.n_filled > 1)
+        is_own_word, is_weighted = _words(is_used & ~from_text, columns)
+        is_word, is_term = is_own_word | (is_used & from_text), from_text | is_weighted
+
+        units = np.where(is_term, 1, columns.largest)
+        is_count = is_own_word & ~is_term
+        units[is_count] *= _usual_counts(columns, is_count, beside_terms=n_terms > 0)
+
         numbers, words = np.flatnonzero(is_used & ~is_word), np.flatnonzero(is_word)
-        n_known = n_rows - np.bincount(matrix.indices[~is_known], None, width)
-        means = np.bincount(columns, shares, width)[numbers] / n_known[numbers]
+        means = columns.sums[numbers] / columns.n_known[numbers]
         return cls(numbers, words, units, means, is_term[words])
 
     def transform(self, features: Features) -> Table:
@@ -112,18 +99,63 @@ class Inputs:
         return Table(canonical_matrix(numbers), canonical_matrix(words), self.are_terms)
 
 
+@dataclass(frozen=True, eq=False)
+class _Columns:
+    """What each column's known cells are like. Sums are in units of `largest`, lest they overflow.
+
+    A cell is filled if it is neither missing nor 0.
+    """
+
+    n_rows: int
+    n_known: Ints
+    n_filled: Ints
+    varies: Bools
+    largest: Floats
+    sums: Floats
+    absolute_sums: Floats
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> Self:
+        n_rows, width = matrix.shape
+        lows, highs = column_ranges(matrix)
+        largest = np.maximum(-lows, highs)
+        is_known = ~np.isnan(matrix.data)
+        columns = matrix.indices[is_known]
+        shares = matrix.data[is_known] / largest[columns]
+        return cls(
+            n_rows=n_rows,
+            n_known=n_rows - np.bincount(matrix.indices[~is_known], minlength=width),
+            n_filled=np.bincount(columns, minlength=width),
+            varies=lows < highs,
+            largest=largest,
+            sums=np.bincount(columns, shares, width),
+            absolute_sums=np.bincount(columns, np.abs(shares), width),
+        )
+
+
 def _one_hot(features: Features) -> sparse.csr_array:
     """Sparse from the start, since the indicators may be many."""
     return one_hot(Features(sparse.csr_array(features.matrix), features.attributes))
 
 
-def _words(is_candidate: Bools, filled_shares: Floats, largest: Floats) -> tuple[Bools, Bools]:
+def _words(is_candidate: Bools, columns: _Columns) -> tuple[Bools, Bools]:
     """The columns that are words, and those of them that the user has weighted to fractions."""
+    filled_shares, largest = columns.n_filled / columns.n_rows, columns.largest
     if is_candidate.sum() < _FEWEST_WORDS or filled_shares[is_candidate].mean() >= _DENSEST_WORDS:
         is_candidate = np.zeros_like(is_candidate)
     are_fractions = 2 * np.sum(is_candidate & (largest < 1)) > is_candidate.sum()
     is_weighted = is_candidate & are_fractions & (largest <= 1)
     return is_weighted | (is_candidate & (filled_shares <= _COMMONEST_WORD)), is_weighted
+
+
+def _usual_counts(columns: _Columns, is_count: Bools, beside_terms: bool) -> Floats:
+    """The mean filled cell of these words; beside a text, raised so that they do not drown it."""
+    n_filled = columns.n_filled[is_count]
+    usual = columns.absolute_sums[is_count] / n_filled
+    if not beside_terms:
+        return usual
+    usual_length = np.sqrt(n_filled.sum() / columns.n_rows)
+    return usual * (usual_length / _LENGTH_BESIDE_TERMS)
 
 
 def _divided(cells: Floats, units: Floats) -> Floats:

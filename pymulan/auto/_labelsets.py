@@ -38,10 +38,8 @@ class Labelsets:
             return_counts=True,
         )
         kept = np.argsort(-counts, kind="stable")[:_MOST_SETS]
-        sets, is_own = (
-            sparse.csr_array(truth[firsts[kept]], dtype=float),
-            own.reshape(-1, 1) == kept,
-        )
+        sets = sparse.csr_array(truth[firsts[kept]], dtype=float)
+        is_own = own.reshape(-1, 1) == kept
         sizes = sets.sum(axis=1)
         traits = np.column_stack([np.log(counts[kept]), sets @ priors, sizes, sizes == 0])
         others = counts[kept] - is_own

@@ -111,9 +111,8 @@ class AutoLearner(MultiLabelLearner):
             precision` is Mulan's. `seconds` is the wall time of fitting, or of combining.
         """
         check_is_fitted(self)
-        return pd.DataFrame.from_dict(self.summary_lines_, "index", columns=COLUMNS).rename_axis(
-            "member"
-        )
+        lines = pd.DataFrame.from_dict(self.summary_lines_, "index", columns=COLUMNS)
+        return lines.rename_axis("member")
 
     @property
     def _encoder(self) -> TableEncoder:
@@ -162,6 +161,5 @@ class AutoLearner(MultiLabelLearner):
         with one_native_thread():
             log_odds = self.ensemble_.log_odds(self.inputs_.transform(encoded))
         chances = expit(log_odds)
-        return MultiLabelOutput(
-            self.ensemble_.rules.decide(self.target, log_odds, chances), chances
-        )
+        decisions = self.ensemble_.rules.decide(self.target, log_odds, chances)
+        return MultiLabelOutput(decisions, chances)

@@ -52,18 +52,15 @@ def neighbours(task: Task) -> Fitted | None:
         return None
     space = Space.ranked(sample.table)
     points = space.points(sample.table)
-    if (
-        len(task.held_out) * len(sample) * seconds_per_distance(points, _metric(points))
-        > task.seconds
-    ):
+    n_distances = len(task.held_out) * len(sample)
+    if n_distances * seconds_per_distance(points, _metric(points)) > task.seconds:
         return None
     model = NeighbourScores(space, points, sample.marks, sample.weights, sample.frequencies)
     held_out = np.empty((len(task.held_out), sample.n_labels), np.float32)
     for block in blocks(len(held_out)):
         rows = task.held_out[block]
-        held_out[block] = model.scores(
-            sample.table.take(rows), task.units[rows, None] == task.units
-        )
+        is_own_unit = task.units[rows, None] == task.units
+        held_out[block] = model.scores(sample.table.take(rows), is_barred=is_own_unit)
     return Fitted("neighbours", model, held_out)
 
 

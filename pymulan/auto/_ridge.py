@@ -117,7 +117,9 @@ def weighted_ridge(task: Task) -> Fitted | None:
     # Among numbers, an approximation of it adds nothing to the other members.
     if n_landmarks < len(table) and not has_words:
         return None
-    ridge = _Ridge("squared", n_landmarks, *((1.0, 0.3) if has_words else (2.0, 0.9)))
+    ridge = _Ridge("squared", n_landmarks)
+    if not has_words:
+        ridge = replace(ridge, rate=2.0, penalty=0.9)
     return _by_folds("weighted ridge", ridge, task, space.by_relevance)
 
 

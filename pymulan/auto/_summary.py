@@ -9,7 +9,6 @@ from ._logistic import log_losses
 from ._task import Sample, blocks
 
 COLUMNS = ["weight", "skill", "log loss", "average precision", "seconds"]
-TOGETHER = "all together"
 
 _MOST_CELLS_RANKED = 1 << 21
 
@@ -29,7 +28,7 @@ class Summary:
         self._note(name, log_odds, _summed_log_losses(self._rows, log_odds), seconds, weight)
 
     def close(self, log_odds: Array, seconds: float) -> None:
-        self.add(TOGETHER, log_odds, seconds)
+        self.add("all together", log_odds, seconds)
         self._note("label frequencies", self._guess, self._losses_by_chance, 0.0, np.nan)
 
     def _note(

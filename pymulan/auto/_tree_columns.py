@@ -43,10 +43,8 @@ class TreeColumns:
 
     def matrix(self, table: Table) -> sparse.csr_array:
         """In single precision, as trees compare them."""
-        measured, (first, second) = (
-            table.numbers[:, self.paired],
-            np.triu_indices(len(self.paired), 1),
-        )
+        measured = table.numbers[:, self.paired]
+        first, second = np.triu_indices(len(self.paired), 1)
         scaled = measured / self.deviations
         pairs = measured[:, first] * measured[:, second], scaled[:, first] - scaled[:, second]
         blocks = [table.numbers, *pairs, table.words[:, self.words]]

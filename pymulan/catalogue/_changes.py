@@ -214,8 +214,8 @@ _MANY_BAGS = Change(lambda _, data: data.n_rows > MOST_EXACT_BAGS, revision="man
 
 
 def _outgrows_the_kernel(learner: Any, data: Situation) -> bool:
-    n_tables = 1 + min(getattr(learner, "max_cluster_size", 1), data.n_labels) ** 2
-    return not is_exact_affordable(data.n_rows, data.n_instances, n_tables)
+    labels_at_once = min(getattr(learner, "max_cluster_size", 1), data.n_labels)
+    return not is_exact_affordable(data.n_rows, data.n_instances, labels_at_once)
 
 
 def _takes_landmarks(learner: Any, data: Situation) -> bool:

@@ -28,7 +28,7 @@ from ..classifier import (
 from ..data import Features, MultiLabelInstances
 from ..singlelabel import final_learner, takes_weights
 from ._bags import Bags
-from ._preprocessing import without_empty_bags
+from ._preprocessing import instance_rows, without_empty_bags
 
 _DEFAULT_TREES = 50
 
@@ -135,7 +135,7 @@ class InstanceWrapper(MultiLabelLearner):
         return MultiLabelOutput(decisions, confidences, probabilistic=probabilistic)
 
     def _instance_scores(self, features: Features) -> Floats:
-        return _scores_in(self.learner_.make_prediction(_instances(features)[0]))
+        return _scores_in(self.learner_.make_prediction(instance_rows(features)))
 
     def _pooled(self, bags: Bags, by_instance: Floats) -> Floats:
         if self.aggregate == "max":
@@ -154,7 +154,7 @@ def _instances(features: Features) -> tuple[Features, Bags]:
     """The instances as rows, and as bags by which to pool them."""
     features = without_empty_bags(features)
     assert features.offsets is not None
-    return Features(features.matrix, features.attributes), Bags(features.matrix, features.offsets)
+    return instance_rows(features), Bags(features.matrix, features.offsets)
 
 
 def _can_weigh(member: MultiLabelLearner) -> bool:

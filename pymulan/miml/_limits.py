@@ -31,20 +31,23 @@ def affordable_columns(n_bags: int) -> int:
     return min(max(_CELLS_OF_A_NARROW_TABLE // n_bags, _FEWEST_COLUMNS), _MOST_COLUMNS)
 
 
-def is_exact_affordable(n_bags: int, n_instances: int, n_tables: int = 2) -> bool:
-    return n_tables * n_bags**2 <= _EXACT_CELLS and n_instances <= MOST_EXACT_INSTANCES
+def is_exact_affordable(n_bags: int, n_instances: int, labels_at_once: int = 1) -> bool:
+    return (
+        _exact_cells(n_bags, labels_at_once) <= _EXACT_CELLS and n_instances <= MOST_EXACT_INSTANCES
+    )
 
 
-def chosen_landmarks(learner: Estimator, bags: Bags, n_tables: int = 2) -> int | None:
-    """What the learner's `n_landmarks` comes to. None is exact, in `n_tables` of bags x bags."""
+def chosen_landmarks(learner: Estimator, bags: Bags, labels_at_once: int = 1) -> int | None:
+    """What the learner's `n_landmarks` comes to. None is the exact kernel."""
     name, asked = type(learner).__name__, learner.n_landmarks
     if asked != "auto":
-        n_cells = (
-            n_tables * len(bags) ** 2 if asked is None else len(bags) * min(asked, bags.n_instances)
-        )
+        if asked is None:
+            n_cells = _exact_cells(len(bags), labels_at_once)
+        else:
+            n_cells = len(bags) * min(asked, bags.n_instances)
         check_memory(f"{name}(n_landmarks={asked})", bags, n_cells, f"{name}(n_landmarks='auto')")
         return None if asked is None else int(asked)
-    if is_exact_affordable(len(bags), bags.n_instances, n_tables):
+    if is_exact_affordable(len(bags), bags.n_instances, labels_at_once):
         return None
     count = affordable_columns(len(bags))
     announce(name, bags, f"approximates its kernel from {count:,} landmarks; see n_landmarks")
@@ -69,6 +72,11 @@ def check_pairs(name: str, bags: Bags, n_others: int) -> None:
             f"{name} would compare {n_pairs:.1e} pairs of instances for {_described(bags)}, and "
             f"its limit is {_REFUSED_PAIRS:.0e}; use MIMLSVMPlus() or AutoLearner(), which scale"
         )
+
+
+def _exact_cells(n_bags: int, labels_at_once: int) -> int:
+    """The kernel of the bags, and that of the (bag, label) pairs which one SVM learns from."""
+    return n_bags**2 + (labels_at_once * n_bags) ** 2
 
 
 def _described(bags: Bags) -> str:

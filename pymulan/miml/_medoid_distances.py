@@ -11,7 +11,7 @@ from ..data import DataError
 from ._bags import Bags
 from ._guests import guest_scores
 from ._hausdorff import DISTANCE, hausdorff
-from ._medoids import SHARE, Group, medoid_distances
+from ._medoids import SHARE, medoid_distances, whole_group
 from ._preprocessing import PREPROCESS, Preprocessing
 from ._summary import BagsToRows, bag_features
 
@@ -93,7 +93,7 @@ class MedoidDistances(BagsToRows):
             raise DataError("MedoidDistances cannot choose medoids without bags")
         self.preprocessing_ = Preprocessing.fitted(features, self.preprocess)
         bags = self.preprocessing_.bags(features)
-        everyone = Group(np.arange(len(bags)), max(1, round(self.medoid_share * len(bags))))
+        everyone = whole_group(bags, self.medoid_share)
         self.medoid_indices_, distances = medoid_distances(
             "MedoidDistances", bags, [everyone], self.distance, seed_of(self)
         )

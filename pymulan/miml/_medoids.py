@@ -24,6 +24,11 @@ class Group(NamedTuple):
     n_medoids: int
 
 
+def whole_group(bags: Bags, share: float) -> Group:
+    """All the bags, of which this share, but at least one, are to be medoids."""
+    return Group(np.arange(len(bags)), max(1, round(share * len(bags))))
+
+
 def medoid_distances(
     owner: str, bags: Bags, groups: Sequence[Group], distance: str, seed: int
 ) -> tuple[Ints, Floats]:

@@ -1,7 +1,5 @@
 """MIMLSVM: bags as vectors of distances to medoids."""
 
-import numpy as np
-
 from .._util import POSITIVE, SEED, Floats, parameter, with_parameters
 from ..data import Features, MultiLabelInstances
 from ._bags import Bags
@@ -11,7 +9,7 @@ from ._hausdorff import DISTANCE, hausdorff
 from ._instance_kernel import GAMMA, gamma_value
 from ._limits import MOST_EXACT_BAGS, affordable_columns
 from ._mapped_bags import MappedBags, mapped_scores
-from ._medoids import SHARE, Group, medoid_distances
+from ._medoids import SHARE, medoid_distances, whole_group
 from ._preprocessing import PREPROCESS, Preprocessing
 
 
@@ -74,7 +72,7 @@ class MIMLSVM(BagLearner):
     def _fit_bags(self, data: MultiLabelInstances) -> None:
         self.preprocessing_ = Preprocessing.fitted(data.features, self.preprocess)
         bags = self.preprocessing_.bags(data.features)
-        everyone = Group(np.arange(len(bags)), max(1, round(self.medoid_share * len(bags))))
+        everyone = whole_group(bags, self.medoid_share)
         chosen, vectors = medoid_distances("MIMLSVM", bags, [everyone], self.distance, self._seed)
         self.medoids_, self.gamma_ = bags.take(chosen), gamma_value(self.gamma, vectors)
         n_landmarks = None if len(bags) <= MOST_EXACT_BAGS else affordable_columns(len(bags))

@@ -112,7 +112,7 @@ class EMIMLSVMPlus(BagLearner):
         self.kernel_ = InstanceKernel.of_learner(self, data.features)
         self.gamma_, bags = self.kernel_.gamma, self.kernel_.bags(data.features)
         self.clusters_ = cluster_labels(data.Y, self.max_cluster_size)
-        self.n_landmarks_ = chosen_landmarks(self, bags, 1 + max(map(len, self.clusters_)) ** 2)
+        self.n_landmarks_ = chosen_landmarks(self, bags, max(map(len, self.clusters_)))
         mapped = MappedBags.of(bags, self.normalization, self.n_landmarks_, self._seed)
         fit = _fit_on_kernel if self.n_landmarks_ is None else fit_sharing_svms
         costs = svm_costs(data.Y, data.weights, self.C, self.class_weight)

@@ -79,9 +79,8 @@ class InstanceVectors:
         """The transformation that a learner's parameters ask for, and the bags transformed."""
         kernel = InstanceKernel.fitted(features, learner.gamma, learner.preprocess)
         bags = kernel.bags(features)
-        n_cells = (
-            _TABLES_OF_INSTANCES * bags.n_instances * min(learner.n_landmarks, bags.n_instances)
-        )
+        width = min(learner.n_landmarks, bags.n_instances)
+        n_cells = _TABLES_OF_INSTANCES * bags.n_instances * width
         check_memory(type(learner).__name__, bags, n_cells, "fewer n_landmarks, or MIMLSVMPlus()")
         alone = Bags.singletons(bags.instances)
         nystroem, vectors = NystroemMap.fitted(alone, "sum", learner.n_landmarks, seed_of(learner))

@@ -22,7 +22,7 @@ from .._util import (
 )
 from ..classifier import bags_of_one
 from ..data import DataError, Features, MultiLabelInstances, make_features
-from ..singlelabel import SchemaEstimator, one_hot
+from ..singlelabel import SchemaEstimator, one_hot, one_hot_names
 from ._preprocessing import without_empty_bags
 
 
@@ -116,10 +116,7 @@ class BagSummary(BagsToRows):
             A name for each column of the summary.
         """
         check_is_fitted(self)
-        columns = []
-        for attribute in self.attributes_:
-            values = attribute.values if len(attribute.values) > 2 else attribute.values[-1:]
-            columns += [f"{attribute.name}={value}" for value in values] or [attribute.name]
+        columns = one_hot_names(self.attributes_)
         names = [f"{part}({column})" for part in self.statistic.split("-") for column in columns]
         return np.array(names, dtype=object)
 
