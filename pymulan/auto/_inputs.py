@@ -111,8 +111,8 @@ class _Columns:
     n_filled: Ints
     varies: Bools
     largest: Floats
-    sums: Floats
-    absolute_sums: Floats
+    sums: Array
+    absolute_sums: Array
 
     @classmethod
     def of(cls, matrix: sparse.csr_array) -> Self:

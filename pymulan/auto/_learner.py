@@ -22,7 +22,7 @@ from ..classifier import MultiLabelLearner, MultiLabelOutput, Offers, in_blocks,
 from ..data import DataError, DataWarning, Features, MultiLabelInstances, identifier_columns
 from ..encoding import TableEncoder
 from ..measures import LABEL_MEASURE
-from ..miml import instance_rows, without_empty_bags
+from ..miml import check_magnitudes, instance_rows, without_empty_bags
 from ._bag_summaries import BagInputs
 from ._ensemble import Ensemble
 from ._inputs import Inputs
@@ -153,6 +153,7 @@ class AutoLearner(MultiLabelLearner):
     def _encoded(self, features: Features) -> Features:
         if not features.is_bags:
             return self.encoder_.encode(features)
+        check_magnitudes(features)
         bags = without_empty_bags(features)
         instances = self.encoder_.encode(instance_rows(bags))
         return Features(instances.matrix, instances.attributes, bags.offsets)

@@ -29,6 +29,7 @@ from ._nystroem import NystroemMap as NystroemMap
 from ._pairwise import bag_kernel as bag_kernel
 from ._pairwise import hausdorff_distances as hausdorff_distances
 from ._preprocessing import Preprocessing as Preprocessing
+from ._preprocessing import check_magnitudes as check_magnitudes
 from ._preprocessing import instance_rows as instance_rows
 from ._preprocessing import without_empty_bags as without_empty_bags
 from ._rbf import MIMLRBF as MIMLRBF

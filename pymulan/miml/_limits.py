@@ -32,9 +32,8 @@ def affordable_columns(n_bags: int) -> int:
 
 
 def is_exact_affordable(n_bags: int, n_instances: int, labels_at_once: int = 1) -> bool:
-    return (
-        _exact_cells(n_bags, labels_at_once) <= _EXACT_CELLS and n_instances <= MOST_EXACT_INSTANCES
-    )
+    n_cells = _exact_cells(n_bags, labels_at_once)
+    return n_cells <= _EXACT_CELLS and n_instances <= MOST_EXACT_INSTANCES
 
 
 def chosen_landmarks(learner: Estimator, bags: Bags, labels_at_once: int = 1) -> int | None:

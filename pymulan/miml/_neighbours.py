@@ -193,7 +193,10 @@ def _own_distances(owner: str, training: Bags) -> Iterator[tuple[slice, Array]]:
 
 def _distances(bags: Bags, training: Bags) -> Array:
     """In single precision, so that equal distances tie."""
-    return hausdorff(bags, training, "average").astype(np.float32)
+    distances = hausdorff(bags, training, "average")
+    if (farthest := distances.max(initial=0)) > float(np.finfo(np.float32).max):
+        raise DataError(f"two bags lie {farthest:.0e} apart, too far to compare; rescale them")
+    return distances.astype(np.float32)
 
 
 def _nearest(distances: Array, count: int) -> Ints:

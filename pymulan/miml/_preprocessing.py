@@ -6,14 +6,16 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler, normalize
 
-from .._util import NONE, Floats, Matrix, column_ranges, one_of, stacked, stored_cells
-from ..data import Features
+from .._util import NONE, Floats, Matrix, column_ranges, first_cell, one_of, stacked, stored_cells
+from ..data import DataError, Features
 from ..singlelabel import PlainEncoding, one_hot
 from ._bags import Bags, scaled_columns
 
 PREPROCESS = one_of("auto", "standard", "whiten", "min-max", "l2", "sqrt-l2") | NONE
 
 _SPARSE_BELOW_DENSITY = 0.05
+# Variances and distances are sums of squares, which must not overflow.
+_LARGEST = 1e100
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Preprocessing:
 
     @classmethod
     def fitted(cls, features: Features, preprocess: str | None) -> "Preprocessing":
+        check_magnitudes(features)
         features = without_empty_bags(features)
         # The values decide the storage, so that a sparse file and its dense copy give one model.
         keeps_sparse = preprocess != "whiten" and mostly_zero(features)
@@ -51,6 +54,7 @@ class Preprocessing:
         return replace(standard, whitening=inverse_root(instances.T @ instances / len(instances)))
 
     def bags(self, features: Features) -> Bags:
+        check_magnitudes(features)
         features = without_empty_bags(features)
         assert features.offsets is not None
         instances = self.encoding.transform(features)
@@ -65,6 +69,14 @@ class Preprocessing:
         if self.whitening is not None:
             instances = instances @ self.whitening
         return Bags(instances, features.offsets)
+
+
+def check_magnitudes(features: Features) -> None:
+    if cell := first_cell(features.matrix, lambda cells: (cells > _LARGEST) | (cells < -_LARGEST)):
+        raise DataError(
+            f"column {features.names[cell[1]]!r} holds {features.matrix[cell]:g}, but bags may "
+            f"hold no number beyond ±{_LARGEST:g}; rescale it, or write NaN for a missing value"
+        )
 
 
 def without_empty_bags(features: Features) -> Features:

@@ -45,6 +45,15 @@ def test_the_best_instance_is_the_planted_one(model):
     assert np.concatenate(found).mean() > 0.9
 
 
+@pytest.mark.parametrize("unit", [1e200, 1e307])
+def test_numbers_whose_squares_overflow_are_refused_by_name(model, unit):
+    huge = [bag * [1, 1, unit, 1] for bag in BAGS]
+    with pytest.raises(pm.DataError, match="column 'x2' holds"):
+        pm.AutoLearner().fit(huge, Y)
+    with pytest.raises(pm.DataError, match="column 'x2' holds"):
+        model.predict(huge)
+
+
 def test_a_saved_model_answers_alike(model, tmp_path):
     model.save(tmp_path / "model.pymulan")
     loaded = pm.load_model(tmp_path / "model.pymulan")

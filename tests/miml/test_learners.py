@@ -99,6 +99,24 @@ def test_degenerate_data_gives_finite_scores(learner, bags, labels):
     assert np.isfinite(learner.fit(bags, labels).decision_function(TEST[:3])).all()
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", [kind for kind in CLASSES if kind is not pm.InstanceWrapper])
+def test_huge_numbers_are_rescaled_or_refused_by_name(kind):
+    large, huge = ([bag * [1, unit, 1, 1] for bag in TRAIN[:20]] for unit in (1e99, 1e200))
+    model = kind().fit(large, Y[:20])
+    assert np.isfinite(model.decision_function(large)).all()
+    with pytest.raises(pm.DataError, match="column 'x1' holds"):
+        model.predict(huge)
+    with pytest.raises(pm.DataError, match="column 'x1' holds"):
+        kind().fit(huge, Y[:20])
+
+
+@pytest.mark.parametrize("kind", [pm.MIMLkNN, pm.MarkovMIML])
+def test_a_distance_that_single_precision_cannot_hold_is_refused(kind):
+    with pytest.raises(pm.DataError, match="too far to compare"):
+        kind().fit(TRAIN, Y).predict([TEST[0] * 1e50])
+
+
 def test_no_bags_and_a_wrong_width(learner):
     data = pm.MultiLabelInstances.from_arrays(TRAIN[:15], Y[:15])
     assert learner.build(data).predict(data.take(slice(0))).shape == (0, 3)
