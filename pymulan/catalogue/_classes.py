@@ -34,7 +34,7 @@ _STATE_CLASSES = {
         BinaryChain Centres ChainLayout ForestArrays LoneLabel Member Node PairModels
         NeighbourShares
         LabelTree LinearInputs
-        DistanceModel
+        DistanceModel RegressionPipeline
     """,
     "pymulan.miml": """
         Bags Chains ColumnGroup ExactMap InstanceKernel InstanceVectors LinearScores Link

@@ -10,6 +10,7 @@ from ._offers import Offers as Offers
 from ._offers import offers_of as offers_of
 from ._output import MultiLabelOutput as MultiLabelOutput
 from ._scikit import ANY_LEARNER as ANY_LEARNER
+from ._scikit import RegressionPipeline as RegressionPipeline
 from ._scikit import ScikitLearner as ScikitLearner
 from ._scikit import as_learner as as_learner
 from ._scikit import last_step_and_inputs as last_step_and_inputs

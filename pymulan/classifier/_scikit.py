@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import clone
+from sklearn.base import RegressorMixin, clone
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -58,8 +58,49 @@ ANY_LEARNER = Constraint(is_estimator, "a learner, a pipeline or a scikit-learn 
 _SCIKIT_FOLDS = 5
 
 
+class _Wrapper(Learner):
+    """Hands the features to a scikit-learn estimator in the form that its first step takes."""
+
+    estimator: Estimator
+
+    def _fit_estimator(self, data: MultiLabelInstances, labels: Any) -> None:
+        first = first_step(self.estimator)
+        self.encoding_ = None
+        if not takes_frames(self.estimator):
+            if data.is_bags:
+                raise DataError(
+                    f"{type(first).__name__} takes one row per example, but these are bags of "
+                    "instances; start the pipeline with BagSummary()"
+                )
+            self.encoding_ = PlainEncoding.for_estimator(self.estimator, data.features, first)
+        inputs = self._inputs(data.features)
+        with _searching_whole_bags(seeded_clone(self.estimator), data) as estimator:
+            self.estimator_ = fit_with_weights(estimator, inputs, labels, data.weights)
+
+    def _conform(self, X: Any) -> Features:
+        check_is_fitted(self)
+        is_open = _encodes_columns(first_step(self.estimator))
+        schema = self.attributes_.opened() if is_open else self.attributes_
+        return Conformer(schema, type(self).__name__).conform(X)
+
+    def _predict(self, features: Features) -> MultiLabelOutput:
+        return output_of(self.estimator_, self._inputs(features))
+
+    def _inputs(self, features: Features) -> Any:
+        if self.encoding_ is not None:
+            return self.encoding_.transform(features)
+        first = first_step(self.estimator)
+        if isinstance(first, TableEncoder) and not _holds_search(self.estimator):
+            return features
+        if _takes_text(first):
+            return _texts(features, first)
+        if features.is_bags and not (features.n_values.any() or features.text_names):
+            return features.bags()
+        return features_frame(features)
+
+
 @with_parameters
-class ScikitLearner(MultiLabelLearner):
+class ScikitLearner(MultiLabelLearner, _Wrapper):
     """Gives Mulan's face to a scikit-learn estimator that predicts a matrix of labels.
 
     `Evaluator` and the commands apply it by themselves. A pipeline or search that starts with a
@@ -108,7 +149,9 @@ class ScikitLearner(MultiLabelLearner):
         last = final_learner(self.estimator)
         name, tags = type(last).__name__, last.__sklearn_tags__()
         if isinstance(last, Learner) and tags.estimator_type == "regressor":
-            raise ValueError(f"put the pipeline or search inside: {name}(make_pipeline(...))")
+            raise ValueError(
+                f"{name} is a regressor; use it, or its pipeline, without ScikitLearner"
+            )
         if tags.estimator_type == "regressor":
             raise ValueError(
                 f"{name} is a regressor; wrap it, as in SingleTargetRegressor({name}())"
@@ -124,7 +167,6 @@ class ScikitLearner(MultiLabelLearner):
             )
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        first = first_step(self.estimator)
         if isinstance(final_learner(self.estimator), Learner):
             labels = _own_labels(data)
         elif data.n_labels < 2:
@@ -132,32 +174,13 @@ class ScikitLearner(MultiLabelLearner):
         else:
             data = with_gaps_filled(data, partial(self._fit_one_label, n_labels=data.n_labels))
             labels = data.Y.astype(np.int64)
-        self.encoding_ = None
-        if not takes_frames(self.estimator):
-            if data.is_bags:
-                raise DataError(
-                    f"{type(first).__name__} takes one row per example, but these are bags of "
-                    "instances; start the pipeline with BagSummary()"
-                )
-            self.encoding_ = PlainEncoding.for_estimator(self.estimator, data.features, first)
-        inputs = self._inputs(data.features)
-        with _searching_whole_bags(seeded_clone(self.estimator), data) as estimator:
-            self.estimator_ = fit_with_weights(estimator, inputs, labels, data.weights)
+        self._fit_estimator(data, labels)
 
     def _fit_one_label(self, data: MultiLabelInstances, n_labels: int) -> Learner:
         """A multi-label estimator needs two columns, or all if it has a setting for each."""
         settings = self.estimator.get_params().values()
         needs_all = any(isinstance(v, list | np.ndarray) and len(v) == n_labels for v in settings)
         return clone(self).build(data.select_labels([0] * (n_labels if needs_all else 2)))
-
-    def _conform(self, X: Any) -> Features:
-        check_is_fitted(self)
-        is_open = _encodes_columns(first_step(self.estimator))
-        schema = self.attributes_.opened() if is_open else self.attributes_
-        return Conformer(schema, type(self).__name__).conform(X)
-
-    def _predict(self, features: Features) -> MultiLabelOutput:
-        return output_of(self.estimator_, self._inputs(features))
 
     def _predict_top(self, features: Features, k: int) -> tuple[Ints, Floats]:
         if not isinstance(final_learner(self.estimator), MultiLabelLearner):
@@ -174,17 +197,21 @@ class ScikitLearner(MultiLabelLearner):
     def _instance_scores(self, features: Features) -> Floats:
         return _scores_of_instances(self.estimator_, self._inputs(features))
 
-    def _inputs(self, features: Features) -> Any:
-        if self.encoding_ is not None:
-            return self.encoding_.transform(features)
-        first = first_step(self.estimator)
-        if isinstance(first, TableEncoder) and not _holds_search(self.estimator):
-            return features
-        if _takes_text(first):
-            return _texts(features, first)
-        if features.is_bags and not (features.n_values.any() or features.text_names):
-            return features.bags()
-        return features_frame(features)
+
+@with_parameters
+class RegressionPipeline(RegressorMixin, _Wrapper):
+    """Gives Mulan's face to a pipeline or search that ends in one of pymulan's regressors."""
+
+    estimator: Estimator = parameter(ANY_LEARNER)
+
+    _task = "regression"
+    offers = Offers(decisions=False, order=None, bags=True, text=True)
+
+    def _fit(self, data: MultiLabelInstances) -> None:
+        self._fit_estimator(data, _own_labels(data))
+
+    def predict(self, X: Any) -> Floats:
+        return np.asarray(self.make_prediction(X).values)
 
 
 @contextmanager
@@ -220,6 +247,9 @@ def as_learner(estimator: Estimator) -> Learner:
     if not is_estimator(estimator):
         hint = "; make one from text with make_learner" if isinstance(estimator, str) else ""
         raise TypeError(f"{estimator!r} is no learner{hint}")
+    last = final_learner(estimator)
+    if isinstance(last, Learner) and last._task == "regression":
+        return RegressionPipeline(estimator)
     return ScikitLearner(estimator)
 
 

@@ -30,6 +30,7 @@ from ..classifier import (
 )
 from ..data import DataError, MultiLabelInstances, Split, make_folds, make_holdout, set_aside
 from ..measures import ZERO_DIVISION, Measure, find_measure, own_measures
+from ..singlelabel import final_learner
 from ._comparison import Predictions, sample_of
 from ._held_out import label_digest
 from ._measuring import DEFAULTS, measured
@@ -127,7 +128,8 @@ class Evaluator:
         started = perf_counter()
         predictions = self._predictions(learner, test)
         seconds = perf_counter() - started
-        result = self._measure(predictions, test, train, getattr(learner, "target_means_", None))
+        means = getattr(final_learner(learner), "target_means_", None)
+        result = self._measure(predictions, test, train, means)
         if isinstance(predictions, OutputStream):
             seconds += predictions.seconds[0]
         kept = predictions if self._keeps_outputs else sample_of(predictions).take(np.arange(0))
