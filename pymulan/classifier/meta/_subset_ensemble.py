@@ -35,7 +35,7 @@ _DISTANT_SHARE = 0.2
 
 @with_parameters
 class EnsembleOfSubsetLearners(VotingEnsemble):
-    """Lets `SubsetLearner`s on the best of many random partitions of the labels vote.
+    """Lets subset learners on the best of many random partitions of the labels vote.
 
     A partition scores each pair's dependence beyond the critical value, added where the pair shares
     a group and subtracted where it does not. As in Mulan, scores with the same whole part count as
