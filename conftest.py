@@ -44,6 +44,8 @@ def pytest_collection():
 
 
 def _lacking(marker):
+    if marker == "docs" and importlib.util.find_spec("sphinx_gallery") is None:
+        return "needs the docs extra: pip install '.[docs]'"
     if marker == "java" and importlib.util.find_spec("weka") is None:
         return "needs the java extra: pip install '.[java]'"
     if marker == "java" and not (shutil.which("java") or os.environ.get("JAVA_HOME")):
