@@ -1,4 +1,3 @@
-from ._base import Learner as Learner
 from ._base import MultiLabelLearner as MultiLabelLearner
 from ._base import bags_of_one as bags_of_one
 from ._blocks import in_blocks as in_blocks
@@ -6,6 +5,7 @@ from ._blocks import joined_outputs as joined_outputs
 from ._decisions import cardinality_threshold as cardinality_threshold
 from ._forest import MultiLabelRandomForest as MultiLabelRandomForest
 from ._forest_arrays import ForestArrays as ForestArrays
+from ._learner import Learner as Learner
 from ._offers import Offers as Offers
 from ._offers import offers_of as offers_of
 from ._output import MultiLabelOutput as MultiLabelOutput

@@ -46,7 +46,8 @@ from ..singlelabel import (
     parts_of,
     seeded_clone,
 )
-from ._base import Learner, MultiLabelLearner
+from ._base import MultiLabelLearner
+from ._learner import Learner
 from ._offers import Offers
 from ._output import MultiLabelOutput
 from ._stream import is_too_large_to_hold

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._util import Floats, Ints
 from ..data import MultiLabelInstances
-from ._base import Learner, with_unknown_labels_absent
+from ._learner import Learner, with_unknown_labels_absent
 from ._output import MultiLabelOutput
 
 FitOneLabel: TypeAlias = Callable[[MultiLabelInstances], Learner]

@@ -1,4 +1,3 @@
-from ._base import JoinedValues as JoinedValues
 from ._base import MultiTargetRegressor as MultiTargetRegressor
 from ._chains import EnsembleOfRegressorChains as EnsembleOfRegressorChains
 from ._chains import RegressorChain as RegressorChain
@@ -6,3 +5,4 @@ from ._linear_combinations import RandomLinearCombinations as RandomLinearCombin
 from ._single_target import MultiTargetStacking as MultiTargetStacking
 from ._single_target import OnOtherEstimates as OnOtherEstimates
 from ._single_target import SingleTargetRegressor as SingleTargetRegressor
+from ._stages import JoinedValues as JoinedValues

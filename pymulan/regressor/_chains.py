@@ -23,7 +23,8 @@ from .._util import (
 )
 from ..classifier import ChainLayout, MultiLabelOutput, bootstrap_rows, chain_order
 from ..data import Features, MultiLabelInstances
-from ._base import TRAIN_ON, MultiTargetRegressor, check_targets_known, fit_and_pass_on
+from ._base import MultiTargetRegressor, check_targets_known
+from ._stages import TRAIN_ON, fit_and_pass_on
 
 _IN_A_SAMPLE = "every row of a bootstrap sample; use bootstrap=False"
 

@@ -17,7 +17,8 @@ from .._util import (
 )
 from ..classifier import MultiLabelOutput, in_blocks, widens_ranges
 from ..data import DataError, Features, MultiLabelInstances
-from ._base import MultiTargetRegressor, fit_reseeded
+from ._base import MultiTargetRegressor
+from ._stages import fit_reseeded
 
 _COMBINATIONS_PER_TARGET = 10
 

@@ -10,7 +10,8 @@ from .._util import FLAG, REGRESSOR, Estimator, Floats, integer, one_of, paramet
 from ..classifier import ChainLayout, MultiLabelOutput, reseeded_on
 from ..data import Attribute, Features, MultiLabelInstances
 from ..singlelabel import ClassColumn, SchemaEstimator, ValueModels, fit_values
-from ._base import JoinedValues, MultiTargetRegressor, fit_and_pass_on
+from ._base import MultiTargetRegressor
+from ._stages import JoinedValues, fit_and_pass_on
 
 
 @with_parameters

@@ -12,7 +12,7 @@ from scipy import sparse
 
 import pymulan as pm
 from pymulan.catalogue import Situation
-from pymulan.classifier._base import with_unknown_labels_absent
+from pymulan.classifier._learner import with_unknown_labels_absent
 from pymulan.data import diagnose, make_folds
 from pymulan.experiment._fingerprints import data_checksum
 

@@ -24,7 +24,8 @@ from ..._util import (
 )
 from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds, whole_bag_folds
 from ...singlelabel import SchemaEstimator, base_or_default, sum_in_order
-from .._base import MultiLabelLearner, with_unknown_labels_absent
+from .._base import MultiLabelLearner
+from .._learner import with_unknown_labels_absent
 from .._offers import Offers
 from .._output import MultiLabelOutput
 from ..transformation import (
