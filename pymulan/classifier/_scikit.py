@@ -30,10 +30,10 @@ from ..data import (
     MultiLabelInstances,
     decoded_column,
     features_frame,
+    inner_folds,
     labels_frame,
     note_fold_keys,
     unambiguous,
-    whole_bag_folds,
 )
 from ..encoding import TableEncoder
 from ..singlelabel import (
@@ -75,7 +75,7 @@ class _Wrapper(Learner):
                 )
             self.encoding_ = PlainEncoding.for_estimator(self.estimator, data.features, first)
         inputs = self._inputs(data.features)
-        with _searching_whole_bags(seeded_clone(self.estimator), data) as estimator:
+        with _searching_on_inner_folds(seeded_clone(self.estimator), data) as estimator:
             self.estimator_ = fit_with_weights(estimator, inputs, labels, data.weights)
 
     def _conform(self, X: Any) -> Features:
@@ -216,14 +216,18 @@ class RegressionPipeline(RegressorMixin, _Wrapper):
 
 
 @contextmanager
-def _searching_whole_bags(estimator: Estimator, data: MultiLabelInstances) -> Iterator[Estimator]:
-    """If the rows are instances, a search over a number of folds gets folds of bags meanwhile."""
+def _searching_on_inner_folds(
+    estimator: Estimator, data: MultiLabelInstances
+) -> Iterator[Estimator]:
+    """Meanwhile, a search over a number of folds keeps the data's groups, times or bags whole."""
     search = estimator
     while isinstance(search, Pipeline):
         search = search[-1]
     folds = getattr(search, "cv", ())
-    is_number = folds is None or isinstance(folds, Integral)
-    if not (is_number and (splits := whole_bag_folds(data, int(folds or _SCIKIT_FOLDS)))):
+    # To others than a search, such as scikit-learn's chain, None means no folds at all.
+    is_number = isinstance(folds, Integral) or (folds is None and is_search(search))
+    splits = inner_folds(data, int(folds or _SCIKIT_FOLDS), of_rows=[]) if is_number else []
+    if not splits:
         yield estimator
         return
     search.cv = splits

@@ -31,7 +31,7 @@ def train(
 ) -> None:
     """Fit a learner on all of DATA and save it.
 
-    The column of --groups or --order-by is no feature, and TunedCut's folds follow it.
+    The column of --groups or --order-by is no feature, and a learner's own folds follow it.
     """
     _util.protect_inputs(input_files(source, xml, read, validation), [out])
     model = catalogue.make_learner(learner)

@@ -31,7 +31,6 @@ from ._folds import REPEATS as REPEATS
 from ._folds import Split as Split
 from ._folds import consecutive_folds as consecutive_folds
 from ._folds import holdout_splits as holdout_splits
-from ._folds import inner_folds as inner_folds
 from ._folds import out_of_fold as out_of_fold
 from ._folds import shuffled_folds as shuffled_folds
 from ._folds import stratified_order as stratified_order
@@ -63,6 +62,7 @@ from ._hierarchy import without_orphans as without_orphans
 from ._identifiers import arff_identifiers as arff_identifiers
 from ._identifiers import identifier_columns as identifier_columns
 from ._identifiers import with_identifiers_as_features as with_identifiers_as_features
+from ._inner_folds import inner_folds as inner_folds
 from ._instances import MultiLabelInstances as MultiLabelInstances
 from ._joining import concatenate as concatenate
 from ._joining import gather_bags as gather_bags
@@ -90,7 +90,6 @@ from ._split_columns import set_aside as set_aside
 from ._splitting import STRATIFIERS as STRATIFIERS
 from ._splitting import make_folds as make_folds
 from ._splitting import make_holdout as make_holdout
-from ._splitting import whole_bag_folds as whole_bag_folds
 from ._statistics import Statistics as Statistics
 from ._statistics import statistics as statistics
 from ._stratification import IterativeStratification as IterativeStratification

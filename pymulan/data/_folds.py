@@ -13,8 +13,6 @@ Split: TypeAlias = tuple[Ints, Ints]
 
 REPEATS = integer(1, 10_000)
 
-_INNER_SEED = 1
-
 
 def consecutive_folds(order: Ints, folds: int) -> list[Split]:
     """Cut `order` into blocks, the first ones a row longer; each is tested once."""
@@ -63,13 +61,6 @@ def shuffled_folds(n_rows: int, folds: int, seed: int, repeats: int = 1) -> list
         order = order[random.permutation(n_rows)]
         splits += consecutive_folds(order, folds)
     return splits
-
-
-def inner_folds(n_rows: int, folds: int, shuffled: bool) -> list[Split]:
-    """A learner's own folds. Unshuffled ones, as Mulan has them, fail on a file that is sorted."""
-    if not shuffled:
-        return consecutive_folds(np.arange(n_rows), folds)
-    return [(np.sort(train), test) for train, test in shuffled_folds(n_rows, folds, _INNER_SEED)]
 
 
 def holdout_splits(n_rows: int, test_share: float, repeats: int, seed: int) -> list[Split]:

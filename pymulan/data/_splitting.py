@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._util import NONE, check_value, one_of
-from ._folds import REPEATS, Split, each_held_out, holdout_splits, shuffled_folds, training_size
+from ._folds import REPEATS, Split, holdout_splits, shuffled_folds, training_size
 from ._from_arrays import make_targets
 from ._grouped_folds import (
     group_codes,
@@ -132,12 +132,3 @@ def _splits_by(splitter: Any, data: MultiLabelInstances, groups: Any) -> list[Sp
             "IterativeStratification or GroupKFold"
         )
     return splits
-
-
-def whole_bag_folds(data: MultiLabelInstances, folds: int, seed: int = 1) -> list[Split]:
-    """If the rows are the instances of several bags, shuffled folds of those bags; else none."""
-    bags, owners = np.unique(data.fold_keys.get("bags", []), return_inverse=True)
-    if len(bags) < 2:
-        return []
-    splits = shuffled_folds(len(bags), min(folds, len(bags)), seed)
-    return each_held_out([np.flatnonzero(np.isin(owners, tested)) for _, tested in splits])

@@ -13,7 +13,7 @@ from ..classifier import (
     bags_of_one,
     cardinality_threshold,
 )
-from ..data import Features, MultiLabelInstances, out_of_fold, shuffled_folds
+from ..data import Features, MultiLabelInstances, inner_folds, out_of_fold
 
 FIXED_DECISION = one_of("auto", "top", "sign")
 ANY_DECISION = FIXED_DECISION | one_of("cardinality")
@@ -96,5 +96,4 @@ def held_out_scores(
     """Bags x labels, from `score(training, held_out)` on each fold. A lone bag scores 0."""
     if len(data) == 1:
         return np.zeros(data.Y.shape)
-    splits = shuffled_folds(len(data), min(folds, len(data)), seed)
-    return out_of_fold([(np.sort(training), tested) for training, tested in splits], score)
+    return out_of_fold(inner_folds(data, min(folds, len(data)), seed), score)

@@ -83,10 +83,9 @@ class RegressorChain(MultiTargetRegressor):
         passed_on = data.Y.copy()
         for step, target in enumerate(self.order_):
             inputs = self.layout_.inputs(data.features, passed_on, self.order_[:step])
-            values, names = data.Y[:, [target]], [data.labels[target].name]
             column = self.layout_.column(target, self.order_[:step])
             link, passed_on[:, [target]] = fit_and_pass_on(
-                self, inputs, values, data.weights, names, column
+                self, inputs, data.select_labels([target]), column
             )
             self.links_.append(link)
 

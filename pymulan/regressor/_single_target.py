@@ -114,9 +114,7 @@ class MultiTargetStacking(MultiTargetRegressor):
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        self.first_stage_, estimates = fit_and_pass_on(
-            self, data.features, data.Y, data.weights, data.label_names
-        )
+        self.first_stage_, estimates = fit_and_pass_on(self, data.features, data)
         self.estimates_ = [Attribute(name) for name in data.label_names]
         meta = self.estimator if self.final_estimator is None else self.final_estimator
         inputs = self._second_inputs(data.features, estimates)

@@ -1,6 +1,6 @@
 """Fitting one stage of a regressor, and making what the next stage trains on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,6 +11,7 @@ from ..classifier import is_reseeded, numbered, reseeded
 from ..data import (
     Attribute,
     Features,
+    MultiLabelInstances,
     inner_folds,
     out_of_fold,
 )
@@ -54,15 +55,15 @@ def fit_reseeded(
 def fit_and_pass_on(
     learner: Estimator,
     features: Features,
-    targets: Floats,
-    weights: Floats,
-    names: Sequence[str],
+    data: MultiLabelInstances,
     column: ClassColumn = LAST_COLUMN,
 ) -> tuple[ValueModels, Floats]:
-    """A fitted stage, and the values of its targets that the next stage is to train on.
+    """A stage fitted to the data's targets, and their values that the next stage is to train on.
 
-    The learner's `estimator`, `train_on`, `folds` and `corrected` say how.
+    It sees `features` in place of the data's. The learner's `estimator`, `train_on`, `folds` and
+    `corrected` say how.
     """
+    targets, weights = data.Y, data.weights
     models = fit_values(learner.estimator, features, targets, weights, column=column)
     if learner.train_on == "true":
         return models, targets
@@ -70,7 +71,7 @@ def fit_and_pass_on(
         return models, models.values(features)
 
     def estimates(train: Ints, test: Ints) -> Floats:
-        check_targets_known(targets[train], weights[train], names, _IN_A_FOLD)
+        check_targets_known(targets[train], weights[train], data.label_names, _IN_A_FOLD)
         inputs = features.take(train)
 
         def table(target: Floats) -> Features:
@@ -79,7 +80,7 @@ def fit_and_pass_on(
         part = fit_reseeded(learner, inputs, targets[train], weights[train], table, column)
         return part.values(features.take(test))
 
-    splits = inner_folds(len(features), learner.folds, shuffled=learner.corrected)
+    splits = inner_folds(data, learner.folds, shuffled=learner.corrected)
     return models, out_of_fold(splits, estimates)
 
 

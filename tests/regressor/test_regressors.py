@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
 import pymulan as pm
-from pymulan.data import inner_folds
+from pymulan.data import shuffled_folds
 from tests import reference
 from tests.learners import arrays
 
@@ -29,7 +29,7 @@ X, Y = arrays("regression", n_labels=3)
 def estimates(inputs, target, train_on):
     if train_on == "out-of-fold":
         return cross_val_predict(
-            Ridge(9), inputs, target, cv=inner_folds(len(target), 3, shuffled=True)
+            Ridge(9), inputs, target, cv=shuffled_folds(len(target), 3, seed=1)
         )
     return target if train_on == "true" else Ridge(9).fit(inputs, target).predict(inputs)
 

@@ -25,7 +25,14 @@ from ..._util import (
     seed_of,
     with_parameters,
 )
-from ...data import DataError, MultiLabelInstances, Split, chi_squared, consecutive_folds
+from ...data import (
+    DataError,
+    MultiLabelInstances,
+    Split,
+    chi_squared,
+    consecutive_folds,
+    inner_folds,
+)
 from ...singlelabel import ClassModels, JoinedModels, fit_targets
 from ..transformation import ChainLayout, declared_codes, is_reseeded, reseeded_on
 
@@ -149,10 +156,11 @@ class ConditionalDependenceIdentifier(DependenceIdentifier):
         if len(data) == 1 or data.n_labels == 1:
             return np.zeros((data.n_labels, data.n_labels))
         random, folds = JavaRandom(seed_of(self)), fold_count(self.folds, len(data))
-        splits = [
+        drawn = [
             (train[random.permutation(len(train))], test)
             for train, test in consecutive_folds(random.permutation(len(data)), folds)
         ]
+        splits = inner_folds(data, folds, seed_of(self), of_rows=drawn)
         helpers = [[], *([label] for label in range(data.n_labels))]
         accuracies = partial(self._accuracies, data.with_shares_as_rows(), splits)
         by_fold = np.stack(list(parallel_map(accuracies, helpers, self.n_jobs)), axis=1)
@@ -161,7 +169,8 @@ class ConditionalDependenceIdentifier(DependenceIdentifier):
         deviations = by_fold - means
         gain = means[1:] - means[0]
         squares = ((deviations[:, 1:] - deviations[:, :1]) ** 2).sum(axis=0)
-        t = gain * np.sqrt(folds * (folds - 1) / np.where(squares > 0, squares, np.inf))
+        n_folds = len(splits)
+        t = gain * np.sqrt(n_folds * (n_folds - 1) / np.where(squares > 0, squares, np.inf))
         return np.where(gain < 0, -1, t).T
 
     def _accuracies(

@@ -22,7 +22,7 @@ from ..._util import (
     parameter,
     with_parameters,
 )
-from ...data import Features, MultiLabelInstances, out_of_fold, shuffled_folds, whole_bag_folds
+from ...data import Features, MultiLabelInstances, inner_folds, out_of_fold, shuffled_folds
 from ...singlelabel import SchemaEstimator, base_or_default, sum_in_order
 from .._base import MultiLabelLearner
 from .._learner import with_unknown_labels_absent
@@ -164,7 +164,7 @@ class SubsetLearner(MultiLabelLearner):
         if len(data) == 1:
             return groups
         folds, seed = fold_count(self.folds, len(data)), self._seed
-        splits = whole_bag_folds(data, folds, seed) or shuffled_folds(len(data), folds, seed)
+        splits = inner_folds(data, folds, seed, of_rows=shuffled_folds(len(data), folds, seed))
 
         @cache
         def hits(group: Group) -> Bools:
@@ -172,10 +172,9 @@ class SubsetLearner(MultiLabelLearner):
 
         def accuracy(partition: list[Group]) -> float:
             is_right = np.all([hits(group) for group in partition], axis=0)
+            by_fold = np.array([is_right[rows].mean() for _, rows in splits])
             # Added in order, as in Mulan: the rounding settles ties.
-            return sum_in_order(np.array([is_right[rows].mean() for _, rows in splits])) / len(
-                splits
-            )
+            return sum_in_order(by_fold) / len(splits)
 
         tried, rejections = {frozenset(groups)}, 0
         for first, second in self._dependent_pairs(data):

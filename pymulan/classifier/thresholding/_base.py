@@ -12,7 +12,6 @@ from ...data import (
     MultiLabelInstances,
     inner_folds,
     out_of_fold,
-    whole_bag_folds,
 )
 from .._base import MultiLabelLearner
 from .._offers import Offers, Part, offers_of
@@ -107,7 +106,7 @@ class ThresholdingLearner(MultiLabelLearner):
             member = member_or_default(self.learner).build(data.take(training))
             return member.decision_function(data.features.take(tested))
 
-        splits = whole_bag_folds(data, folds) or inner_folds(len(data), folds, self.corrected)
+        splits = inner_folds(data, folds, shuffled=self.corrected)
         splits = [
             (training, tested[is_tuning[tested]])
             for training, tested in splits

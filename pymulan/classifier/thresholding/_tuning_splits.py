@@ -12,11 +12,9 @@ from ...data import (
     DataWarning,
     MultiLabelInstances,
     Split,
-    grouped_folds,
     inner_folds,
     make_folds,
     ordered_folds,
-    whole_bag_folds,
 )
 from ...singlelabel import is_one_of
 
@@ -34,18 +32,17 @@ def tuning_splits(data: MultiLabelInstances, folds: Any) -> list[Split]:
     groups, order = data.fold_keys.get("groups"), data.fold_keys.get("order")
     if _SPLITTER.accepts(folds):
         return _splits_by(folds, data, groups, order)
-    if (keys := order if groups is None else groups) is None:
-        return whole_bag_folds(data, folds) or inner_folds(len(data), folds, shuffled=True)
-    n_distinct = len(np.unique(keys))
+    keys = order if groups is None else groups
+    n_distinct = 0 if keys is None else len(np.unique(keys))
     if n_distinct == 1:
         shared = "time" if groups is None else "group"
         message = f"TunedCut: all its training rows have one {shared}, so its folds are shuffled"
         warnings.warn(message, DataWarning, stacklevel=2)
-        return whole_bag_folds(data, folds) or inner_folds(len(data), folds, shuffled=True)
-    if groups is not None:
-        return grouped_folds(pd.Series(groups), min(folds, n_distinct), _SEED, repeats=1)
+    if order is None or n_distinct == 1:
+        return inner_folds(data, folds)
+    # A threshold needs no score for the earliest rows, so these folds learn only from the past.
     if n_distinct == 2:
-        return [(np.flatnonzero(keys < keys.max()), np.flatnonzero(keys == keys.max()))]
+        return [(np.flatnonzero(order < order.max()), np.flatnonzero(order == order.max()))]
     return ordered_folds(pd.Series(order), min(folds, n_distinct - 1))
 
 

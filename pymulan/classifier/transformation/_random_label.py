@@ -29,9 +29,9 @@ from ...data import (
     DataError,
     Features,
     MultiLabelInstances,
+    inner_folds,
     out_of_fold,
     shuffled_folds,
-    whole_bag_folds,
 )
 from ...singlelabel import ClassModels, fit_targets
 from .._base import MultiLabelLearner
@@ -158,8 +158,8 @@ class RandomLabel(MultiLabelLearner):
             return confidences_by_size(self, *parts, [self.n_models_])[self.n_models_]
 
         n_folds = min(_THRESHOLD_FOLDS, len(data))
-        splits = shuffled_folds(len(data), n_folds, self._seed) if n_folds > 1 else []
-        splits = whole_bag_folds(data, n_folds, self._seed) or splits
+        drawn = shuffled_folds(len(data), n_folds, self._seed) if n_folds > 1 else []
+        splits = inner_folds(data, n_folds, self._seed, of_rows=drawn)
         splits = [(training, tested) for training, tested in splits if data.Y[training].any()]
         if not splits:
             return 1 / (data.n_labels + 1)

@@ -27,9 +27,9 @@ from ...data import (
     MultiLabelInstances,
     chi_squared,
     consecutive_folds,
+    inner_folds,
     out_of_fold,
     stratified_order,
-    whole_bag_folds,
 )
 from ...singlelabel import (
     ClassColumn,
@@ -156,7 +156,7 @@ class MultiLabelStacking(MultiLabelLearner):
         order = stratified_order(JavaRandom(self._seed).permutation(len(data)), y, folds)
         splits = [(order, order)]
         if folds > 1:
-            splits = whole_bag_folds(data, folds, self._seed) or consecutive_folds(order, folds)
+            splits = inner_folds(data, folds, self._seed, of_rows=consecutive_folds(order, folds))
         # Mulan's final model keeps the seed of the last fold.
         return fit(order, splits[-1][0]), out_of_fold(splits, distributions)[:, 0]
 
