@@ -11,13 +11,13 @@ from scipy.special import expit, logit
 
 from .._util import Array, Bools, Floats
 from ..data import MISSING_LABEL
-from ..measures import OBJECTIVES, Objective, find_measure
+from ..measures import MICRO_F, OBJECTIVES, Objective, find_measure
 from ._labelsets import Labelsets
 from ._logistic import Cases, fit_logistic
 from ._task import Sample, blocks
 
 _SUBSET_ACCURACY = "Subset Accuracy"
-_MICRO_F, _MACRO_F = "Micro-averaged F-Measure", "Macro-averaged F-Measure"
+_MACRO_F = "Macro-averaged F-Measure"
 _MOSTLY_LABELLED = 0.98
 _MOST_ROWS_FOR_LABELSETS = 2500
 _N_BINS, _REACH = 200, 10.0
@@ -76,7 +76,7 @@ class Rules:
                 return self.labelsets.likeliest(log_odds)
             return _cut(chances, 0.5, self.needs_a_label)
         if name in self.thresholds:
-            return _cut(chances, self.thresholds[name], self.needs_a_label and name == _MICRO_F)
+            return _cut(chances, self.thresholds[name], self.needs_a_label and name == MICRO_F)
         if name in OBJECTIVES:
             of_none = expit(_emptiness_inputs(log_odds) @ self.emptiness)
             return _best_for_each_row(OBJECTIVES[name], chances, of_none)

@@ -6,6 +6,7 @@ from ._decisions import cardinality_threshold as cardinality_threshold
 from ._forest import MultiLabelRandomForest as MultiLabelRandomForest
 from ._forest_arrays import ForestArrays as ForestArrays
 from ._learner import Learner as Learner
+from ._offers import PROBABILISTIC_LEARNER as PROBABILISTIC_LEARNER
 from ._offers import Offers as Offers
 from ._offers import offers_of as offers_of
 from ._output import MultiLabelOutput as MultiLabelOutput
@@ -101,4 +102,5 @@ from .transformation import random_order as random_order
 from .transformation import reseeded as reseeded
 from .transformation import reseeded_on as reseeded_on
 from .transformation import reversed_labels as reversed_labels
+from .transformation import whole_labelsets as whole_labelsets
 from .transformation import widens_ranges as widens_ranges

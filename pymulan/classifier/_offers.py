@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias, get_args
 
-from .._util import NONE, check_value, one_of
+from .._util import LEARNER, NONE, Constraint, check_value, one_of
 from ._output import MultiLabelOutput
 
 Order: TypeAlias = Literal["probabilities", "scores", "ranks"]
@@ -88,3 +88,9 @@ class Offers:
 def offers_of(member: object) -> Offers:
     """What a wrapper's member offers. None stands for one that offers the defaults."""
     return getattr(member, "offers", Offers())
+
+
+PROBABILISTIC_LEARNER = Constraint(
+    lambda value: LEARNER.accepts(value) and offers_of(value).gives("probabilities"),
+    "a multi-label learner that gives probabilities, such as BinaryRelevance(J48()),",
+)

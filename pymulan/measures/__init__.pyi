@@ -27,6 +27,7 @@ from ._inputs import mean as mean
 from ._names import key_of as key_of
 from ._objective import LABEL_MEASURE as LABEL_MEASURE
 from ._objective import MEASURE as MEASURE
+from ._objective import MICRO_F as MICRO_F
 from ._objective import OBJECTIVES as OBJECTIVES
 from ._objective import ROW_MEASURE as ROW_MEASURE
 from ._objective import Objective as Objective

@@ -58,13 +58,15 @@ def _measure_constraint(averages: tuple[str, ...], description: str) -> Constrai
     return measure_among(names, description)
 
 
+MICRO_F = "Micro-averaged F-Measure"
+
 MEASURE = _measure_constraint(
-    ("example", "micro", "macro"), "a measure of decisions such as 'Micro-averaged F-Measure'"
+    ("example", "micro", "macro"), f"a measure of decisions such as {MICRO_F!r}"
 )
 ROW_MEASURE = _measure_constraint(
     ("example",), "an example-based measure of decisions such as 'Example-Based Accuracy'"
 )
 LABEL_MEASURE = Constraint(
     lambda value: isinstance(value, str) and find_measure(value).needs != "values",
-    "a measure of labels such as 'Micro-averaged F-Measure'",
+    f"a measure of labels such as {MICRO_F!r}",
 )

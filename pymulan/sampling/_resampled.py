@@ -18,7 +18,14 @@ from .._util import (
     parameter,
     with_parameters,
 )
-from ..classifier import MultiLabelLearner, MultiLabelOutput, Offers, member_or_default, offers_of
+from ..classifier import (
+    PROBABILISTIC_LEARNER,
+    MultiLabelLearner,
+    MultiLabelOutput,
+    Offers,
+    member_or_default,
+    offers_of,
+)
 from ..data import Features, MultiLabelInstances
 from ._base import Resampler
 from ._local import MLSOL
@@ -26,10 +33,6 @@ from ._random import MLROS
 from ._tuned import TUNE_FOR, TunedEnsemble
 
 _RESAMPLER = Constraint(lambda value: isinstance(value, Resampler), "a resampler such as MLROS()")
-_WITH_PROBABILITIES = Constraint(
-    lambda value: LEARNER.accepts(value) and offers_of(value).gives("probabilities"),
-    "a multi-label learner that gives probabilities, such as BinaryRelevance(J48()),",
-)
 
 
 @with_parameters
@@ -126,7 +129,7 @@ class EnsembleOfSampling(TunedEnsemble):
     """
 
     sampler: Resampler | None = parameter(_RESAMPLER, default=None)
-    learner: MultiLabelLearner | None = parameter(_WITH_PROBABILITIES, default=None)
+    learner: MultiLabelLearner | None = parameter(PROBABILISTIC_LEARNER, default=None)
     n_estimators: int = parameter(integer(1), default=5)
     tune_for: str | None = parameter(TUNE_FOR, default="f-measure", kw_only=True)
     random_state: int | None = parameter(SEED, default=1, kw_only=True)

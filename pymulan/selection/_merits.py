@@ -9,7 +9,7 @@ from scipy.special import xlogy
 
 from .._util import Floats, Ints, as_dense
 from ..data import Features
-from ..singlelabel import CutRule, PlainEncoding, mdl_cuts
+from ..singlelabel import CutRule, PlainEncoding, mdl_cuts, one_hot_widths
 
 # What rounding leaves of a class's weight does not make it present.
 _RULE = CutRule(among_values=True, least_share=1e-12)
@@ -79,7 +79,7 @@ def _scikit_merits(function: Callable[..., Any], features: Features, classes: In
     """A nominal feature's merit is the best of its indicators'."""
     scores = function(PlainEncoding.imputing(features).transform(features), classes)
     scores = np.nan_to_num(scores[0] if isinstance(scores, tuple) else scores, posinf=1e300)
-    widths = np.where(features.n_values > 2, features.n_values, 1)
+    widths = one_hot_widths(features.attributes)
     return np.maximum.reduceat(scores, np.cumsum(widths) - widths)
 
 

@@ -24,7 +24,7 @@ from .._util import (
     parameter,
     with_parameters,
 )
-from ..classifier import TRANSFORMATIONS, BinaryRelevance, multiclass_rows, with_gaps_filled
+from ..classifier import TRANSFORMATIONS, multiclass_rows, whole_labelsets
 from ..data import (
     DataError,
     MultiLabelInstances,
@@ -240,7 +240,7 @@ class LabelPowersetSelector(_Selector):
     """
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
-        data = with_gaps_filled(data, BinaryRelevance().build)
+        data = whole_labelsets(data, None)
         return merits(self.merit, data.features, distinct_labelsets(data.Y)[1], data.weights)
 
 
@@ -286,7 +286,7 @@ class MultiClassSelector(_Selector):
     corrected: bool = parameter(FLAG, default=True, kw_only=True)
 
     def _merits(self, data: MultiLabelInstances) -> Floats:
-        data = with_gaps_filled(data, BinaryRelevance().build)
+        data = whole_labelsets(data, None)
         rows, classes, weights = multiclass_rows(
             data, self.transformation, self._seed, self.corrected
         )

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..._util import (
     SEED,
-    Constraint,
     Floats,
     Ints,
     JavaRandom,
@@ -17,16 +16,11 @@ from ..._util import (
 )
 from ...data import Features, MultiLabelInstances
 from .._base import MultiLabelLearner
-from .._offers import Offers, offers_of
+from .._offers import PROBABILISTIC_LEARNER, Offers, offers_of
 from .._output import MultiLabelOutput
 from .._training_rows import expected_labels, labelled_rows
 from ..transformation import member_or_default
 from ._parts import label_count
-
-_PROBABILISTIC = Constraint(
-    lambda value: isinstance(value, MultiLabelLearner) and value.offers.gives("probabilities"),
-    "a multi-label learner that gives probabilities, such as BinaryRelevance(J48()),",
-)
 
 
 @with_parameters
@@ -70,7 +64,7 @@ class MLCSSP(MultiLabelLearner):
     (3, 5)
     """
 
-    learner: MultiLabelLearner | None = parameter(_PROBABILISTIC, default=None)
+    learner: MultiLabelLearner | None = parameter(PROBABILISTIC_LEARNER, default=None)
     k: int | None = parameter(integer(1), default=None)
     threshold: float = parameter(number(0, 1), default=0.5)
     random_state: int | None = parameter(SEED, default=1)

@@ -6,17 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..._util import NONE, Bools, Floats, Ints, integer
-from ...data import (
-    DataError,
-    Features,
-    MultiLabelInstances,
-    inner_folds,
-    out_of_fold,
-)
+from ...data import DataError, Features, MultiLabelInstances, inner_folds, out_of_fold
 from .._base import MultiLabelLearner
 from .._offers import Offers, Part, offers_of
 from .._output import MultiLabelOutput
 from ..transformation import member_or_default, whole_labelsets
+from ._tuning_splits import testing_only, tuning_rows
 
 FOLDS = integer(2) | NONE
 
@@ -80,7 +75,7 @@ class ThresholdingLearner(MultiLabelLearner):
 
     def _tuning_rows(self, data: MultiLabelInstances) -> Bools:
         """Those that have weight and a known label; in Mulan, those that have no missing one."""
-        rows = data.known.any(axis=1) & (data.weights > 0) if self.corrected else data.is_complete
+        rows = tuning_rows(data) if self.corrected else data.is_complete
         if not rows.any():
             raise DataError(f"{type(self).__name__} has no training row with labels to tune on")
         return rows
@@ -106,11 +101,6 @@ class ThresholdingLearner(MultiLabelLearner):
             member = member_or_default(self.learner).build(data.take(training))
             return member.decision_function(data.features.take(tested))
 
-        splits = inner_folds(data, folds, shuffled=self.corrected)
-        splits = [
-            (training, tested[is_tuning[tested]])
-            for training, tested in splits
-            if is_tuning[tested].any()
-        ]
+        splits = testing_only(is_tuning, inner_folds(data, folds, shuffled=self.corrected))
         scores[is_tuning] = out_of_fold(splits, score)
         return scores, [tested for _, tested in splits]

@@ -12,7 +12,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..._util import (
     FLAG,
-    Bools,
     Estimator,
     Floats,
     Ints,
@@ -32,7 +31,7 @@ from ...data import (
     set_aside,
 )
 from ...encoding import quiet_encoders
-from ...measures import MEASURE, find_objective
+from ...measures import MEASURE, MICRO_F, find_objective
 from .._base import MultiLabelLearner
 from .._blocks import predict_rows
 from .._offers import Offers
@@ -41,10 +40,9 @@ from .._scikit import ANY_LEARNER, as_learner
 from ..transformation import member_or_default
 from ._cuts import Choice, for_measure, for_precision, for_recall
 from ._held_out import LEADING_LABELS, HeldOut
-from ._tuning_splits import FOLDS, tuning_splits
+from ._tuning_splits import FOLDS_OR_SPLITTER, testing_only, tuning_rows, tuning_splits
 
 _SHARE = number(0, 1, closed="neither")
-_MICRO_F = "Micro-averaged F-Measure"
 _MOST_LABELS_NAMED = 20
 # Up to here, scoring every label is as quick as finding the leading ones.
 _MOST_LABELS_SCORED = 10 * LEADING_LABELS
@@ -99,11 +97,11 @@ class TunedCut(MultiLabelLearner):
     """
 
     learner: Estimator | None = parameter(ANY_LEARNER, default=None)
-    measure: str = parameter(MEASURE, default=_MICRO_F)
+    measure: str = parameter(MEASURE, default=MICRO_F)
     precision: float | None = parameter(_SHARE, default=None)
     recall: float | None = parameter(_SHARE, default=None)
     per_label: bool = parameter(FLAG, default=False)
-    folds: Any = parameter(FOLDS, default=3)
+    folds: Any = parameter(FOLDS_OR_SPLITTER, default=3)
 
     @property
     def offers(self) -> Offers:
@@ -141,7 +139,7 @@ class TunedCut(MultiLabelLearner):
         return self._build(set_aside(data, groups, order), None, validation=validation)
 
     def _check_combination(self) -> None:
-        has_measure = find_objective(self.measure).measure.name != _MICRO_F
+        has_measure = find_objective(self.measure).measure.name != MICRO_F
         aims = {"measure": has_measure, "precision": self.precision, "recall": self.recall}
         if len(given := [name for name, value in aims.items() if value]) > 1:
             raise ValueError(
@@ -171,12 +169,7 @@ class TunedCut(MultiLabelLearner):
         self.thresholds_ = self._tuned(held_out, data.label_names)
 
     def _out_of_fold(self, data: MultiLabelInstances) -> Iterator[HeldOut]:
-        is_tuning = _tuning_rows(data)
-        splits = [
-            (training, tested[is_tuning[tested]])
-            for training, tested in tuning_splits(data, self.folds)
-            if is_tuning[tested].any()
-        ]
+        splits = testing_only(tuning_rows(data), tuning_splits(data, self.folds))
         all_tested = np.concatenate([np.empty(0, np.int64), *(tested for _, tested in splits)])
         _check_has_positives(data.targets.n_true(1)[all_tested])
         # A row that is tested twice is no more evidence than one that is tested once.
@@ -231,10 +224,6 @@ class TunedCut(MultiLabelLearner):
         require_shape(self.thresholds_, len(self.label_names_))
 
 
-def _tuning_rows(data: MultiLabelInstances) -> Bools:
-    return (data.targets.n_known(1) > 0) & (data.weights > 0)
-
-
 def _validation_rows(validation: Any, data: MultiLabelInstances) -> MultiLabelInstances:
     """Those that can tune, with the training labels in their order."""
     if not isinstance(validation, MultiLabelInstances) or validation.task != "classification":
@@ -246,10 +235,9 @@ def _validation_rows(validation: Any, data: MultiLabelInstances) -> MultiLabelIn
         raise DataError(
             f"the validation rows lack label {absent[0]!r}; load them with like=, the training data"
         )
-    rows = validation.select_labels(
-        [place[name] for name in data.label_names]
-    ).with_shares_as_rows()
-    rows = rows.take(_tuning_rows(rows))
+    positions = [place[name] for name in data.label_names]
+    rows = validation.select_labels(positions).with_shares_as_rows()
+    rows = rows.take(tuning_rows(rows))
     _check_has_positives(rows.targets.n_true(1))
     return rows
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..._util import Constraint, Ints, integer
+from ..._util import Bools, Constraint, Ints, integer
 from ...data import (
     DataWarning,
     MultiLabelInstances,
@@ -24,7 +24,17 @@ _SPLITTER = Constraint(
 )
 _SEED = 1
 
-FOLDS = integer(2) | _SPLITTER
+FOLDS_OR_SPLITTER = integer(2) | _SPLITTER
+
+
+def tuning_rows(data: MultiLabelInstances) -> Bools:
+    """Those that have weight and a known label."""
+    return (data.targets.n_known(1) > 0) & (data.weights > 0)
+
+
+def testing_only(rows: Bools, splits: list[Split]) -> list[Split]:
+    """The splits with no other test rows, and without those that are then left with none."""
+    return [(training, tested[rows[tested]]) for training, tested in splits if rows[tested].any()]
 
 
 def tuning_splits(data: MultiLabelInstances, folds: Any) -> list[Split]:
