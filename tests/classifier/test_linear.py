@@ -198,6 +198,23 @@ def test_a_tree_does_not_read_missing_labels_as_absent():
     assert expected_labels[1] < 0.65 * new_Y.sum()
 
 
+@pytest.mark.parametrize("n_estimators", [1, 2])
+def test_a_tree_expects_the_true_number_of_labels_though_most_are_missing(n_estimators, tmp_path):
+    X, Y = documents(4000)
+    with_gaps = np.where(np.random.default_rng(1).random(Y.shape) < 0.8, -1, Y)
+    model = pm.ProbabilisticLabelTree(leaf_size=3, n_estimators=n_estimators).fit(X, with_gaps)
+    new_X, new_Y = documents(500, seed=1)
+    probabilities = model.predict_proba(new_X)
+    assert probabilities.sum() == pytest.approx(new_Y.sum(), rel=0.15)
+
+    labels, confidences = model.predict_top(new_X)
+    np.testing.assert_array_equal(confidences, np.take_along_axis(probabilities, labels, 1))
+    np.testing.assert_array_equal(model.predict_sparse(new_X).toarray(), probabilities > 0.5)
+    model.save(tmp_path / "tree")
+    again = pm.load_model(tmp_path / "tree")
+    np.testing.assert_array_equal(again.predict_proba(new_X), probabilities)
+
+
 @every_learner
 def test_rows_without_weight_are_left_out(learner):
     X, Y = documents()

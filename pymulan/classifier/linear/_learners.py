@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
@@ -20,6 +21,7 @@ from ..._util import (
     Floats,
     Ints,
     JavaRandom,
+    as_dense,
     count_workers,
     integer,
     number,
@@ -27,16 +29,18 @@ from ..._util import (
     parallel_map,
     parameter,
     require,
+    require_shape,
     with_parameters,
 )
-from ...data import Features, MultiLabelInstances
+from ...data import MISSING_LABEL, Features, MultiLabelInstances, inner_folds
 from .._base import MultiLabelLearner
 from .._output import MultiLabelOutput
 from ._clusters import cluster_order, even_bounds, halvings_to, label_profiles
 from ._examples import Examples
 from ._fitting import Problem
 from ._inputs import BIAS, LinearInputs, Scaling
-from ._training import fit_tree, trial_folds
+from ._recalibration import fit_line, recalibrated
+from ._training import N_FOLDS, fit_tree, trial_count
 from ._tree import Candidates, best
 
 _Kept = TypeVar("_Kept")
@@ -48,6 +52,10 @@ _CANDIDATES_IN_BLOCK = 1 << 20
 _FEWEST_ROWS_IN_TASK = 256
 # Singles must hold products of two costs.
 _COST_RANGE = 1e-12, 1e12
+# With a larger share of the cells known, a tree's probabilities stray too little to pay for trials.
+_NEARLY_COMPLETE = 0.95
+# More rows hardly change a line.
+_MOST_ROWS_FOR_LINE = 5000
 
 
 class _LinearLearner(MultiLabelLearner):
@@ -74,7 +82,9 @@ class _LinearLearner(MultiLabelLearner):
         """For each tree, its order of the labels and where each level of parents cuts that."""
 
     def _fit(self, data: MultiLabelInstances) -> None:
-        data = data.without_weightless_rows()
+        self._fit_trees(data.without_weightless_rows())
+
+    def _fit_trees(self, data: MultiLabelInstances) -> None:
         weights = data.weights / data.weights.mean()
         C = float(np.clip(self.C * data.weights.mean(), *_COST_RANGE))
         self.inputs_ = LinearInputs.fit(data.features, weights, self.scaling)
@@ -82,7 +92,7 @@ class _LinearLearner(MultiLabelLearner):
         settings = C, float(self.tol), int(self.max_iter), float(self.min_weight)
         random, self.trees_, self.n_iter_ = JavaRandom(self._seed), [], 0
         for labels, bounds in self._shapes(examples, Y, weights):
-            folds, n_trials = trial_folds(len(weights), random)
+            folds, n_trials = random.permutation(len(data)) % N_FOLDS, trial_count(len(data))
             if (bags := data.fold_keys.get("bags")) is not None:
                 _, firsts, owners = np.unique(bags, return_index=True, return_inverse=True)
                 folds = folds[firsts[owners]]
@@ -241,7 +251,8 @@ class ProbabilisticLabelTree(_LinearLearner):
 
     Each node learns only from the rows that have a label beneath its parent. A label's probability
     combines those along its path, and is 0 if the search does not reach it. The tree is that of
-    Prabhu et al., "Parabel" (2018).
+    Prabhu et al., "Parabel" (2018). If 5% or more of the labels' cells are missing, further fits
+    that hold out rows recalibrate the probabilities, which would otherwise run high.
 
     Parameters
     ----------
@@ -298,9 +309,47 @@ class ProbabilisticLabelTree(_LinearLearner):
     random_state: int | None = parameter(SEED, default=1, kw_only=True)
     n_jobs: int | None = parameter(JOBS, default=None, kw_only=True)
 
+    # A line for the log odds, if many labels were missing.
+    _recalibration_ = None
+
     @property
     def _beam(self) -> int:
         return int(self.beam)
+
+    def _fit(self, data: MultiLabelInstances) -> None:
+        data = data.without_weightless_rows()
+        self._fit_trees(data)
+        has_clusters = data.n_labels > self.leaf_size
+        known_share = data.targets.n_known(1).mean() / data.n_labels
+        if has_clusters and known_share <= _NEARLY_COMPLETE and len(data) >= N_FOLDS:
+            n_trials = trial_count(known_share * len(data))
+            splits = inner_folds(data, N_FOLDS, self._seed)[:n_trials]
+            cells = zip(*(self._trial_cells(data, *split) for split in splits), strict=True)
+            self._recalibration_ = fit_line(*map(np.concatenate, cells))
+
+    def _trial_cells(
+        self, data: MultiLabelInstances, training: Ints, tested: Ints
+    ) -> tuple[Floats, Bools, Floats]:
+        """The probabilities, truths and weights of the known cells that a trial fit reaches."""
+        trial, tested = clone(self), tested[:_MOST_ROWS_FOR_LINE]
+        trial._fit_trees(data.take(training))
+        trial.label_names_ = data.label_names
+        found = sparse.vstack(trial._search(data.features.take(tested), trial._table)).tocoo()
+        rows = tested[found.row]
+        truth = as_dense(data.targets.cells[rows, found.col])
+        is_known, weights = truth != MISSING_LABEL, data.weights / data.weights.mean()
+        return found.data[is_known], truth[is_known] == 1, weights[rows[is_known]]
+
+    def _candidates(self, examples: Examples) -> Candidates:
+        found = super()._candidates(examples)
+        if self._recalibration_ is None:
+            return found
+        return found._replace(probabilities=recalibrated(found.probabilities, self._recalibration_))
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        if self._recalibration_ is not None:
+            require_shape(self._recalibration_, 2)
 
     def _shapes(
         self, examples: Examples, Y: sparse.csr_array, weights: Floats

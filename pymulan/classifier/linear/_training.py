@@ -1,5 +1,6 @@
 """Fitting every classifier of a label tree."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple, TypeAlias
@@ -12,7 +13,6 @@ from ..._util import (
     Array,
     Floats,
     Ints,
-    JavaRandom,
     count_workers,
     parallel_map,
     seeded_state,
@@ -24,7 +24,7 @@ from ._solver import stored_weights
 from ._targets import Siblings, all_siblings
 from ._tree import LabelTree, panel_offsets
 
-_FOLDS = 8
+N_FOLDS = 8
 _ENOUGH_HELD_OUT = 500
 _FEWEST_TASKS = 32
 _TASKS_PER_WORKER = 4
@@ -41,9 +41,9 @@ class _Fitted(NamedTuple):
     n_passes: int
 
 
-def trial_folds(n_rows: int, random: JavaRandom) -> tuple[Ints, int]:
-    """Each row's fold, and how many folds make up enough held-out rows for calibration."""
-    return random.permutation(n_rows) % _FOLDS, min(_FOLDS, -(-_ENOUGH_HELD_OUT * _FOLDS // n_rows))
+def trial_count(n_rows: float) -> int:
+    """How many of the folds make up enough held-out rows for calibration."""
+    return min(N_FOLDS, math.ceil(_ENOUGH_HELD_OUT * N_FOLDS / n_rows))
 
 
 def fit_tree(
