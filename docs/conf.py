@@ -27,6 +27,7 @@ extensions = [
 exclude_patterns = ["examples", "site", "generated/README.md"]
 templates_path = ["site/templates"]
 
+smartquotes = False  # They would curl those of a default, as in default="auto".
 myst_heading_anchors = 4
 lexers["csv"] = TextLexer()
 

@@ -102,3 +102,9 @@ def test_the_catalogue_lists_every_estimator():
     catalogue = (ROOT / "docs" / "learners.md").read_text(encoding="utf-8")
     assert pm.RandomLabel in own_estimators().values()
     assert [name for name in own_estimators() if not re.search(rf"`{name}\b", catalogue)] == []
+
+
+def test_every_learner_that_is_advised_can_be_made():
+    advice = re.findall(r"`((?:[A-Z]|make_)\w+\(.*?\))`", (DOCS / "choosing.md").read_text("utf-8"))
+    learners = [pm.make_learner(text.replace("(learner", "(MLkNN()")) for text in advice]
+    assert pm.AutoLearner in map(type, learners)
