@@ -30,6 +30,7 @@ from ..data import (
     MultiLabelInstances,
     decoded_column,
     features_frame,
+    in_label_order,
     inner_folds,
     labels_frame,
     note_fold_keys,
@@ -213,6 +214,9 @@ class RegressionPipeline(RegressorMixin, _Wrapper):
 
     def predict(self, X: Any) -> Floats:
         return np.asarray(self.make_prediction(X).values)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        return super().score(X, in_label_order(y, self.label_names_), sample_weight)
 
 
 @contextmanager

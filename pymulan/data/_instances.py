@@ -175,7 +175,9 @@ class MultiLabelInstances:
         )
 
     @classmethod
-    def from_frame(cls, frame: "pd.DataFrame", labels: Sequence[str] | int, **options: Any) -> Self:
+    def from_frame(
+        cls, frame: "pd.DataFrame", labels: str | Sequence[str] | int, **options: Any
+    ) -> Self:
         """Copy a frame that holds both features and labels.
 
         Parameters
