@@ -16,14 +16,12 @@ from . import _limits
 _GZIP_MARK = b"\x1f\x8b"
 _BYTE_ORDERS = ("", "-le", "-be")
 _UNICODE = ("utf-8", "utf-8-sig", *(f"utf-{n}{order}" for n in (16, 32) for order in _BYTE_ORDERS))
-_WESTERN, _TURKISH = "cp1252", "cp1254"
-_OTHER_LATIN = ("cp1250", _TURKISH, "cp1257")
-_OTHER_ALPHABETS = ("cp1251", "cp1253", "cp1255", "cp1256")
+_WESTERN = "cp1252"
+_ALPHABETIC = (_WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257")
 _EAST_ASIAN = ("gb18030", "cp932", "cp949", "big5")
-_CODE_PAGES = (_WESTERN, *_OTHER_LATIN, *_OTHER_ALPHABETS, *_EAST_ASIAN)
 _LEAST_CONFIDENCE = 0.05
 # The Latin code pages share most letters, so on Western text another often leads by a little.
-_LEAST_LEAD = 1.5
+_PRIORS: dict[str | None, float] = {_WESTERN: 1.5}
 _PIECE = 1 << 20
 
 
@@ -127,51 +125,29 @@ def _detected(content: bytes, path: Path, declared: str | None) -> str:
             telling,
             ignore_threshold=True,
             max_bytes=len(telling) + 1,
-            include_encodings=_UNICODE + ((declared,) if declared else _CODE_PAGES),
+            include_encodings=_UNICODE + ((declared,) if declared else _ALPHABETIC + _EAST_ASIAN),
             no_match_encoding=None,
             compat_names=False,
         )
     except ValueError:
         raise DataError(f"the XML declares the unknown encoding {declared!r}", path) from None
-    best = guesses[0]["encoding"]
-    if best is None:
+    found = max(guesses, key=lambda guess: guess["confidence"] * _PRIORS.get(guess["encoding"], 1))
+    encoding = found["encoding"]
+    if encoding is None:
         raise DataError(
-            f"this file is damaged, or is not text ({guesses[0]['mime_type']}); unpack an archive, "
+            f"this file is damaged, or is not text ({found['mime_type']}); unpack an archive, "
             "save a workbook as .xlsx or CSV, or name the file's format= or the text's encoding=",
             path,
         )
-    if declared or best in _UNICODE:
-        return best
-    confidences = {guess["encoding"]: guess["confidence"] for guess in guesses}
-    return _code_page(best, confidences, telling, path)
-
-
-def _code_page(best: str, confidences: Mapping[str | None, float], text: bytes, path: Path) -> str:
-    """chardet's best guess, unless the text may as well be Western. A weak guess is refused."""
-    western = confidences.get(_WESTERN, 0)
-
-    def reads_as_western(encoding: str) -> bool:
-        return text.decode(encoding, "replace") == text.decode(_WESTERN, "replace")
-
-    if best == _WESTERN:
-        # chardet ranks Icelandic letters first where Turkish ones fit just as well.
-        if confidences.get(_TURKISH) == western and not reads_as_western(_TURKISH):
-            raise _in_doubt(_TURKISH, path)
-        return _WESTERN
-    is_narrow = confidences[best] < _LEAST_LEAD * western
-    if best in _OTHER_LATIN and (is_narrow or reads_as_western(best)):
-        return _WESTERN
-    if confidences[best] < _LEAST_CONFIDENCE:
-        raise _in_doubt(best, path)
-    return best
-
-
-def _in_doubt(guess: str, path: Path) -> DataError:
-    return DataError(
-        f"its encoding is in doubt; save it as UTF-8, or pass encoding={guess} if that guess is "
-        f"right, or encoding={_WESTERN} for Western European text",
-        path,
-    )
+    is_western = telling.decode(encoding, "replace") == telling.decode(_WESTERN, "replace")
+    is_expected = declared or encoding in _UNICODE or is_western
+    if not is_expected and found["confidence"] < _LEAST_CONFIDENCE:
+        raise DataError(
+            f"its encoding is in doubt; save it as UTF-8, or pass encoding={encoding} if that "
+            f"guess is right, or encoding={_WESTERN} for Western European text",
+            path,
+        )
+    return encoding
 
 
 def split_lines(text: str) -> list[str]:

@@ -139,10 +139,3 @@ def test_a_doubtful_guess_is_refused_until_the_encoding_is_named(tmp_path):
 def test_the_latin_code_pages_are_told_apart(tmp_path, encoding, names, text):
     data = pm.load(write(tmp_path, "x.txt", text(names).encode(encoding)), labels=2)
     assert (data.column_names, data.encoding) == (names, encoding)
-
-
-def test_turkish_that_may_be_icelandic_is_refused(tmp_path):
-    names = ["Altçizgili", "Davet Zarfı", "Uygulama Kimliği"]
-    path = write(tmp_path, "x.csv", csv(names).encode("cp1254"))
-    with pytest.raises(pm.DataError, match=r"in doubt.*encoding=cp1254"):
-        pm.load(path, labels=2)
