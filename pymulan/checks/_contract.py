@@ -38,7 +38,7 @@ def check_learner(learner: Learner, *, skip: Collection[str] = ()) -> None:
       not, no other check runs.
     - `beats_chance`: on easy data, every part of the output is better than guessing.
     - `constant_labels`: a label that is never or always true is predicted as such.
-    - `missing_labels`: a missing label is read neither as 0 nor as 1.
+    - `missing_labels`: a missing label is read as none of 0, 1 and -1.
     - `predicting_changes_nothing`: the model is the same after predicting.
     - `refitting`: a second fit starts afresh, gives the same model and changes no parameter.
     - `both_faces`: `fit` and `predict` agree with `build` and `make_prediction`.

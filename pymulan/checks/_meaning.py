@@ -42,10 +42,16 @@ def constant_labels(trial: Trial) -> None:
 
 
 def missing_labels(trial: Trial) -> None:
-    """A missing label is read neither as 0 nor as 1."""
+    """A missing label is read neither as 0 nor as 1, nor as the -1 that stands for it."""
     is_hidden = np.zeros(trial.Y.shape, dtype=bool)
     is_hidden[:, _LABEL] = np.arange(len(is_hidden)) % 4 != 0
     with_gaps = trial.output_after(trial.X, np.where(is_hidden, np.nan, trial.Y))
-    for filler in (0, 1):
-        filled = trial.output_after(trial.X, np.where(is_hidden, filler, trial.Y))
-        expect(not are_alike(with_gaps, filled), f"it reads a missing label as {filler}")
+    filled = [trial.output_after(trial.X, np.where(is_hidden, value, trial.Y)) for value in (0, 1)]
+    for value, output in enumerate(filled):
+        expect(not are_alike(with_gaps, output), f"it reads a missing label as {value}")
+    if with_gaps.confidences is not None and filled[0].confidences is not None:
+        # Gaps that count as 0 lower the label's confidences. Only -1 lowers them further.
+        is_higher = (
+            with_gaps.confidences[:, _LABEL].mean() >= filled[0].confidences[:, _LABEL].mean()
+        )
+        expect(is_higher, "it reads a missing label as the number -1; see data.known")

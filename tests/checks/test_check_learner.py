@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
 
 import pymulan as pm
 from pymulan.checks._contract import CHECKS
@@ -68,6 +69,16 @@ class IgnoresTheFeatures(Sound):
 class GivesUpOnConstants(Sound):
     def truth(self, data):
         return np.where(np.ptp(data.Y, axis=0) == 0, 0, data.Y)
+
+
+class MissingAsMinusOne(pm.MultiLabelLearner):
+    def _fit(self, data):
+        self.encoder_ = pm.TableEncoder().fit(data)
+        self.ridge_ = Ridge().fit(self.encoder_.transform(data), data.Y, data.weights)
+
+    def _predict(self, features):
+        estimates = self.ridge_.predict(self.encoder_.transform(features))
+        return pm.MultiLabelOutput(estimates >= 0.5, estimates.clip(0, 1))
 
 
 class MissingAsZero(Sound):
@@ -152,6 +163,7 @@ WRONG = {
     InvertsItsDecisions: "beats_chance",
     IgnoresTheFeatures: "beats_chance",
     GivesUpOnConstants: "constant_labels",
+    MissingAsMinusOne: "missing_labels",
     MissingAsZero: "missing_labels",
     MissingAsOne: "missing_labels",
     Counts: "predicting_changes_nothing",
