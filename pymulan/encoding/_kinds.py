@@ -21,7 +21,7 @@ from ..data import (
 
 _VALUES_INSPECTED = 200
 # So many distinct sentences are no categories, however often each is repeated.
-_FEWEST_SENTENCES = 100
+_FEWEST_SENTENCES = 30
 # A letter, a digit or an emoji.
 _MEANINGFUL = re.compile(r"[\w\u2600-\U0010ffff]")
 _FLAGS = [("0", "1"), ("1", "0"), ("False", "True")]

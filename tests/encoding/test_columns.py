@@ -236,8 +236,8 @@ def test_among_many_categories_a_missing_or_new_one_fills_one_cell(n_values):
 
 
 def test_many_sentences_are_text_even_if_each_is_repeated():
-    notes = [f"the old tree number {j} has fallen" for j in range(100)]
-    X = pd.DataFrame({"note": notes * 3, "status": notes[:5] * 60})
+    notes = [f"the old tree number {j} has fallen" for j in range(40)]
+    X = pd.DataFrame({"note": notes * 3, "status": notes[:20] * 6})
     assert kinds(X) == {"note": "string", "status": "nominal"}
 
 
