@@ -6,7 +6,7 @@ from typing import Any
 from .. import _util, catalogue, classifier, evaluation, io
 from .. import data as datasets
 from ._console import say
-from ._options import read_options
+from ._options import naming_the_flag, read_options
 
 
 def input_files(
@@ -33,11 +33,12 @@ def load_parts(
     if learner is not None and classifier.as_learner(learner)._encoder is not None:
         options.setdefault("unseen", "keep")
     held_out: datasets.MultiLabelInstances | None
-    if given_split:
-        data, held_out = io.load_given_split(source, **options)
-    else:
-        data = io.load(source, **options)
-        held_out = None if test is None else io.load(test, like=data, **options)
+    with naming_the_flag():
+        if given_split:
+            data, held_out = io.load_given_split(source, **options)
+        else:
+            data = io.load(source, **options)
+            held_out = None if test is None else io.load(test, like=data, **options)
     if as_mulan:
         return catalogue.as_mulan(data), None if held_out is None else catalogue.as_mulan(held_out)
     return data, held_out

@@ -111,12 +111,11 @@ def predict(
     layout.check_learner(model)
     if instances:
         layout.check_for_instances(model)
-    features, row_names = io.load_unlabelled(
-        source,
-        model.attributes_,
-        model.label_names_,
-        **{"unseen": unseen, **options.read_options(read)},
-    )
+    reading = {"unseen": unseen, **options.read_options(read)}
+    with options.naming_the_flag():
+        features, row_names = io.load_unlabelled(
+            source, model.attributes_, model.label_names_, **reading
+        )
     make_lines = instance_lines if instances else predicted_lines
     lines = make_lines(model, features, row_names, source, layout)
     count = features.matrix.shape[0] if instances else len(features)

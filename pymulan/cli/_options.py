@@ -1,5 +1,8 @@
 """The arguments that several commands share."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -113,6 +116,18 @@ def read_options(read: list[str] | None) -> dict[str, Any]:
         is_list = getattr(io.ReadOptions, key, None) == ()
         options[key] = f"{options[key]},{value}" if is_list and key in options else value
     return options
+
+
+@contextmanager
+def naming_the_flag() -> Iterator[None]:
+    """A reader's errors spell its options as Python does. This adds how a command takes them."""
+    try:
+        yield
+    except data.DataError as error:
+        named = [key for key in re.findall(r"(\w+)=", str(error)) if key in io.ReadOptions.names()]
+        if named and "--read" not in str(error):
+            error.add_note(f" (on the command line, --read {named[0]}=...)")
+        raise
 
 
 def write_options(write: list[str] | None) -> dict[str, Any]:

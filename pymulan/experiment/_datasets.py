@@ -16,7 +16,7 @@ from ..data import (
     set_aside,
     with_identifiers_as_features,
 )
-from ..io import load, load_given_split
+from ..io import ReadOptions, load, load_given_split
 from ._fingerprints import data_checksum, digest
 from ._plan import DatasetFacts
 from ._section import LIST, TABLE, TEXT, TEXTS, Section, errors_at
@@ -65,7 +65,12 @@ def read_datasets(
         check_value(study.place, f"data set {number}", entry, TEXT | TABLE)
         if isinstance(entry, str):
             entry = {"path" if _is_path(entry, folder) else "name": entry}
-        section = Section(f"{study.place}: data set {number}", entry, _KEYS)
+        place = f"{study.place}: data set {number}"
+        if misplaced := [key for key in entry if key in ReadOptions.names()]:
+            raise ValueError(
+                f"{place}: put this option in read, as read = {{ {misplaced[0]} = ... }}"
+            )
+        section = Section(place, entry, _KEYS)
         name = section.get("name", TEXT, None) or section.get("path", TEXT)
         if name in datasets:
             raise ValueError(f"{study.place}: two data sets are named {name!r}")

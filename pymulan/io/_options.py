@@ -85,6 +85,10 @@ class _Options:
                 raise ValueError(f"{name} must be {wanted}, not {value!r}") from None
         return cls(**values)
 
+    @classmethod
+    def names(cls) -> list[str]:
+        return [option.name for option in fields(cls)]
+
     def given(self) -> list[str]:
         return [each.name for each in fields(self) if getattr(self, each.name) != each.default]
 

@@ -119,3 +119,13 @@ def test_mistakes(describe, line, words):
     status, out, err = describe(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert words in err
+
+
+def test_an_error_says_how_the_command_takes_the_option_that_it_names(pymulan, tmp_path):
+    (tmp_path / "ticks.csv").write_text("size,a,b\n1,x,\n2,,x\n3,x,x\n")
+    ended = pymulan("describe", "ticks.csv", "--labels", 2)
+    assert ended.status == 2
+    assert "--read blank_labels=" in ended.err
+    assert (
+        pymulan("describe", "ticks.csv", "--labels", 2, "--read", "blank_labels=absent").status == 0
+    )

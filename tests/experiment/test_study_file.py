@@ -240,3 +240,10 @@ def test_a_change_to_missing_values_reaches_a_fold_that_has_them_only_in_its_tes
     others = [change for change in CHANGES["Learner"] if change.revision != "missing values"]
     monkeypatch.setitem(CHANGES, "Learner", others)
     assert read_study(path).plan.keys != keys
+
+
+def test_a_reading_option_is_sent_to_its_table(tmp_path):
+    study = tmp_path / "study.toml"
+    study.write_text('datasets = [{ path = "x.csv", tags = "t" }]\n[learners]\nk = "MLkNN()"\n')
+    with pytest.raises(ValueError, match=r"data set 1: .*read = \{ tags = "):
+        pm.run_study(study, tmp_path / "out")
