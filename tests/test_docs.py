@@ -2,7 +2,8 @@
 
 A `python` block is a script, or a doctest if it has prompts. In a `console` block every
 `$ pymulan` line must succeed and print the lines under it, where `...` stands for anything. A
-block after `<!-- file: NAME -->` is written to that file. `sh` blocks are not run.
+block after `<!-- file: NAME -->` is written to that file. `sh` blocks need what a test lacks, so
+only their commands, options and benchmarks are looked up.
 """
 
 import doctest
@@ -70,6 +71,29 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
             run_python(code, names, page)
         elif language == "console":
             run_console(code, capsys)
+
+
+def shell_lines():
+    for page in PAGES + OTHER_PAGES:
+        for _, language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+            if language == "sh":
+                yield from code.replace("\\\n", " ").splitlines()
+
+
+@pytest.mark.parametrize("line", [line for line in shell_lines() if line.startswith("pymulan ")])
+def test_a_command_that_is_not_run_has_its_options(line):
+    arguments = shlex.split(line, comments=True)[1:]
+    with pytest.raises(SystemExit) as ended:
+        main([*arguments, "--help"])
+    assert ended.value.code == 0
+
+
+def test_the_benchmarks_and_studies_that_are_named_exist():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES + OTHER_PAGES)
+    files = [f"tests/benchmarks/{name}.py" for name in re.findall(r"benchmarks\.(\w+)", text)]
+    files += re.findall(r"resources/studies/\S+\.toml", text)
+    assert files
+    assert [file for file in files if not (ROOT / file).is_file()] == []
 
 
 def anchors_of(page):
