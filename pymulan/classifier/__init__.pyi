@@ -22,6 +22,7 @@ from ._stream import OutputStream as OutputStream
 from ._stream import is_too_large_to_hold as is_too_large_to_hold
 from ._tags import check_gives_tags as check_gives_tags
 from ._training_rows import labelled_rows as labelled_rows
+from ._values import ValueLearner as ValueLearner
 from .label_specific import LIFT as LIFT
 from .label_specific import LLSF as LLSF
 from .label_specific import DistanceModel as DistanceModel

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import RegressorMixin, clone
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -30,7 +30,6 @@ from ..data import (
     MultiLabelInstances,
     decoded_column,
     features_frame,
-    in_label_order,
     inner_folds,
     labels_frame,
     note_fold_keys,
@@ -53,6 +52,7 @@ from ._offers import Offers
 from ._output import MultiLabelOutput
 from ._stream import is_too_large_to_hold
 from ._training_rows import with_gaps_filled
+from ._values import ValueLearner
 
 ANY_LEARNER = Constraint(is_estimator, "a learner, a pipeline or a scikit-learn estimator")
 """For a member that goes through `as_learner`."""
@@ -201,22 +201,15 @@ class ScikitLearner(MultiLabelLearner, _Wrapper):
 
 
 @with_parameters
-class RegressionPipeline(RegressorMixin, _Wrapper):
+class RegressionPipeline(ValueLearner, _Wrapper):
     """Gives Mulan's face to a pipeline or search that ends in one of pymulan's regressors."""
 
     estimator: Estimator = parameter(ANY_LEARNER)
 
-    _task = "regression"
     offers = Offers(decisions=False, order=None, bags=True, text=True)
 
     def _fit(self, data: MultiLabelInstances) -> None:
         self._fit_estimator(data, _own_labels(data))
-
-    def predict(self, X: Any) -> Floats:
-        return np.asarray(self.make_prediction(X).values)
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        return super().score(X, in_label_order(y, self.label_names_), sample_weight)
 
 
 @contextmanager
