@@ -139,9 +139,9 @@ def _detected(content: bytes, path: Path, declared: str | None) -> str:
             "save a workbook as .xlsx or CSV, or name the file's format= or the text's encoding=",
             path,
         )
-    is_western = telling.decode(encoding, "replace") == telling.decode(_WESTERN, "replace")
-    is_expected = declared or encoding in _UNICODE or is_western
-    if not is_expected and found["confidence"] < _LEAST_CONFIDENCE:
+    if declared or encoding in _UNICODE or found["confidence"] >= _LEAST_CONFIDENCE:
+        return encoding
+    if telling.decode(encoding, "replace") != telling.decode(_WESTERN, "replace"):
         raise DataError(
             f"its encoding is in doubt; save it as UTF-8, or pass encoding={encoding} if that "
             f"guess is right, or encoding={_WESTERN} for Western European text",
