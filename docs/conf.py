@@ -37,7 +37,6 @@ nitpicky = True
 nitpick_ignore_regex = [("py:obj", "(?s).*")]
 autodoc_typehints = "none"
 numpydoc_show_class_members = False
-numpydoc_attributes_as_param_list = True
 # `report` and `Report` would be one file on Windows and macOS.
 autosummary_filename_map = {
     f"pymulan.{name}": f"pymulan.{name}-function" for name in ("imbalance", "report", "statistics")

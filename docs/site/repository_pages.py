@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from sphinx.application import Sphinx
+from sphinx.util.osutil import FileAvoidWrite
 
 ROOT = Path(__file__).parents[2]
 OUTSIDE = "README.md", "CHANGELOG.md", "resources/results/*", "resources/reference*/README.md"
@@ -28,7 +29,8 @@ def copy_outside_pages(app: Sphinx) -> None:
         page = original.relative_to(ROOT).as_posix()
         copy = app.srcdir / place_in_site(page)
         copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_text(with_site_links(original.read_text("utf-8"), page), "utf-8")
+        with FileAvoidWrite(copy) as file:  # Sphinx would read a rewritten page again.
+            file.write(with_site_links(original.read_text("utf-8"), page))
 
 
 def relink(app: Sphinx, page: str, content: list[str]) -> None:
