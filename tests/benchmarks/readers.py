@@ -7,7 +7,7 @@ files are read in another process. Memory is the peak that tracemalloc sees in t
 """
 
 import tempfile
-import timeit
+import time
 from functools import partial
 from itertools import compress
 from pathlib import Path
@@ -17,7 +17,7 @@ import pandas as pd
 from scipy.io import savemat
 
 import pymulan as pm
-from tests.benchmarks.costs import peak_megabytes
+from tests.benchmarks.costs import least_seconds, peak_megabytes
 from tests.benchmarks.tables import header, row
 
 N_ROWS, N_FEATURES, N_LABELS = 2400, 100, 14
@@ -60,7 +60,7 @@ def measure(n_rows):
     with tempfile.TemporaryDirectory() as scratch:
         for name, options in files(Path(scratch), n_rows).items():
             load = partial(pm.load, Path(scratch, name), **options)
-            yield name, min(timeit.repeat(load, number=1, repeat=3)), peak_megabytes(load)
+            yield name, least_seconds(load, 3, time.perf_counter), peak_megabytes(load)
 
 
 if __name__ == "__main__":
